@@ -1,0 +1,68 @@
+//! Our side of `compare.py`: called with `WORKLOAD DIR`, it prints one line of JSON.
+
+use std::error::Error;
+use std::path::Path;
+use std::time::Instant;
+
+use heldout::ndarray::{Array1, Array2};
+use ndarray_npy::read_npy;
+
+/// One workload's input.
+#[derive(Clone)]
+struct Job {
+    x: Array2<f64>,
+    y: Array1<f64>,
+    fold: Vec<usize>,
+    grid: Vec<f64>,
+}
+
+impl Job {
+    fn read(folder: &Path) -> Result<Self, Box<dyn Error>> {
+        let fold: Array1<i64> = read_npy(folder.join("fold.npy"))?;
+        let grid: Array1<f64> = read_npy(folder.join("grid.npy"))?;
+        Ok(Self {
+            x: read_npy(folder.join("x.npy"))?,
+            y: read_npy(folder.join("y.npy"))?,
+            fold: fold.iter().map(|&fold| fold as usize).collect(),
+            grid: grid.to_vec(),
+        })
+    }
+}
+
+/// The seconds that one run took, and the validation error at each grid value.
+type Answer = (f64, Vec<f64>);
+
+/// Times from arrays in memory to the ranking and the refitted winner.
+fn time_selection<T: heldout::data::Task, L>(
+    select: impl FnOnce() -> heldout::Result<heldout::select::Selection<'static, T, L>>,
+) -> heldout::Result<Answer> {
+    let start = Instant::now();
+    let selection = select()?;
+    let seconds = start.elapsed().as_secs_f64();
+    if let Some(failure) = selection.failures().first() {
+        return Err(failure.cause().clone());
+    }
+    let mut errors = vec![f64::NAN; selection.ranking().len()];
+    selection.ranking().iter().for_each(|row| errors[row.position()] = row.validation_score());
+    Ok((seconds, errors))
+}
+
+fn run(workload: &str, job: Job) -> heldout::Result<Answer> {
+    match workload {
+        _ => Err(heldout::Error::custom(format!("there is no workload {workload:?}"))),
+    }
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let [workload, folder] = &arguments[..] else {
+        eprintln!("usage: peers WORKLOAD DIR; `benches/peers/compare.py` calls it");
+        return Ok(());
+    };
+    let job = Job::read(Path::new(folder))?;
+    let (_, errors) = run(workload, job.clone())?;
+    let mut seconds = (0..5).map(|_| Ok(run(workload, job.clone())?.0)).collect::<heldout::Result<Vec<f64>>>()?;
+    seconds.sort_by(f64::total_cmp);
+    println!("{}", serde_json::json!({ "seconds": seconds[2], "errors": errors }));
+    Ok(())
+}

@@ -1,0 +1,129 @@
+//! The array types that a dataset accepts.
+
+use ndarray::{Array, Array1, Array2, ArrayBase, Data, Dimension, Ix1, Ix2};
+
+use crate::error::DataError;
+
+/// `f64` or `f32`.
+pub trait Float: Copy + Into<f64> + 'static {
+    /// The array as `f64` in row-major order, moved if it is that already.
+    #[doc(hidden)]
+    fn widen<S: Data<Elem = Self>, D: Dimension>(array: ArrayBase<S, D>) -> Array<f64, D>;
+}
+
+impl Float for f64 {
+    fn widen<S: Data<Elem = f64>, D: Dimension>(array: ArrayBase<S, D>) -> Array<f64, D> {
+        if array.is_standard_layout() { array.into_owned() } else { array.as_standard_layout().into_owned() }
+    }
+}
+
+impl Float for f32 {
+    fn widen<S: Data<Elem = f32>, D: Dimension>(array: ArrayBase<S, D>) -> Array<f64, D> {
+        f64::widen(array.mapv(f64::from))
+    }
+}
+
+/// A matrix of rows × columns: an array, a view or a reference, of `f64` or `f32`, in any layout.
+///
+/// An owned row-major `Array2<f64>` is moved. Anything else is copied once.
+pub trait IntoFeatures {
+    #[doc(hidden)]
+    const ALLOWS_MISSING: bool = false;
+
+    #[doc(hidden)]
+    fn into_features(self) -> Array2<f64>;
+}
+
+impl<F: Float, S: Data<Elem = F>> IntoFeatures for ArrayBase<S, Ix2, F> {
+    fn into_features(self) -> Array2<f64> {
+        F::widen(self)
+    }
+}
+
+impl<F: Float, S: Data<Elem = F>> IntoFeatures for &ArrayBase<S, Ix2, F> {
+    fn into_features(self) -> Array2<f64> {
+        F::widen(self.view())
+    }
+}
+
+/// Features in which NaN marks a missing value. Without this wrapper, NaN is an error.
+///
+/// ```
+/// use heldout::{data::AllowMissing, ndarray::array, prelude::*};
+///
+/// let x = array![[1.0], [f64::NAN]];
+/// assert!(Dataset::regression(&x, vec![1.0, 2.0]).is_err());
+/// assert!(Dataset::regression(AllowMissing(x), vec![1.0, 2.0]).is_ok());
+/// ```
+#[derive(Debug, Clone)]
+pub struct AllowMissing<X>(pub X);
+
+impl<X: IntoFeatures> IntoFeatures for AllowMissing<X> {
+    const ALLOWS_MISSING: bool = true;
+
+    fn into_features(self) -> Array2<f64> {
+        self.0.into_features()
+    }
+}
+
+/// One number per row: an array, a view, a `Vec` or a slice, of `f64` or `f32`.
+pub trait IntoValues {
+    #[doc(hidden)]
+    fn into_values(self) -> Vec<f64>;
+}
+
+impl<F: Float, S: Data<Elem = F>> IntoValues for ArrayBase<S, Ix1, F> {
+    fn into_values(self) -> Vec<f64> {
+        let len = self.len();
+        let (mut values, start) = F::widen(self).into_raw_vec_and_offset();
+        values.drain(..start.unwrap_or(0));
+        values.truncate(len);
+        values
+    }
+}
+
+impl<F: Float, S: Data<Elem = F>> IntoValues for &ArrayBase<S, Ix1, F> {
+    fn into_values(self) -> Vec<f64> {
+        self.view().into_values()
+    }
+}
+
+impl<F: Float> IntoValues for Vec<F> {
+    fn into_values(self) -> Vec<f64> {
+        Array1::from(self).into_values()
+    }
+}
+
+impl<F: Float> IntoValues for &[F] {
+    fn into_values(self) -> Vec<f64> {
+        ndarray::aview1(self).into_values()
+    }
+}
+
+/// The position of the first value that is NaN or infinite.
+pub(crate) fn first_non_finite(values: &[f64]) -> Option<usize> {
+    use rayon::prelude::*;
+    const CHUNK: usize = 1 << 16;
+    // Without an early exit, the scan of a chunk vectorises.
+    let tainted = |chunk: &[f64]| {
+        pulp::Arch::new().dispatch(
+            #[inline(always)]
+            || chunk.iter().map(|value| value.to_bits() << 1).max() >= Some(f64::INFINITY.to_bits() << 1),
+        )
+    };
+    let any = if values.len() > 2 * CHUNK { values.par_chunks(CHUNK).any(tainted) } else { tainted(values) };
+    if any { values.iter().position(|value| !value.is_finite()) } else { None }
+}
+
+pub(crate) fn check_targets(targets: &[f64]) -> Result<(), DataError> {
+    first_non_finite(targets).map_or(Ok(()), |row| Err(DataError::InvalidTarget { row, value: targets[row] }))
+}
+
+pub(crate) fn check_weights(weights: &[f64], rows: usize) -> Result<(), DataError> {
+    DataError::check_rows("weights", weights.len(), rows)?;
+    if let Some(row) = weights.iter().position(|weight| !(weight.is_finite() && *weight >= 0.0)) {
+        return Err(DataError::InvalidWeight { row, value: weights[row] });
+    }
+    let total: f64 = weights.iter().sum();
+    if total > 0.0 && total.is_finite() { Ok(()) } else { Err(DataError::InvalidTotalWeight { total }) }
+}

@@ -1,0 +1,110 @@
+use std::fmt;
+
+use ndarray::ArrayView2;
+
+use super::Schema;
+use super::rows::View;
+use crate::error::{DataError, Result};
+
+/// The rows that a fitted model predicts. They carry no targets.
+#[derive(Clone, Copy)]
+pub struct Inputs<'a> {
+    /// Features that replace those of `view`, or stand alone.
+    features: Option<(ArrayView2<'a, f64>, &'a Schema)>,
+    view: Option<&'a View>,
+    wants_scores: bool,
+}
+
+impl<'a> Inputs<'a> {
+    pub(super) fn of_view(view: &'a View) -> Self {
+        Self { features: None, view: Some(view), wants_scores: true }
+    }
+
+    /// Rows from no dataset. `x` must be row-major and fit `schema`.
+    pub(crate) fn of_matrix(x: ArrayView2<'a, f64>, schema: &'a Schema) -> Self {
+        Self { features: Some((x, schema)), view: None, wants_scores: true }
+    }
+
+    /// The same rows with other features, which must be row-major and fit `schema`.
+    pub(crate) fn with_features<'b>(&self, x: ArrayView2<'b, f64>, schema: &'b Schema) -> Inputs<'b>
+    where
+        'a: 'b,
+    {
+        Inputs { features: Some((x, schema)), view: self.view, wants_scores: self.wants_scores }
+    }
+
+    pub(crate) fn wanting_scores(self, wants_scores: bool) -> Self {
+        Self { wants_scores, ..self }
+    }
+
+    fn view(&self) -> &'a View {
+        self.view.expect("inputs have features or a view")
+    }
+
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.features.map_or_else(|| self.view().len(), |(x, _)| x.nrows())
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The features as plain numbers, rows × columns, in row-major order.
+    ///
+    /// # Errors
+    /// If a value is missing or a column is categorical. A model that handles those reads [`raw_x`](Self::raw_x).
+    pub fn x(&self) -> Result<ArrayView2<'a, f64>> {
+        let Some((x, schema)) = self.features else { return self.view().x() };
+        schema.check_numeric(x, |row| self.id(row))?;
+        Ok(x)
+    }
+
+    /// [`x`](Self::x) for a model that was fitted on `columns` columns.
+    pub(crate) fn x_of_width(&self, columns: usize) -> Result<ArrayView2<'a, f64>> {
+        match self.x()? {
+            x if x.ncols() == columns => Ok(x),
+            x => Err(DataError::WrongColumnCount { expected: columns, found: x.ncols() }.into()),
+        }
+    }
+
+    /// The features with NaN for missing values and level positions for categories.
+    pub fn raw_x(&self) -> ArrayView2<'a, f64> {
+        self.features.map_or_else(|| self.view().raw_x(), |(x, _)| x)
+    }
+
+    /// The columns and classes.
+    pub fn schema(&self) -> &'a Schema {
+        self.features.map_or_else(|| &*self.view().table.schema, |(_, schema)| schema)
+    }
+
+    /// Each row's position in the dataset as it was first built.
+    ///
+    /// # Errors
+    /// If the rows came as a matrix.
+    pub fn ids(&self) -> Result<&'a [usize]> {
+        Ok(self.view.ok_or(DataError::NoRowIds)?.ids())
+    }
+
+    /// The number by which an error names `row`.
+    pub(crate) fn id(&self, row: usize) -> usize {
+        self.view.map_or(row, |view| view.ids()[row])
+    }
+
+    /// Each row's time, if the rows have times.
+    pub fn times(&self) -> Option<&'a [i64]> {
+        self.view?.times()
+    }
+
+    /// Whether anything will read class probabilities or scores. If not, a classifier may skip them.
+    pub fn wants_scores(&self) -> bool {
+        self.wants_scores
+    }
+}
+
+impl fmt::Debug for Inputs<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Inputs").field("len", &self.len()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,163 @@
+use std::sync::{Arc, OnceLock};
+
+use ndarray::{Array2, ArrayView2};
+
+/// Rows divided among parts, each row in exactly one.
+#[derive(Debug)]
+pub(crate) struct Partition {
+    part_of_row: Vec<u32>,
+    /// Where each part starts in `by_part`, and where the last ends.
+    starts: Vec<usize>,
+    by_part: OnceLock<Vec<usize>>,
+}
+
+impl Partition {
+    /// Every value in `part_of_row` must be below `parts`.
+    pub fn new(part_of_row: Vec<u32>, parts: usize) -> Self {
+        let mut starts = vec![0; parts + 1];
+        part_of_row.iter().for_each(|&part| starts[part as usize + 1] += 1);
+        (0..parts).for_each(|part| starts[part + 1] += starts[part]);
+        Self { part_of_row, starts, by_part: OnceLock::new() }
+    }
+
+    pub fn parts(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub fn part_of_row(&self) -> &[u32] {
+        &self.part_of_row
+    }
+
+    pub fn size(&self, part: usize) -> usize {
+        self.starts[part + 1] - self.starts[part]
+    }
+
+    /// The rows of one part, in order.
+    pub fn rows(&self, part: usize) -> &[usize] {
+        let by_part = self.by_part.get_or_init(|| {
+            let (mut next, mut by_part) = (self.starts.clone(), vec![0; self.part_of_row.len()]);
+            for (row, &part) in self.part_of_row.iter().enumerate() {
+                by_part[next[part as usize]] = row;
+                next[part as usize] += 1;
+            }
+            by_part
+        });
+        &by_part[self.starts[part]..self.starts[part + 1]]
+    }
+}
+
+/// Row positions, such as one side of a fold. Cheap to clone, and listed only when asked.
+///
+/// Collect one from positions, or convert a `Vec<usize>`.
+#[derive(Debug, Clone)]
+pub struct RowSet(Members);
+
+#[derive(Debug, Clone)]
+enum Members {
+    All(usize),
+    AllBut { rows: usize, left_out: usize },
+    Inside(Arc<Partition>, usize),
+    Outside(Arc<Partition>, usize),
+    Listed(Arc<Vec<usize>>),
+}
+
+impl RowSet {
+    pub(crate) fn all(rows: usize) -> Self {
+        Self(Members::All(rows))
+    }
+
+    pub(crate) fn all_but(rows: usize, left_out: usize) -> Self {
+        Self(Members::AllBut { rows, left_out })
+    }
+
+    pub(crate) fn inside(partition: &Arc<Partition>, part: usize) -> Self {
+        Self(Members::Inside(partition.clone(), part))
+    }
+
+    pub(crate) fn outside(partition: &Arc<Partition>, part: usize) -> Self {
+        Self(Members::Outside(partition.clone(), part))
+    }
+
+    pub(crate) fn is_all(&self) -> bool {
+        matches!(self.0, Members::All(_))
+    }
+
+    /// The number of rows, counting each copy of a repeated one.
+    pub fn len(&self) -> usize {
+        match &self.0 {
+            Members::All(rows) => *rows,
+            Members::AllBut { rows, .. } => rows - 1,
+            Members::Inside(partition, part) => partition.size(*part),
+            Members::Outside(partition, part) => partition.part_of_row.len() - partition.size(*part),
+            Members::Listed(rows) => rows.len(),
+        }
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The positions.
+    pub fn to_vec(&self) -> Vec<usize> {
+        self.map(|row| row)
+    }
+
+    pub(crate) fn for_each(&self, mut visit: impl FnMut(usize)) {
+        match &self.0 {
+            Members::All(rows) => (0..*rows).for_each(visit),
+            Members::AllBut { rows, left_out } => (0..*left_out).chain(left_out + 1..*rows).for_each(visit),
+            Members::Inside(partition, part) => partition.rows(*part).iter().copied().for_each(visit),
+            Members::Outside(partition, part) => {
+                let rows = partition.part_of_row.iter().enumerate();
+                rows.filter(|(_, of_row)| **of_row as usize != *part).for_each(|(row, _)| visit(row));
+            }
+            Members::Listed(rows) => rows.iter().copied().for_each(visit),
+        }
+    }
+
+    pub(crate) fn map<V>(&self, mut value: impl FnMut(usize) -> V) -> Vec<V> {
+        let mut values = Vec::with_capacity(self.len());
+        self.for_each(|row| values.push(value(row)));
+        values
+    }
+
+    pub(crate) fn gather_shared<V: Copy>(&self, column: &Arc<Vec<V>>) -> Arc<Vec<V>> {
+        if self.is_all() { column.clone() } else { Arc::new(self.map(|row| column[row])) }
+    }
+
+    /// These rows of row-major `x`.
+    pub(crate) fn gather_matrix(&self, x: ArrayView2<'_, f64>) -> Array2<f64> {
+        let (cells, width) = (x.to_slice().expect("features are row-major"), x.ncols());
+        let mut gathered = Vec::with_capacity(self.len() * width);
+        match width {
+            1 => self.for_each(|row| gathered.push(cells[row])),
+            _ => self.for_each(|row| gathered.extend_from_slice(&cells[row * width..][..width])),
+        }
+        Array2::from_shape_vec((self.len(), width), gathered).expect("one row of cells per row")
+    }
+
+    /// The rows at `positions` within this set.
+    pub(crate) fn pick(&self, positions: &RowSet) -> Self {
+        match &self.0 {
+            _ if positions.is_all() => self.clone(),
+            Members::All(_) => positions.clone(),
+            _ => {
+                let rows = self.to_vec();
+                positions.map(|position| rows[position]).into()
+            }
+        }
+    }
+}
+
+impl From<Vec<usize>> for RowSet {
+    fn from(rows: Vec<usize>) -> Self {
+        Self(Members::Listed(Arc::new(rows)))
+    }
+}
+
+impl FromIterator<usize> for RowSet {
+    fn from_iter<I: IntoIterator<Item = usize>>(rows: I) -> Self {
+        Vec::from_iter(rows).into()
+    }
+}

@@ -1,0 +1,139 @@
+use std::sync::Arc;
+
+use foldhash::HashSet;
+use ndarray::ArrayView2;
+
+use super::first_non_finite;
+use crate::error::DataError;
+
+/// What a column holds.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum ColumnKind {
+    /// Numbers.
+    Numeric,
+    /// The position, from 0, of one of these levels.
+    Categorical(Vec<String>),
+}
+
+/// One feature's name and kind.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Column {
+    pub(crate) name: String,
+    pub(crate) kind: ColumnKind,
+}
+
+impl Column {
+    /// A column of numbers.
+    pub fn numeric(name: impl Into<String>) -> Self {
+        Self { name: name.into(), kind: ColumnKind::Numeric }
+    }
+
+    /// The name: `x0`, `x1` and so on, unless the dataset was given names.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What the column holds.
+    pub fn kind(&self) -> &ColumnKind {
+        &self.kind
+    }
+}
+
+/// The columns and classes of a dataset. A chosen model keeps the schema that it was fitted on.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Schema {
+    pub(crate) columns: Vec<Column>,
+    pub(crate) classes: Arc<[String]>,
+    pub(crate) allows_missing: bool,
+}
+
+impl Schema {
+    pub(crate) fn numbered(columns: usize, classes: Arc<[String]>, allows_missing: bool) -> Self {
+        let columns = (0..columns).map(|column| Column::numeric(format!("x{column}"))).collect();
+        Self { columns, classes, allows_missing }
+    }
+
+    /// The features, in order.
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    /// The name of each class, by code. Empty for regression.
+    pub fn classes(&self) -> &[String] {
+        &self.classes
+    }
+
+    /// Whether NaN may appear among the features, as a missing value.
+    pub fn allows_missing(&self) -> bool {
+        self.allows_missing
+    }
+
+    /// The position of the column called `name`.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn position(&self, name: &str) -> Result<usize, DataError> {
+        self.columns.iter().position(|column| column.name == name).ok_or_else(|| DataError::UnknownColumn {
+            name: name.to_owned(),
+            known: list_names(self.columns.iter().map(Column::name)),
+        })
+    }
+
+    /// Checks that row-major `x` holds only what the schema allows.
+    pub(crate) fn check(&self, x: ArrayView2<'_, f64>) -> Result<(), DataError> {
+        if x.ncols() != self.columns.len() {
+            return Err(DataError::WrongColumnCount { expected: self.columns.len(), found: x.ncols() });
+        }
+        let cells = x.to_slice().expect("features are row-major");
+        let forbidden = |value: &f64| value.is_infinite() || value.is_nan() && !self.allows_missing;
+        if let Some(cell) = first_non_finite(cells).and_then(|_| cells.iter().position(forbidden)) {
+            let (row, column, value) = (cell / x.ncols(), self.columns[cell % x.ncols()].name.clone(), cells[cell]);
+            return Err(if value.is_nan() {
+                DataError::MissingNotAllowed { row, column }
+            } else {
+                DataError::InfiniteFeature { row, column, value }
+            });
+        }
+        for (position, column) in self.columns.iter().enumerate() {
+            let ColumnKind::Categorical(levels) = &column.kind else { continue };
+            let is_level = |value: f64| value >= 0.0 && value < levels.len() as f64 && value.fract() == 0.0;
+            if let Some(row) = x.column(position).iter().position(|&value| !value.is_nan() && !is_level(value)) {
+                let (column, value) = (column.name.clone(), x[[row, position]]);
+                return Err(DataError::InvalidLevel { row, column, value, levels: levels.len() });
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks that row-major `x` holds plain numbers only. `id` gives a row's number for the error.
+    pub(crate) fn check_numeric(&self, x: ArrayView2<'_, f64>, id: impl Fn(usize) -> usize) -> Result<(), DataError> {
+        if let Some(column) = self.columns.iter().find(|column| column.kind != ColumnKind::Numeric) {
+            return Err(DataError::CategoryNotEncoded { column: column.name.clone() });
+        }
+        match x.to_slice().filter(|_| self.allows_missing).and_then(first_non_finite) {
+            Some(cell) => Err(DataError::MissingNotImputed {
+                row: id(cell / x.ncols()),
+                column: self.columns[cell % x.ncols()].name.clone(),
+            }),
+            None => Ok(()),
+        }
+    }
+}
+
+/// The first few names, quoted, for an error message.
+pub(crate) fn list_names<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
+    const SHOWN: usize = 20;
+    let hidden = names.len().saturating_sub(SHOWN);
+    let shown = names.take(SHOWN).map(|name| format!("{name:?}")).collect::<Vec<_>>().join(", ");
+    if hidden == 0 { shown } else { format!("{shown} and {hidden} more") }
+}
+
+/// The names as strings, if they all differ.
+pub(crate) fn distinct_names(names: impl IntoIterator<Item = impl Into<String>>) -> Result<Vec<String>, DataError> {
+    let names: Vec<String> = names.into_iter().map(Into::into).collect();
+    let mut seen = HashSet::default();
+    match names.iter().find(|name| !seen.insert(name.as_str())) {
+        Some(name) => Err(DataError::DuplicateName { name: name.clone() }),
+        None => Ok(names.clone()),
+    }
+}

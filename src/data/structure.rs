@@ -1,0 +1,154 @@
+use std::hash::Hash;
+use std::sync::Arc;
+
+use super::{IntoValues, Label, RowSet, Targets, check_targets, encode_labels, label_name, number_keys};
+use crate::error::{DataError, Result};
+
+/// The targets that a structure knows of.
+#[derive(Debug, Clone)]
+pub enum TargetColumn {
+    Unknown,
+    Values(Arc<Vec<f64>>),
+    Classes(Arc<Vec<u32>>),
+}
+
+impl TargetColumn {
+    pub(crate) fn gather(&self, rows: &RowSet) -> Self {
+        match self {
+            Self::Unknown => Self::Unknown,
+            Self::Values(values) => Self::Values(rows.gather_shared(values)),
+            Self::Classes(codes) => Self::Classes(rows.gather_shared(codes)),
+        }
+    }
+}
+
+/// All that a splitting scheme may know about rows: their targets, groups and times, never features.
+///
+/// A [`Dataset`](super::Dataset) has one. Build your own to split data that is no matrix.
+#[derive(Debug, Clone)]
+pub struct Structure {
+    pub(crate) len: usize,
+    pub(crate) targets: TargetColumn,
+    pub(crate) class_names: Arc<[String]>,
+    pub(crate) groups: Option<Arc<Vec<u32>>>,
+    pub(crate) times: Option<Arc<Vec<i64>>>,
+    /// Each row's position in the data that it first came from. `None` is `0..len`.
+    pub(crate) ids: Option<Arc<Vec<usize>>>,
+    /// The number of rows in that data.
+    pub(crate) source_len: usize,
+}
+
+impl Structure {
+    /// `len` rows with nothing declared.
+    pub fn rows(len: usize) -> Self {
+        let (targets, class_names) = (TargetColumn::Unknown, Arc::default());
+        Self { len, targets, class_names, groups: None, times: None, ids: None, source_len: len }
+    }
+
+    /// Declares each row's class, so that splits keep the class shares.
+    ///
+    /// # Errors
+    /// If there is not one label per row.
+    pub fn with_classes<L: Label>(self, labels: impl IntoIterator<Item = L>) -> Result<Self> {
+        let (codes, classes) = encode_labels(labels);
+        self.with_codes(codes, &classes)
+    }
+
+    pub(crate) fn with_codes<L: Label>(mut self, codes: Vec<u32>, classes: &[L]) -> Result<Self> {
+        DataError::check_rows("labels", codes.len(), self.len)?;
+        self.targets = TargetColumn::Classes(Arc::new(codes));
+        self.class_names = classes.iter().map(label_name).collect();
+        Ok(self)
+    }
+
+    /// Declares each row's numeric target.
+    ///
+    /// # Errors
+    /// If there is not one finite value per row.
+    pub fn with_values(mut self, targets: impl IntoValues) -> Result<Self> {
+        let targets = targets.into_values();
+        DataError::check_rows("targets", targets.len(), self.len)?;
+        check_targets(&targets)?;
+        self.targets = TargetColumn::Values(Arc::new(targets));
+        Ok(self)
+    }
+
+    /// Declares each row's group, so that splits keep groups whole.
+    ///
+    /// # Errors
+    /// If there is not one id per row.
+    pub fn with_groups<G: Hash + Eq>(mut self, ids: impl IntoIterator<Item = G>) -> Result<Self> {
+        let (groups, _) = number_keys(ids);
+        DataError::check_rows("group ids", groups.len(), self.len)?;
+        self.groups = Some(Arc::new(groups));
+        Ok(self)
+    }
+
+    /// Declares each row's time, in any unit, so that splits train on the past only.
+    ///
+    /// # Errors
+    /// If there is not one time per row.
+    pub fn with_times(mut self, times: impl IntoIterator<Item = i64>) -> Result<Self> {
+        let times: Vec<i64> = times.into_iter().collect();
+        DataError::check_rows("times", times.len(), self.len)?;
+        self.times = Some(Arc::new(times));
+        Ok(self)
+    }
+
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Each row's value or class code, if declared.
+    pub fn targets(&self) -> Option<Targets<'_>> {
+        match &self.targets {
+            TargetColumn::Unknown => None,
+            TargetColumn::Values(values) => Some(Targets::Values(values)),
+            TargetColumn::Classes(codes) => Some(Targets::Classes(codes)),
+        }
+    }
+
+    /// The name of each class, by code. Empty without classes.
+    pub fn class_names(&self) -> &[String] {
+        &self.class_names
+    }
+
+    /// A number for each row's group, if declared. In a subset, some numbers may be unused.
+    pub fn groups(&self) -> Option<&[u32]> {
+        self.groups.as_deref().map(Vec::as_slice)
+    }
+
+    /// Each row's time, if declared.
+    pub fn times(&self) -> Option<&[i64]> {
+        self.times.as_deref().map(Vec::as_slice)
+    }
+
+    /// The position that `row` had in the data that it first came from.
+    pub fn id(&self, row: usize) -> usize {
+        self.ids.as_ref().map_or(row, |ids| ids[row])
+    }
+
+    pub(crate) fn gather_ids(&self, rows: &RowSet) -> Arc<Vec<usize>> {
+        self.ids.as_ref().map_or_else(|| Arc::new(rows.to_vec()), |ids| rows.gather_shared(ids))
+    }
+
+    pub(crate) fn gather(&self, rows: &RowSet) -> Self {
+        if rows.is_all() {
+            return self.clone();
+        }
+        Self {
+            len: rows.len(),
+            targets: self.targets.gather(rows),
+            groups: self.groups.as_ref().map(|groups| rows.gather_shared(groups)),
+            times: self.times.as_ref().map(|times| rows.gather_shared(times)),
+            ids: Some(self.gather_ids(rows)),
+            ..self.clone()
+        }
+    }
+}

@@ -1,0 +1,80 @@
+use std::fmt::Debug;
+
+use super::structure::TargetColumn;
+
+/// What is predicted: [`Regression`] or [`Classification`].
+pub trait Task: sealed::Sealed + Copy + Debug + Send + Sync + 'static {
+    /// One row's target as models and metrics see it: an `f64` value, or a `u32` class code.
+    type Target: Copy + PartialOrd + Into<f64> + Debug + Send + Sync + 'static;
+
+    /// Tells the tasks apart, in code that serves both.
+    fn targets(values: &[Self::Target]) -> Targets<'_>;
+
+    #[doc(hidden)]
+    fn typed(column: &TargetColumn) -> &[Self::Target];
+
+    /// The inverse of `Target::into`.
+    #[doc(hidden)]
+    fn from_f64(value: f64) -> Self::Target;
+}
+
+/// The task of predicting a number.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Regression;
+
+/// The task of predicting a class. A class's code is its position among the sorted labels.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Classification;
+
+/// The targets of either task.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Targets<'a> {
+    /// Numbers, for regression.
+    Values(&'a [f64]),
+    /// Class codes, for classification.
+    Classes(&'a [u32]),
+}
+
+impl Task for Regression {
+    type Target = f64;
+
+    fn targets(values: &[f64]) -> Targets<'_> {
+        Targets::Values(values)
+    }
+
+    fn typed(column: &TargetColumn) -> &[f64] {
+        match column {
+            TargetColumn::Values(values) => values,
+            _ => unreachable!("regression data is built from values"),
+        }
+    }
+
+    fn from_f64(value: f64) -> f64 {
+        value
+    }
+}
+
+impl Task for Classification {
+    type Target = u32;
+
+    fn targets(values: &[u32]) -> Targets<'_> {
+        Targets::Classes(values)
+    }
+
+    fn typed(column: &TargetColumn) -> &[u32] {
+        match column {
+            TargetColumn::Classes(codes) => codes,
+            _ => unreachable!("classification data is built from class codes"),
+        }
+    }
+
+    fn from_f64(value: f64) -> u32 {
+        value as u32
+    }
+}
+
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for super::Regression {}
+    impl Sealed for super::Classification {}
+}

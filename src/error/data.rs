@@ -1,0 +1,62 @@
+/// The rows or columns are not valid. Rows are counted from 0.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message shows what its fields hold")]
+pub enum DataError {
+    /// There are no rows.
+    #[error("the data has no rows")]
+    NoRows,
+    /// Two inputs that describe the same rows or columns differ in length.
+    #[error("got {found} {what} for {expected} {per}; give one for each")]
+    LengthMismatch { what: &'static str, found: usize, per: &'static str, expected: usize },
+    /// A feature is infinite.
+    #[error("row {row}, column {column:?} is {value}; features must be finite")]
+    InfiniteFeature { row: usize, column: String, value: f64 },
+    /// A feature is NaN in data that does not allow missing values.
+    #[error(
+        "row {row}, column {column:?} is NaN; for missing values, wrap the features in `AllowMissing` and impute them in a `Pipeline`"
+    )]
+    MissingNotAllowed { row: usize, column: String },
+    /// A missing value reached a model.
+    #[error("row {row}, column {column:?} is missing; put the model in a `Pipeline` with an `Impute` step")]
+    MissingNotImputed { row: usize, column: String },
+    /// A categorical column reached a model that needs numbers.
+    #[error("column {column:?} is categorical; put the model in a `Pipeline` with a `OneHot` step")]
+    CategoryNotEncoded { column: String },
+    /// A categorical column holds something other than the position of a level.
+    #[error(
+        "row {row}, column {column:?} is {value}; a column of {levels} levels holds whole numbers from 0, below {levels}"
+    )]
+    InvalidLevel { row: usize, column: String, value: f64, levels: usize },
+    /// A target is NaN or infinite.
+    #[error("the target of row {row} is {value}; targets must be finite")]
+    InvalidTarget { row: usize, value: f64 },
+    /// A weight is negative, NaN or infinite.
+    #[error("the weight of row {row} is {value}; weights must be finite and not negative")]
+    InvalidWeight { row: usize, value: f64 },
+    /// The weights do not add up to a positive, finite number.
+    #[error("the weights add up to {total}; their sum must be positive and finite")]
+    InvalidTotalWeight { total: f64 },
+    /// Two columns, or two levels of one column, have the same name.
+    #[error("the name {name:?} is given twice; names must differ")]
+    DuplicateName { name: String },
+    /// No column has this name.
+    #[error("there is no column {name:?}; the columns are {known}")]
+    UnknownColumn { name: String, known: String },
+    /// A row position lies beyond the data.
+    #[error("there is no row {row} among {rows} rows")]
+    NoSuchRow { row: usize, rows: usize },
+    /// Rows to predict have another number of columns than the training rows.
+    #[error("the model was fitted on {expected} columns, but the rows to predict have {found}")]
+    WrongColumnCount { expected: usize, found: usize },
+    /// A model asked for the ids of rows that belong to no dataset.
+    #[error("this model reads row ids, and rows given as a matrix have none")]
+    NoRowIds,
+}
+
+impl DataError {
+    /// Checks that there is one of `what` for each of `rows` rows.
+    pub(crate) fn check_rows(what: &'static str, found: usize, rows: usize) -> Result<(), Self> {
+        if found == rows { Ok(()) } else { Err(Self::LengthMismatch { what, found, per: "rows", expected: rows }) }
+    }
+}

@@ -1,0 +1,77 @@
+//! Everything that can go wrong, as one enum per area inside [`Error`].
+
+mod data;
+mod metric;
+mod model;
+mod select;
+mod split;
+mod test_set;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use data::DataError;
+pub use metric::MetricError;
+pub use model::ModelError;
+pub use select::SelectError;
+pub use split::SplitError;
+pub use test_set::TestSetError;
+
+/// The result of a fallible call in this crate.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Any failure, with its cause.
+///
+/// `Debug` prints the message, so that `fn main() -> heldout::Result<()>` ends readably.
+#[derive(Clone, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The rows or columns are not valid.
+    #[error(transparent)]
+    Data(#[from] DataError),
+    /// The rows cannot be split as asked.
+    #[error(transparent)]
+    Split(#[from] SplitError),
+    /// A score is undefined, or its input is not valid.
+    #[error(transparent)]
+    Metric(#[from] MetricError),
+    /// A model could not fit or predict.
+    #[error(transparent)]
+    Model(#[from] ModelError),
+    /// No model could be chosen.
+    #[error(transparent)]
+    Select(#[from] SelectError),
+    /// The test set does not suit the selection.
+    #[error(transparent)]
+    TestSet(#[from] TestSetError),
+    /// An error from your own code. `downcast_ref` gets its type back.
+    #[error(transparent)]
+    Custom(Arc<dyn std::error::Error + Send + Sync>),
+}
+
+impl Error {
+    /// Wraps your own error, or a message.
+    ///
+    /// ```
+    /// let parsed = "x".parse::<f64>().map_err(heldout::Error::custom);
+    /// assert_eq!(parsed.unwrap_err().to_string(), "invalid float literal");
+    /// ```
+    pub fn custom(error: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        Self::Custom(error.into().into())
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// Runs a user's code, turning a panic into an error.
+pub(crate) fn catch_panic<R>(work: impl FnOnce() -> Result<R>) -> Result<R> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+        let text = payload.downcast_ref::<String>().map(String::as_str);
+        let message = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message").to_owned();
+        Err(ModelError::Panicked { message }.into())
+    })
+}

@@ -1,0 +1,44 @@
+/// A model could not fit or predict.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message shows what its fields hold")]
+pub enum ModelError {
+    /// A hyperparameter is outside its range.
+    #[error("{name} is {value}; it must be {rule}")]
+    InvalidHyperparameter { name: &'static str, value: f64, rule: &'static str },
+    /// The job is past a stated limit.
+    #[error("cannot fit {found} {what}; the limit is {limit}")]
+    TooLarge { what: &'static str, found: usize, limit: usize },
+    /// There are fewer training rows than the model needs.
+    #[error("{model} needs at least {needed} training rows, and has {found}")]
+    TooFewRows { model: String, needed: usize, found: usize },
+    /// The solver stopped short of the solution.
+    #[error("{solver} did not converge in {iterations} iterations; {advice}")]
+    NotConverged { solver: &'static str, iterations: usize, advice: &'static str },
+    /// The loss grew under gradient descent.
+    #[error("gradient descent diverged at step {step} with rate {rate}; use a smaller rate, or the default")]
+    Diverged { step: usize, rate: f64 },
+    /// Sums of the data do not fit in an `f64`.
+    #[error("the data is too large in magnitude to fit; rescale it")]
+    Overflow,
+    /// The rows have weights that the model does not say it uses.
+    #[error(
+        "the rows have weights, which {model} would ignore; if it reads `Rows::weights`, say so with `Description::uses_weights`, or else wrap it in `Unweighted`"
+    )]
+    IgnoresWeights { model: String },
+    /// Your code panicked.
+    #[error("panicked: {message}")]
+    Panicked { message: String },
+    /// A model or family returned too many or too few results.
+    #[error("the model returned {found} {what} where {expected} were asked for")]
+    WrongCount { what: &'static str, found: usize, expected: usize },
+    /// A prediction or score is NaN or infinite, or a class code is out of range.
+    #[error("the model predicted {value} for row {row}")]
+    InvalidPrediction { row: usize, value: f64 },
+    /// One row's class probabilities are not a distribution.
+    #[error("the probabilities of row {row} are {values:?}; they must lie between 0 and 1 and add up to 1")]
+    InvalidProbabilities { row: usize, values: Vec<f64> },
+    /// Probabilities were asked of a model that gives none.
+    #[error("{model} gives no class probabilities")]
+    NoProbabilities { model: String },
+}

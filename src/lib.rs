@@ -1,0 +1,18 @@
+//! Choose a model, and know honestly how good it is.
+
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
+pub mod data;
+pub mod error;
+pub mod guide;
+pub mod metric;
+pub mod model;
+pub mod prelude;
+mod random;
+mod report;
+pub mod select;
+pub mod split;
+pub mod test_set;
+
+pub use error::{Error, Result};
+pub use ndarray;

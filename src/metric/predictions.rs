@@ -1,0 +1,115 @@
+use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
+
+use crate::data::{Classification, Float, RowSet, Targets, Task, first_non_finite};
+use crate::error::ModelError;
+
+/// What a fitted model says about some rows.
+///
+/// Collect values or class codes into one, or build it from class probabilities or scores.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Predictions<T: Task> {
+    pub(crate) values: Vec<T::Target>,
+    /// Rows × classes, row-major.
+    pub(crate) scores: Option<Array2<f64>>,
+    pub(crate) are_probabilities: bool,
+}
+
+impl Predictions<Classification> {
+    /// From rows × classes of probabilities. Each row's class is its likeliest, the first if tied.
+    pub fn from_probabilities(probabilities: Array2<f64>) -> Self {
+        Self { are_probabilities: true, ..Self::from_scores(probabilities) }
+    }
+
+    /// From rows × classes of scores that are higher for likelier classes, such as margins.
+    pub fn from_scores(scores: Array2<f64>) -> Self {
+        let scores = f64::widen(scores);
+        let best = |row: ArrayView1<'_, f64>| {
+            (1..row.len()).fold(0, |best, class| if row[class] > row[best] { class } else { best })
+        };
+        let values = scores.rows().into_iter().map(|row| best(row) as u32).collect();
+        Self { values, scores: Some(scores), are_probabilities: false }
+    }
+
+    /// Keeps the scores, and replaces the predicted classes.
+    pub fn with_classes(self, classes: Vec<u32>) -> Self {
+        Self { values: classes, ..self }
+    }
+
+    /// Rows × classes of probabilities or other scores, if the model gave them.
+    pub fn scores(&self) -> Option<ArrayView2<'_, f64>> {
+        self.scores.as_ref().map(|scores| scores.view())
+    }
+
+    /// Rows × classes of probabilities, if the model gave them.
+    pub fn probabilities(&self) -> Option<ArrayView2<'_, f64>> {
+        self.scores().filter(|_| self.are_probabilities)
+    }
+}
+
+impl<T: Task> Predictions<T> {
+    /// From each row's value, or class code.
+    pub fn new(values: Vec<T::Target>) -> Self {
+        Self { values, scores: None, are_probabilities: false }
+    }
+
+    /// Each row's value, or class code.
+    pub fn values(&self) -> &[T::Target] {
+        &self.values
+    }
+
+    /// The predictions at `positions`.
+    pub(crate) fn pick(&self, positions: &RowSet) -> Self {
+        let scores = self.scores.as_ref().map(|scores| positions.gather_matrix(scores.view()));
+        Self { values: positions.map(|row| self.values[row]), scores, ..*self }
+    }
+
+    /// One after the other. Scores are kept if every part has them.
+    pub(crate) fn concatenate<'a>(parts: impl Iterator<Item = &'a Self> + Clone) -> Self {
+        let scores: Option<Vec<_>> =
+            parts.clone().map(|part| part.scores.as_ref().map(|scores| scores.view())).collect();
+        Self {
+            values: parts.clone().flat_map(|part| &part.values).copied().collect(),
+            scores: scores.and_then(|scores| ndarray::concatenate(Axis(0), &scores).ok()).map(f64::widen),
+            are_probabilities: parts.into_iter().all(|part| part.are_probabilities),
+        }
+    }
+
+    /// Checks that there is one valid prediction for each of `rows` rows. `id` numbers a row for the error.
+    pub(crate) fn check(&self, rows: usize, classes: usize, id: &dyn Fn(usize) -> usize) -> Result<(), ModelError> {
+        let count = |what, found, expected| {
+            if found == expected { Ok(()) } else { Err(ModelError::WrongCount { what, found, expected }) }
+        };
+        count("predictions", self.values.len(), rows)?;
+        if let Some(scores) = &self.scores {
+            count("rows of scores", scores.nrows(), rows)?;
+            count("scores per row", scores.ncols(), classes)?;
+            let cells = scores.as_slice().expect("scores are row-major");
+            if let Some(cell) = first_non_finite(cells).and_then(|_| cells.iter().position(|score| score.is_nan())) {
+                return Err(ModelError::InvalidPrediction { row: id(cell / classes), value: f64::NAN });
+            }
+            if self.are_probabilities
+                && let Some(row) = cells.chunks_exact(classes).position(|row| !is_distribution(row))
+            {
+                return Err(ModelError::InvalidProbabilities { row: id(row), values: scores.row(row).to_vec() });
+            }
+        }
+        let invalid = match T::targets(&self.values) {
+            Targets::Values(values) => first_non_finite(values),
+            Targets::Classes(codes) => codes.iter().position(|&code| code as usize >= classes),
+        };
+        invalid
+            .map_or(Ok(()), |row| Err(ModelError::InvalidPrediction { row: id(row), value: self.values[row].into() }))
+    }
+}
+
+/// Whether these are probabilities that add up to 1, as nearly as `f32` arithmetic would leave them.
+pub(crate) fn is_distribution(probabilities: &[f64]) -> bool {
+    let slack = 8.0 * f64::from(f32::EPSILON) * probabilities.len() as f64;
+    probabilities.iter().all(|p| (0.0..=1.0).contains(p)) && (probabilities.iter().sum::<f64>() - 1.0).abs() <= slack
+}
+
+impl<T: Task> FromIterator<T::Target> for Predictions<T> {
+    fn from_iter<I: IntoIterator<Item = T::Target>>(values: I) -> Self {
+        Self::new(values.into_iter().collect())
+    }
+}

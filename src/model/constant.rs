@@ -1,0 +1,69 @@
+use std::any::Any;
+
+use ndarray::Array2;
+
+use super::{Description, Model, Predictor};
+use crate::data::{Inputs, Rows, Targets, Task};
+use crate::error::Result;
+use crate::metric::Predictions;
+
+/// Ignores the features: predicts the mean target, or the commonest class with the class shares as probabilities.
+#[derive(Debug, Clone, Copy)]
+#[doc(alias("DummyRegressor", "DummyClassifier"))]
+pub struct Constant;
+
+/// A fitted [`Constant`].
+#[derive(Debug, Clone, PartialEq)]
+pub struct FittedConstant {
+    /// The mean, or the class code.
+    prediction: f64,
+    /// Empty for regression.
+    shares: Vec<f64>,
+}
+
+impl<T: Task> Model<T> for Constant {
+    type Fitted = FittedConstant;
+
+    fn describe(&self) -> Description {
+        Description::built_in("Constant")
+    }
+
+    fn fit(&self, rows: &Rows<T>) -> Result<FittedConstant> {
+        let weights = rows.weights();
+        let weight = |row: usize| weights.map_or(1.0, |weights| weights[row]);
+        let total = weights.map_or(rows.len() as f64, |weights| weights.iter().sum());
+        Ok(match T::targets(rows.y()) {
+            Targets::Values(values) => {
+                // A second pass removes the rounding of the first.
+                let refine = |mean: f64| {
+                    mean + values.iter().enumerate().map(|(row, y)| weight(row) * (y - mean)).sum::<f64>() / total
+                };
+                FittedConstant { prediction: refine(refine(0.0)), shares: Vec::new() }
+            }
+            Targets::Classes(codes) => {
+                let mut shares = vec![0.0; rows.schema().classes().len()];
+                codes.iter().enumerate().for_each(|(row, &code)| shares[code as usize] += weight(row));
+                let commonest =
+                    (0..shares.len()).fold(0, |best, class| if shares[class] > shares[best] { class } else { best });
+                shares.iter_mut().for_each(|share| *share /= total);
+                FittedConstant { prediction: commonest as f64, shares }
+            }
+        })
+    }
+}
+
+impl<T: Task> Predictor<T> for FittedConstant {
+    fn predict(&self, inputs: &Inputs<'_>) -> Result<Predictions<T>> {
+        let scores = (inputs.wants_scores() && !self.shares.is_empty())
+            .then(|| Array2::from_shape_fn((inputs.len(), self.shares.len()), |(_, class)| self.shares[class]));
+        Ok(Predictions {
+            values: vec![T::from_f64(self.prediction); inputs.len()],
+            are_probabilities: scores.is_some(),
+            scores,
+        })
+    }
+
+    fn as_any(&self) -> Option<&dyn Any> {
+        Some(self)
+    }
+}

@@ -1,0 +1,153 @@
+use std::borrow::Cow;
+use std::fmt;
+
+/// The value of a hyperparameter.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Value {
+    /// A whole number.
+    Integer(i64),
+    /// A real number.
+    Real(f64),
+    /// On or off.
+    Flag(bool),
+    /// One of several named choices.
+    Text(String),
+}
+
+impl Value {
+    /// The value as a number, if it is one.
+    pub fn as_f64(&self) -> Option<f64> {
+        match *self {
+            Self::Integer(value) => Some(value as f64),
+            Self::Real(value) => Some(value),
+            Self::Flag(_) | Self::Text(_) => None,
+        }
+    }
+}
+
+macro_rules! value_from {
+    ($($source:ty),* => $convert:expr) => {$(
+        impl From<$source> for Value {
+            fn from(value: $source) -> Self {
+                $convert(value)
+            }
+        }
+    )*};
+}
+
+value_from!(i32, i64, u8, u16, u32 => |value| Value::Integer(i64::from(value)));
+value_from!(u64, usize => |value| Value::Integer(i64::try_from(value).unwrap_or(i64::MAX)));
+value_from!(f32, f64 => |value| Value::Real(f64::from(value)));
+value_from!(bool => Value::Flag);
+value_from!(&str, String => |value| Value::Text(String::from(value)));
+
+/// Reals show four significant digits.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Integer(value) => value.fmt(f),
+            Self::Real(value) => match format!("{value:.3e}").parse().unwrap_or(*value) {
+                rounded if rounded == 0.0 || (1e-4..1e7).contains(&f64::abs(rounded)) => rounded.fmt(f),
+                rounded => write!(f, "{rounded:e}"),
+            },
+            Self::Flag(value) => value.fmt(f),
+            Self::Text(value) => value.fmt(f),
+        }
+    }
+}
+
+/// What a model says about itself. It displays as the candidate's name.
+///
+/// ```
+/// use heldout::prelude::*;
+///
+/// let description = Description::new("Forest").with("trees", 100).with_complexity(100.0).uses_weights();
+/// assert_eq!(description.to_string(), "Forest(trees=100)");
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+pub struct Description {
+    pub(crate) model: Cow<'static, str>,
+    pub(crate) hyperparameters: Vec<(Cow<'static, str>, Value)>,
+    pub(crate) complexity: Option<f64>,
+    pub(crate) version: Option<Cow<'static, str>>,
+    pub(crate) weights: WeightUse,
+}
+
+/// What a model does with the weights of its training rows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum WeightUse {
+    Unstated,
+    Used,
+    IgnoredOnPurpose,
+}
+
+impl Description {
+    /// A model called `model`, with nothing else stated.
+    pub fn new(model: impl Into<Cow<'static, str>>) -> Self {
+        Self {
+            model: model.into(),
+            hyperparameters: Vec::new(),
+            complexity: None,
+            version: None,
+            weights: WeightUse::Unstated,
+        }
+    }
+
+    /// One of this crate's models, which all use weights and change only with the crate.
+    pub(crate) fn built_in(model: &'static str) -> Self {
+        Self::new(model).with_version(env!("CARGO_PKG_VERSION")).uses_weights()
+    }
+
+    /// Adds a hyperparameter.
+    pub fn with(mut self, name: impl Into<Cow<'static, str>>, value: impl Into<Value>) -> Self {
+        self.hyperparameters.push((name.into(), value.into()));
+        self
+    }
+
+    /// States how flexible the model is, on any scale on which higher is more flexible.
+    ///
+    /// It is compared only among models of one name. A tie in score goes to the lower.
+    pub fn with_complexity(self, complexity: f64) -> Self {
+        Self { complexity: Some(complexity), ..self }
+    }
+
+    /// States a version. Change it whenever the model's code changes, so that stored scores are not reused.
+    pub fn with_version(self, version: impl Into<Cow<'static, str>>) -> Self {
+        Self { version: Some(version.into()), ..self }
+    }
+
+    /// States that `fit` obeys [`Rows::weights`](crate::data::Rows::weights). Weighted data refuses other models.
+    pub fn uses_weights(self) -> Self {
+        Self { weights: WeightUse::Used, ..self }
+    }
+
+    /// The name without hyperparameters.
+    pub fn model(&self) -> &str {
+        &self.model
+    }
+
+    /// Each hyperparameter's name and value.
+    pub fn hyperparameters(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.hyperparameters.iter().map(|(name, value)| (&**name, value))
+    }
+
+    /// The hyperparameter called `name`.
+    pub fn hyperparameter(&self, name: &str) -> Option<&Value> {
+        self.hyperparameters().find(|(known, _)| *known == name).map(|(_, value)| value)
+    }
+
+    /// How flexible the model is, if stated.
+    pub fn complexity(&self) -> Option<f64> {
+        self.complexity
+    }
+}
+
+impl fmt::Display for Description {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.model)?;
+        for (position, (name, value)) in self.hyperparameters().enumerate() {
+            write!(f, "{}{name}={value}", if position == 0 { "(" } else { ", " })?;
+        }
+        if self.hyperparameters.is_empty() { Ok(()) } else { f.write_str(")") }
+    }
+}

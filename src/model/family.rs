@@ -1,0 +1,101 @@
+use super::shortcut::{Plan, Shortcut};
+use super::{Description, Model, Predictor};
+use crate::data::{Inputs, Rows, Task};
+use crate::error::{ModelError, Result};
+use crate::metric::Predictions;
+
+/// Candidates that one fit can serve, such as a path of penalties or the rounds of boosting.
+///
+/// Members are numbered from 0. A `Vec` of models is a family that shares nothing.
+pub trait Family<T: Task> {
+    /// One member, fitted. Members can share what they learned through an `Arc`.
+    type Fitted: Predictor<T>;
+
+    /// The number of members.
+    fn size(&self) -> usize;
+
+    /// One member's name, hyperparameters and complexity.
+    fn describe_member(&self, member: usize) -> Description;
+
+    /// Fits `members` on `rows`, and returns one result for each, in that order.
+    ///
+    /// Each must predict as it would if it were fitted alone.
+    ///
+    /// # Errors
+    /// The outer error fails every member, and an inner one only its own.
+    fn fit_members(&self, rows: &Rows<T>, members: &[usize]) -> Result<Vec<Result<Self::Fitted>>>;
+
+    /// Predicts with members that came from one call of `fit_members`. Override it to share that work too.
+    ///
+    /// # Errors
+    /// The outer error fails every member, and an inner one only its own.
+    fn predict_members(&self, fitted: &[&Self::Fitted], inputs: &Inputs<'_>) -> Result<Vec<Result<Predictions<T>>>> {
+        Ok(fitted.iter().map(|member| member.predict(inputs)).collect())
+    }
+
+    /// Whether members are cheaper together. If not, each is fitted as a job of its own.
+    fn shares_work(&self) -> bool {
+        true
+    }
+
+    #[doc(hidden)]
+    fn family_shortcut<'a>(&'a self, _plan: &Plan<'a, T>) -> Option<Box<dyn Shortcut<T> + 'a>> {
+        None
+    }
+}
+
+impl<T: Task, M: Model<T>> Family<T> for Vec<M> {
+    type Fitted = M::Fitted;
+
+    fn size(&self) -> usize {
+        self.len()
+    }
+
+    fn describe_member(&self, member: usize) -> Description {
+        self[member].describe()
+    }
+
+    fn fit_members(&self, rows: &Rows<T>, members: &[usize]) -> Result<Vec<Result<M::Fitted>>> {
+        Ok(members.iter().map(|&member| self[member].fit(rows)).collect())
+    }
+
+    fn shares_work(&self) -> bool {
+        false
+    }
+}
+
+/// One model as a family.
+pub(crate) struct Single<M>(pub M);
+
+impl<T: Task, M: Model<T>> Family<T> for Single<M> {
+    type Fitted = M::Fitted;
+
+    fn size(&self) -> usize {
+        1
+    }
+
+    fn describe_member(&self, _: usize) -> Description {
+        self.0.describe()
+    }
+
+    fn fit_members(&self, rows: &Rows<T>, _: &[usize]) -> Result<Vec<Result<M::Fitted>>> {
+        Ok(vec![self.0.fit(rows)])
+    }
+
+    fn family_shortcut<'a>(&'a self, plan: &Plan<'a, T>) -> Option<Box<dyn Shortcut<T> + 'a>> {
+        self.0.shortcut(plan)
+    }
+}
+
+/// Fits one member alone.
+pub(crate) fn fit_one<T: Task, F: Family<T>>(family: &F, rows: &Rows<T>, member: usize) -> Result<F::Fitted> {
+    one_each("fitted members", family.fit_members(rows, &[member])?, 1)?.remove(0)
+}
+
+/// `results`, if there are as many as were asked for.
+pub(super) fn one_each<R>(what: &'static str, results: Vec<R>, expected: usize) -> Result<Vec<R>> {
+    match results.len() {
+        found if found == expected => Ok(results),
+        found => Err(ModelError::WrongCount { what, found, expected }.into()),
+    }
+}

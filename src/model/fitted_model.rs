@@ -1,0 +1,96 @@
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use ndarray::{Array1, Array2, ArrayView2, AsArray, Ix2};
+
+use super::{AnyPredictor, Description, Predictor, predict_checked};
+use crate::data::{Classification, Inputs, Labels, Schema, Task};
+use crate::error::{ModelError, Result};
+use crate::metric::Predictions;
+
+/// Marks a selector, and what comes from it, whose models can all cross threads.
+#[derive(Debug, Clone, Copy)]
+pub struct Shared;
+
+/// Marks a selector, and what comes from it, that holds a model bound to one thread.
+#[derive(Debug, Clone, Copy)]
+pub struct Local(PhantomData<*const ()>);
+
+/// A chosen model, fitted, that predicts in your own label type. Cheap to clone.
+///
+/// `'m` is `'static` unless a candidate borrows.
+pub struct FittedModel<'m, T: Task, L = f64, K = Shared> {
+    pub(crate) predictor: AnyPredictor<'m, T>,
+    pub(crate) description: Description,
+    pub(crate) schema: Arc<Schema>,
+    pub(crate) labels: Labels<T, L>,
+    pub(crate) threading: PhantomData<K>,
+}
+
+impl<T: Task, L, K> FittedModel<'_, T, L, K> {
+    /// Predicts each row of `x`, which has the columns of the training data in the same order.
+    ///
+    /// # Errors
+    /// If the number of columns differs, a value is not allowed by the schema, or the model fails.
+    pub fn predict<'x>(&self, x: impl AsArray<'x, f64, Ix2>) -> Result<Array1<L>> {
+        Ok(self.labels.decode(self.predictions(x.into(), false)?.values()))
+    }
+
+    fn predictions(&self, x: ArrayView2<'_, f64>, scores: bool) -> Result<Predictions<T>> {
+        let x = x.as_standard_layout();
+        self.schema.check(x.view())?;
+        predict_checked(&*self.predictor, &Inputs::of_matrix(x.view(), &self.schema).wanting_scores(scores))
+    }
+
+    /// The model's name and hyperparameters.
+    pub fn description(&self) -> &Description {
+        &self.description
+    }
+
+    /// The columns and classes that it was fitted on.
+    pub fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    /// The fitted model as its own type, if that is `F`. It looks inside pipelines and other wrappers.
+    pub fn downcast_ref<F: 'static>(&self) -> Option<&F> {
+        let outermost: &dyn Predictor<T> = &*self.predictor;
+        std::iter::successors(Some(outermost), |model| model.inner()).find_map(|model| model.as_any()?.downcast_ref())
+    }
+}
+
+impl<L, K> FittedModel<'_, Classification, L, K> {
+    /// The labels, in the order of the columns of [`predict_probabilities`](Self::predict_probabilities).
+    pub fn classes(&self) -> &[L] {
+        self.labels.classes()
+    }
+
+    /// Rows × classes of probabilities.
+    ///
+    /// # Errors
+    /// As [`predict`](Self::predict), or if the model gives no probabilities.
+    pub fn predict_probabilities<'x>(&self, x: impl AsArray<'x, f64, Ix2>) -> Result<Array2<f64>> {
+        let Predictions { scores, are_probabilities, .. } = self.predictions(x.into(), true)?;
+        let missing = || ModelError::NoProbabilities { model: self.description.to_string() }.into();
+        scores.filter(|_| are_probabilities).ok_or_else(missing)
+    }
+}
+
+impl<T: Task, L, K> Clone for FittedModel<'_, T, L, K> {
+    fn clone(&self) -> Self {
+        Self {
+            predictor: self.predictor.clone(),
+            description: self.description.clone(),
+            schema: self.schema.clone(),
+            labels: self.labels.clone(),
+            threading: PhantomData,
+        }
+    }
+}
+
+impl<T: Task, L, K> fmt::Debug for FittedModel<'_, T, L, K> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "FittedModel({})", self.description)
+    }
+}

@@ -1,0 +1,13 @@
+//! The names that most programs need: `use heldout::prelude::*;`.
+
+pub use crate::data::{Classification, Dataset, Inputs, Regression, Rows};
+
+pub use crate::split::{CrossValidator, Holdout, KFold, LeaveOneOut, Splitter};
+
+pub use crate::metric::{Accuracy, MeanSquaredError, Metric, Predictions};
+
+pub use crate::model::{Constant, Description, Family, Model, Predictor};
+
+pub use crate::select::{ModelSelector, Selection, cross_validate};
+
+pub use crate::test_set::{Report, TestSet};

@@ -1,0 +1,40 @@
+//! Seeded draws that stay the same across machines and releases.
+//!
+//! Only the generator comes from `rand`: its shuffles and ranges may change between versions.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+/// The seed of every scheme and selector that is given none.
+pub(crate) const DEFAULT_SEED: u64 = 0;
+
+/// An independent seed for the `stream`-th use of `seed`.
+pub(crate) fn derive_seed(seed: u64, stream: u64) -> u64 {
+    xxhash_rust::xxh3::xxh3_64_with_seed(&stream.to_le_bytes(), seed)
+}
+
+pub(crate) struct Random(Xoshiro256PlusPlus);
+
+impl Random {
+    pub fn new(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    /// A draw from `0..bound` by multiplying and shifting. Its bias is below `bound / 2^64`.
+    pub fn below(&mut self, bound: usize) -> usize {
+        ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
+    }
+
+    /// Fisher-Yates.
+    pub fn shuffle<V>(&mut self, values: &mut [V]) {
+        for last in (1..values.len()).rev() {
+            values.swap(last, self.below(last + 1));
+        }
+    }
+
+    /// `count` different positions in `0..len`, in order: one from each of `count` equal stretches.
+    pub fn spread_sample(&mut self, count: usize, len: usize) -> Vec<usize> {
+        let edge = |stretch: usize| (stretch as u128 * len as u128 / count as u128) as usize;
+        (0..count).map(|stretch| edge(stretch) + self.below(edge(stretch + 1) - edge(stretch))).collect()
+    }
+}

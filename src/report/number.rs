@@ -1,0 +1,31 @@
+//! Numbers for people to read.
+
+/// `value` to `digits` significant digits, in plain notation where that is short.
+pub(crate) fn significant(value: f64, digits: usize) -> String {
+    if value == 0.0 || !value.is_finite() {
+        return (value + 0.0).to_string();
+    }
+    let decimals = digits - 1;
+    let scientific = format!("{value:.decimals$e}");
+    match scientific.split_once('e').and_then(|(_, exponent)| exponent.parse::<i32>().ok()) {
+        Some(exponent @ -4..=6) => format!("{value:.*}", (decimals as i32 - exponent).max(0) as usize),
+        _ => scientific,
+    }
+}
+
+/// A score to four significant digits.
+pub(crate) fn score(value: f64) -> String {
+    significant(value, 4)
+}
+
+/// A score, or the word for its absence.
+pub(crate) fn score_if_defined<E>(value: Result<f64, E>) -> String {
+    value.map_or_else(|_| "undefined".to_owned(), score)
+}
+
+/// `count` with thousands separated, and `noun` with an s unless there is one.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    let digits = count.to_string();
+    let groups: Vec<&str> = digits.as_bytes().rchunks(3).rev().filter_map(|group| str::from_utf8(group).ok()).collect();
+    format!("{} {noun}{}", groups.join(","), if count == 1 { "" } else { "s" })
+}

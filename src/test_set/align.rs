@@ -1,0 +1,122 @@
+//! Putting test rows in the terms of the development rows, and the two back together.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use ndarray::{Axis, concatenate};
+
+use crate::data::{Column, ColumnKind, Float, RowSet, Schema, Structure, Table, TargetColumn, first_non_finite};
+use crate::error::{Result, TestSetError};
+
+/// `test` with the class codes, levels, row ids and group numbers of `development`. Reads no score.
+pub(super) fn align(test: &Table, development: &Table) -> Result<Table> {
+    let mut aligned = test.clone();
+    if test.source() == development.source() {
+        let known: HashSet<usize> = (0..development.len()).map(|row| development.structure.id(row)).collect();
+        let seen = (0..test.len()).filter(|&row| known.contains(&test.structure.id(row))).count();
+        if seen > 0 {
+            return Err(TestSetError::AlreadySeen { seen, rows: test.len() }.into());
+        }
+    } else {
+        number_after(&mut aligned.structure, &development.structure);
+    }
+    match (&test.weights, &development.weights) {
+        (Some(_), None) => return Err(TestSetError::WeightsOnOneSide { side: "test" }.into()),
+        (None, Some(_)) => return Err(TestSetError::WeightsOnOneSide { side: "development" }.into()),
+        _ => {}
+    }
+    align_columns(&mut aligned, &development.schema)?;
+    align_classes(&mut aligned.structure, &development.schema)?;
+    Ok(aligned)
+}
+
+/// Rows from another source are other rows, in other groups.
+fn number_after(test: &mut Structure, development: &Structure) {
+    test.ids = Some(Arc::new((0..test.len).map(|row| development.source_len + test.id(row)).collect()));
+    test.source_len += development.source_len;
+    let first_free = development.groups().and_then(|groups| groups.iter().max()).map_or(0, |last| last + 1);
+    test.groups = test.groups().map(|groups| Arc::new(groups.iter().map(|group| first_free + group).collect()));
+}
+
+fn align_columns(test: &mut Table, wanted: &Schema) -> Result<(), TestSetError> {
+    let (expected, found) = (wanted.columns.len(), test.schema.columns.len());
+    if expected != found {
+        return Err(TestSetError::ColumnCount { expected, found });
+    }
+    if !wanted.allows_missing && test.schema.allows_missing && test.x.as_slice().and_then(first_non_finite).is_some() {
+        return Err(TestSetError::MissingValues);
+    }
+    let mut schema = wanted.clone();
+    for (position, (column, own)) in schema.columns.iter_mut().zip(&test.schema.columns).enumerate() {
+        let mismatch = TestSetError::ColumnMismatch { position, expected: describe(column), found: describe(own) };
+        match (&mut column.kind, &own.kind) {
+            _ if column.name != own.name => return Err(mismatch),
+            (kind, own_kind) if kind == own_kind => {}
+            (ColumnKind::Categorical(levels), ColumnKind::Categorical(own_levels)) => {
+                let codes = codes_in(levels, own_levels);
+                test.x
+                    .column_mut(position)
+                    .mapv_inplace(|code| if code.is_nan() { code } else { codes[code as usize] as f64 });
+            }
+            _ => return Err(mismatch),
+        }
+    }
+    test.schema = Arc::new(schema);
+    Ok(())
+}
+
+/// The position of each of `names` in `known`, which gains those that it lacks.
+fn codes_in(known: &mut Vec<String>, names: &[String]) -> Vec<usize> {
+    let codes: HashMap<String, usize> = known.iter().cloned().zip(0..).collect();
+    let code = |name: &String| {
+        codes.get(name).copied().unwrap_or_else(|| {
+            known.push(name.clone());
+            known.len() - 1
+        })
+    };
+    names.iter().map(code).collect()
+}
+
+fn describe(column: &Column) -> String {
+    format!("{:?} ({})", column.name, if column.kind == ColumnKind::Numeric { "numeric" } else { "categorical" })
+}
+
+fn align_classes(test: &mut Structure, wanted: &Schema) -> Result<(), TestSetError> {
+    let TargetColumn::Classes(own) = &test.targets else { return Ok(()) };
+    let codes = codes_in(&mut wanted.classes.to_vec(), &test.class_names);
+    if let Some(&unknown) = own.iter().find(|&&class| codes[class as usize] >= wanted.classes.len()) {
+        return Err(TestSetError::UnknownClass { class: test.class_names[unknown as usize].clone() });
+    }
+    test.targets = TargetColumn::Classes(Arc::new(own.iter().map(|&class| codes[class as usize] as u32).collect()));
+    test.class_names = wanted.classes.clone();
+    Ok(())
+}
+
+/// The development rows and the aligned test rows as one table, in the order of their ids.
+pub(super) fn rejoin(development: &Table, test: &Table) -> Table {
+    fn join<V: Copy>(a: &Arc<Vec<V>>, b: &Arc<Vec<V>>) -> Arc<Vec<V>> {
+        Arc::new([a.as_slice(), b.as_slice()].concat())
+    }
+    fn join_if_both<V: Copy>(a: &Option<Arc<Vec<V>>>, b: &Option<Arc<Vec<V>>>) -> Option<Arc<Vec<V>>> {
+        Some(join(a.as_ref()?, b.as_ref()?))
+    }
+    let (a, b) = (&development.structure, &test.structure);
+    let ids = join(&a.gather_ids(&RowSet::all(a.len)), &b.gather_ids(&RowSet::all(b.len)));
+    let mut order: Vec<usize> = (0..ids.len()).collect();
+    order.sort_by_key(|&row| ids[row]);
+    let structure = Structure {
+        len: ids.len(),
+        targets: match (&a.targets, &b.targets) {
+            (TargetColumn::Values(a), TargetColumn::Values(b)) => TargetColumn::Values(join(a, b)),
+            (TargetColumn::Classes(a), TargetColumn::Classes(b)) => TargetColumn::Classes(join(a, b)),
+            _ => unreachable!("both sides have one task"),
+        },
+        groups: join_if_both(&a.groups, &b.groups),
+        times: join_if_both(&a.times, &b.times),
+        ids: Some(ids),
+        ..b.clone()
+    };
+    let x = f64::widen(concatenate(Axis(0), &[development.x.view(), test.x.view()]).expect("the columns are aligned"));
+    let weights = join_if_both(&development.weights, &test.weights);
+    Table { x: x.into(), structure, weights, ..test.clone() }.gather(&order.into())
+}
