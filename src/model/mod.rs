@@ -5,7 +5,9 @@ mod description;
 mod erased;
 mod family;
 mod fitted_model;
+mod scaling;
 pub(crate) mod shortcut;
+mod terms;
 mod unweighted;
 
 pub use constant::{Constant, FittedConstant};
