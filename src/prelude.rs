@@ -1,6 +1,6 @@
 //! The names that most programs need: `use heldout::prelude::*;`.
 
-pub use crate::data::{Classification, Dataset, Inputs, Regression, Rows};
+pub use crate::data::{Classification, Csv, Dataset, Inputs, Regression, Rows};
 
 pub use crate::split::{CrossValidator, Holdout, KFold, LeaveOneOut, Splitter};
 

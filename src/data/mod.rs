@@ -1,6 +1,7 @@
 //! Datasets, what is declared about their rows and columns, and the views that models see.
 
 mod cancel;
+mod csv;
 mod dataset;
 mod input;
 mod inputs;
@@ -13,6 +14,7 @@ mod table;
 mod task;
 
 pub use cancel::CancelToken;
+pub use csv::{ColumnSummary, ColumnUse, Csv, CsvSummary, DecimalMark, LeftOut, TimeUnit};
 pub use dataset::Dataset;
 pub use input::{AllowMissing, Float, IntoFeatures, IntoValues};
 pub use inputs::Inputs;

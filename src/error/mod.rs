@@ -1,5 +1,6 @@
 //! Everything that can go wrong, as one enum per area inside [`Error`].
 
+mod csv;
 mod data;
 mod metric;
 mod model;
@@ -10,6 +11,7 @@ mod test_set;
 use std::fmt;
 use std::sync::Arc;
 
+pub use csv::{CellProblem, CsvError};
 pub use data::DataError;
 pub use metric::MetricError;
 pub use model::ModelError;
@@ -29,6 +31,9 @@ pub enum Error {
     /// The rows or columns are not valid.
     #[error(transparent)]
     Data(#[from] DataError),
+    /// A CSV file or a named record cannot be read.
+    #[error(transparent)]
+    Csv(#[from] CsvError),
     /// The rows cannot be split as asked.
     #[error(transparent)]
     Split(#[from] SplitError),

@@ -5,6 +5,7 @@ mod description;
 mod erased;
 mod family;
 mod fitted_model;
+mod named_rows;
 mod scaling;
 pub(crate) mod shortcut;
 mod terms;

@@ -1,5 +1,6 @@
 //! How results are shown.
 
+mod csv_summary;
 mod number;
 mod selection;
 mod table;

@@ -1,0 +1,125 @@
+//! Finding the separator and the header.
+
+use csv::{Reader, ReaderBuilder, StringRecord};
+
+use super::names::fold_name;
+use super::numbers::is_number;
+use super::text::tidy;
+use crate::error::CsvError;
+
+const SEPARATORS: [u8; 4] = *b",;\t|";
+
+/// The header is looked for among this many rows.
+const SAMPLED_ROWS: usize = 100;
+
+/// Where a table starts, and how its cells are split.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Dialect {
+    pub separator: u8,
+    /// The offset of the header in the text.
+    pub start: usize,
+}
+
+/// The rows of a text that are not blank.
+pub(super) struct Records<'a> {
+    reader: Reader<&'a [u8]>,
+    start: usize,
+}
+
+impl<'a> Records<'a> {
+    pub fn new(text: &'a str, Dialect { separator, start }: Dialect) -> Self {
+        let mut builder = ReaderBuilder::new();
+        builder.delimiter(separator).has_headers(false).flexible(true);
+        Self { reader: builder.from_reader(&text.as_bytes()[start..]), start }
+    }
+
+    /// Reads the next row into `record`, and returns its offset in the text.
+    pub fn read(&mut self, record: &mut StringRecord) -> Option<usize> {
+        loop {
+            let offset = self.start + self.reader.position().byte() as usize;
+            if !self.reader.read_record(record).expect("text split at ASCII characters is text") {
+                return None;
+            }
+            if record.iter().any(|cell| !tidy(cell).is_empty()) {
+                return Some(offset);
+            }
+        }
+    }
+}
+
+/// How well a dialect suits a text. Fields compare in order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Fit {
+    has_known_name: bool,
+    splits_header: bool,
+    rows_as_wide_as_header: usize,
+}
+
+/// The dialect under which the header holds `known`, the name of one column.
+///
+/// The header is at `start` if that is given. If no header holds the name, the likeliest one serves to list the columns.
+pub(super) fn find(
+    text: &str,
+    separator: Option<char>,
+    start: Option<usize>,
+    known: &str,
+) -> Result<Dialect, CsvError> {
+    let separators = match separator {
+        None => SEPARATORS.to_vec(),
+        Some(c) if c.is_ascii() && !matches!(c, '"' | '\r' | '\n') => vec![c as u8],
+        Some(separator) => return Err(CsvError::InvalidSeparator { separator }),
+    };
+    let known = fold_name(known);
+    let mut tried: Vec<_> =
+        separators.into_iter().filter_map(|separator| fit(text, separator, start, &known)).collect();
+    tried.sort_by_key(|&(fit, _)| std::cmp::Reverse(fit));
+    match tried[..] {
+        [] => Err(CsvError::Empty),
+        [(best, a), (next, b), ..] if best == next && best.has_known_name && best.splits_header => {
+            Err(CsvError::AmbiguousSeparator { first: a.separator.into(), second: b.separator.into() })
+        }
+        [(_, dialect), ..] => Ok(dialect),
+    }
+}
+
+/// What one row shows about being a header.
+struct Shape {
+    offset: usize,
+    width: usize,
+    filled: usize,
+    has_known_name: bool,
+    has_number: bool,
+}
+
+fn fit(text: &str, separator: u8, start: Option<usize>, known: &str) -> Option<(Fit, Dialect)> {
+    let (mut records, mut record) =
+        (Records::new(text, Dialect { separator, start: start.unwrap_or(0) }), StringRecord::new());
+    let mut name_seen = false;
+    let shape = || {
+        let offset = records.read(&mut record)?;
+        let cells = || record.iter().map(tidy).filter(|cell| !cell.is_empty());
+        let has_number = cells().any(is_number);
+        // Once the name has been seen, a row with numbers cannot be the header.
+        let has_known_name = !(name_seen && has_number) && cells().any(|cell| fold_name(cell) == known);
+        name_seen |= has_known_name;
+        Some(Shape { offset, width: record.len(), filled: cells().count(), has_known_name, has_number })
+    };
+    let rows: Vec<Shape> = std::iter::from_fn(shape).take(SAMPLED_ROWS).collect();
+    let header = if start.is_some() { 0 } else { header_among(&rows)? };
+    let Shape { offset, width, has_known_name, .. } = *rows.get(header)?;
+    let rows_as_wide_as_header = rows[header..].iter().filter(|row| row.width == width).count();
+    let fit = Fit { has_known_name, splits_header: width > 1, rows_as_wide_as_header };
+    Some((fit, Dialect { separator, start: offset }))
+}
+
+/// Titles and notes fill few cells. Of the fuller rows, the header is the first, unless a later one with no
+/// numbers is the first to hold the known name, as it is below a row of group headings.
+fn header_among(rows: &[Shape]) -> Option<usize> {
+    let fullest = rows.iter().map(|row| row.filled).max()?;
+    let mut full = (0..rows.len()).filter(|&row| 2 * rows[row].filled > fullest);
+    let first = full.next()?;
+    let names = |row: &usize| rows[*row].has_known_name && !rows[*row].has_number;
+    let named = rows[first].has_known_name.then_some(first);
+    // A header may also be sparse, if most columns have no name or a row below is too long.
+    Some(named.or_else(|| full.find(names)).or_else(|| (0..first).rfind(names)).unwrap_or(first))
+}

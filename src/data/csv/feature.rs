@@ -1,0 +1,141 @@
+//! Deciding what a column holds, and whether it is a feature.
+
+use foldhash::HashSet;
+
+use super::LeftOut;
+use super::dates::is_date;
+use super::levels::{Levels, MOST_LEVELS};
+use super::numbers::{DecimalMark, Numbers, is_number, require_numbers};
+use super::roles::Wish;
+use super::sheet::{Cells, Fault};
+use crate::data::ColumnKind;
+use crate::error::CellProblem;
+
+/// Up to this many distinct values, a column is never taken for a row counter or free text.
+const FEW: usize = 20;
+
+/// What becomes of a column.
+pub(super) enum Verdict {
+    Feature(ColumnKind, Vec<f64>),
+    LeftOut(LeftOut),
+    /// A feature only if there is no other.
+    RowCounter(Vec<f64>),
+}
+
+impl From<Levels> for Verdict {
+    fn from(Levels { names, codes }: Levels) -> Self {
+        Self::Feature(ColumnKind::Categorical(names), codes)
+    }
+}
+
+/// Judges a column that the user did not declare categorical.
+pub(super) fn judge(
+    name: &str,
+    cells: Cells<'_>,
+    numbers: Numbers,
+    mark: DecimalMark,
+    wish: Wish,
+) -> Result<Verdict, Fault> {
+    let is_optional = wish == Wish::IfUseful;
+    if is_optional && cells.present().next().is_none() {
+        return Ok(Verdict::LeftOut(LeftOut::Empty));
+    }
+    match numbers {
+        Ok(values)
+            if is_optional && is_id_name(name) && values.iter().all(|value| value.is_nan() || value.fract() == 0.0) =>
+        {
+            Ok(Verdict::LeftOut(LeftOut::Identifier))
+        }
+        Ok(values) if is_optional && counts_rows(&values) => Ok(Verdict::RowCounter(values)),
+        Err(first_text) if wish != Wish::Numeric => judge_text(cells, first_text, mark, is_optional),
+        numbers => Ok(Verdict::Feature(ColumnKind::Numeric, require_numbers(numbers)?)),
+    }
+}
+
+/// Whether the last word of `name` is "id", as in `id`, `customer_id` and `PassengerId`.
+fn is_id_name(name: &str) -> bool {
+    let Some((stem, last)) = name.split_at_checked(name.len().saturating_sub(2)) else { return false };
+    let starts_word = |before: char| !before.is_alphanumeric() || before.is_lowercase() && last.starts_with('I');
+    last.eq_ignore_ascii_case("id") && stem.chars().next_back().is_none_or(starts_word)
+}
+
+fn counts_rows(values: &[f64]) -> bool {
+    values.len() > FEW && [0.0, 1.0].contains(&values[0]) && values.windows(2).all(|pair| pair[1] == pair[0] + 1.0)
+}
+
+fn judge_text(cells: Cells<'_>, first_text: usize, mark: DecimalMark, is_optional: bool) -> Result<Verdict, Fault> {
+    let mix = Mix::of(cells, mark);
+    let first_row = cells.present().next().map_or(0, |(row, _)| row);
+    let refuse = |row, problem| Err(Fault { row, problem });
+    if mix.is_spoiled_numbers() {
+        return refuse(first_text, CellProblem::AmongNumbers);
+    }
+    // Text that only the other mark can read.
+    if cells.present().all(|(_, cell)| is_number(cell)) {
+        return refuse(first_text, CellProblem::AmongNumbers);
+    }
+    if shares_a_unit(cells) {
+        return refuse(first_text, CellProblem::NumberWithUnit);
+    }
+    if 2 * cells.present().take(FEW).filter(|(_, cell)| is_date(cell)).count() > cells.present().take(FEW).count() {
+        return if is_optional {
+            Ok(Verdict::LeftOut(LeftOut::Dates))
+        } else {
+            refuse(first_row, CellProblem::DateAsFeature)
+        };
+    }
+    let levels = match Levels::of(cells) {
+        Err(_) if is_optional => return Ok(Verdict::LeftOut(LeftOut::FreeText)),
+        levels => levels?,
+    };
+    if is_optional && levels.names.len() > FEW.max((mix.numbers + mix.texts) / 2) {
+        return Ok(Verdict::LeftOut(LeftOut::FreeText));
+    }
+    if mix.numbers > mix.texts {
+        return refuse(first_text, CellProblem::AmongNumbers);
+    }
+    levels.check_spellings()?;
+    Ok(levels.into())
+}
+
+/// How a column divides into numbers and other text. Distinct values are counted only a little past the most levels.
+struct Mix {
+    numbers: usize,
+    texts: usize,
+    distinct_numbers: usize,
+    distinct_texts: usize,
+}
+
+impl Mix {
+    fn of(cells: Cells<'_>, mark: DecimalMark) -> Self {
+        let mut kinds: [(usize, HashSet<&str>); 2] = Default::default();
+        for (_, cell) in cells.present() {
+            let (count, distinct) = &mut kinds[usize::from(mark.parse(cell).is_none())];
+            *count += 1;
+            if distinct.len() <= MOST_LEVELS {
+                distinct.insert(cell);
+            }
+        }
+        let [(numbers, distinct_numbers), (texts, distinct_texts)] = kinds.map(|(count, seen)| (count, seen.len()));
+        Self { numbers, texts, distinct_numbers, distinct_texts }
+    }
+
+    /// Whether the text is an exception among numbers: rare, or a few words that repeat. Ticket codes, some of
+    /// which happen to be all digits, are neither.
+    fn is_spoiled_numbers(&self) -> bool {
+        let is_outnumbered = self.numbers >= self.texts || self.distinct_numbers > self.distinct_texts;
+        self.numbers >= 9 * self.texts || is_outnumbered && self.distinct_texts <= FEW
+    }
+}
+
+/// Whether every cell is a number, bare or with the same currency sign before it or the same unit after it.
+fn shares_a_unit(cells: Cells<'_>) -> bool {
+    let mut shared = None;
+    cells.present().filter(|(_, cell)| !is_number(cell)).all(|(_, cell)| {
+        let unsigned = cell.trim_start_matches('-');
+        let amount = unsigned.trim_start_matches(['$', '€', '£', '¥', '₹', ' ']);
+        let number = amount.trim_end_matches(|c: char| !c.is_ascii_digit());
+        let unit = (unsigned[..unsigned.len() - amount.len()].trim(), amount[number.len()..].trim());
+        is_number(number) && *shared.get_or_insert(unit) == unit
+    })
+}

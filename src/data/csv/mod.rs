@@ -1,0 +1,21 @@
+//! Reading CSV files: bytes to text, text to cells, cells to typed columns, columns to a dataset.
+
+mod builder;
+mod dates;
+mod dialect;
+mod feature;
+mod levels;
+mod names;
+mod new_rows;
+mod numbers;
+mod read;
+mod roles;
+mod sheet;
+mod summary;
+mod text;
+mod time;
+
+pub use builder::Csv;
+pub use numbers::DecimalMark;
+pub use summary::{ColumnSummary, ColumnUse, CsvSummary, LeftOut};
+pub use time::TimeUnit;

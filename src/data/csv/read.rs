@@ -1,0 +1,166 @@
+//! From a sheet to a dataset.
+
+use std::sync::Arc;
+
+use ndarray::Array2;
+use rayon::prelude::*;
+
+use super::feature::{Verdict, judge};
+use super::levels::{Levels, composed};
+use super::numbers::{Numbers, read_numbers, require_numbers};
+use super::roles::{Roles, Wish};
+use super::sheet::{Fault, Sheet};
+use super::time::read_times;
+use super::{ColumnSummary, ColumnUse, Csv, CsvSummary, DecimalMark, LeftOut};
+use crate::data::{AllowMissing, Classification, Column, ColumnKind, Dataset, Regression, Task};
+use crate::error::{CellProblem, CsvError, Result};
+
+pub(super) fn regression(csv: &Csv, target: &str) -> Result<(Dataset<Regression>, CsvSummary)> {
+    read(
+        csv,
+        target,
+        true,
+        |_, _, numbers| numbers.map_or(Ok(Vec::new()), require_numbers),
+        |x, y| Dataset::regression(AllowMissing(x), y),
+    )
+}
+
+pub(super) fn classification(csv: &Csv, target: &str) -> Result<(Dataset<Classification, String>, CsvSummary)> {
+    let classes = |sheet: &Sheet<'_>, roles: &Roles, _| {
+        let levels = Levels::of(sheet.cells(roles.target))?;
+        if !roles.target_is_declared {
+            levels.check_spellings()?;
+        }
+        Ok(levels)
+    };
+    read(csv, target, false, classes, |x, Levels { names, codes }| {
+        Dataset::classification(AllowMissing(x), codes.into_iter().map(|code| names[code as usize].clone()))
+    })
+}
+
+/// `read_target` gets the target column's numbers if `target_is_numeric`.
+fn read<T: Task, L, Y>(
+    csv: &Csv,
+    target: &str,
+    target_is_numeric: bool,
+    read_target: impl FnOnce(&Sheet<'_>, &Roles, Option<Numbers>) -> Result<Y, Fault>,
+    build: impl FnOnce(Array2<f64>, Y) -> Result<Dataset<T, L>>,
+) -> Result<(Dataset<T, L>, CsvSummary)> {
+    let sheet = Sheet::split(csv, target, csv.skip_unlabelled)?;
+    let roles = Roles::assign(&sheet, target)?;
+    sheet.cells(roles.target).refuse_gaps(CellProblem::MissingTarget).map_err(sheet.locate(roles.target))?;
+
+    let undeclared = roles.features.iter().filter(|(_, wish)| *wish != Wish::Categorical).map(|&(column, _)| column);
+    let numeric: Vec<usize> =
+        undeclared.chain(roles.weights).chain(target_is_numeric.then_some(roles.target)).collect();
+    let (mark, mut numbers) = read_numbers(&sheet, &numeric)?;
+    let target_numbers = numbers.pop_if(|_| target_is_numeric);
+    let y = read_target(&sheet, &roles, target_numbers).map_err(sheet.locate(roles.target))?;
+    let weights = roles.weights.and_then(|column| Some(read_weights(&sheet, column, numbers.pop()?))).transpose()?;
+    let features = Features::read(&sheet, &roles, numbers, mark)?;
+
+    let mut data = build(side_by_side(&features.values, sheet.rows()), y)?;
+    let schema = Arc::make_mut(&mut data.table.schema);
+    schema.columns = features.columns;
+    schema.allows_missing = features.summaries.iter().any(|column| column.gaps > 0);
+    if let Some(weights) = weights {
+        data = data.with_weights(weights)?;
+    }
+    if let Some(column) = roles.groups {
+        let cells = sheet.cells(column);
+        cells.refuse_gaps(CellProblem::Missing { what: "group" }).map_err(sheet.locate(column))?;
+        data = data.with_groups(cells.present().map(|(_, cell)| composed(cell)))?;
+    }
+    let mut time_unit = None;
+    if !roles.time.is_empty() {
+        let (unit, times) = read_times(&sheet, &roles.time, mark)?;
+        (time_unit, data) = (Some(unit), data.with_times(times)?);
+    }
+    let summary = CsvSummary {
+        rows: sheet.rows(),
+        unlabelled_rows: sheet.unlabelled,
+        header_line: sheet.header_line,
+        separator: sheet.separator,
+        decimal_mark: mark,
+        time_unit,
+        columns: features.summaries,
+    };
+    Ok((data, summary))
+}
+
+fn read_weights(sheet: &Sheet<'_>, column: usize, numbers: Numbers) -> Result<Vec<f64>, CsvError> {
+    sheet.cells(column).refuse_gaps(CellProblem::Missing { what: "weight" }).map_err(sheet.locate(column))?;
+    let weights = require_numbers(numbers).map_err(sheet.locate(column))?;
+    match weights.iter().position(|&weight| weight < 0.0) {
+        Some(row) => Err(sheet.locate(column)(Fault { row, problem: CellProblem::NegativeWeight })),
+        None => Ok(weights),
+    }
+}
+
+/// The features, and what became of every column of the file.
+struct Features {
+    columns: Vec<Column>,
+    values: Vec<Vec<f64>>,
+    summaries: Vec<ColumnSummary>,
+}
+
+impl Features {
+    /// `numbers` has an entry for each candidate feature that is not declared categorical.
+    fn read(sheet: &Sheet<'_>, roles: &Roles, numbers: Vec<Numbers>, mark: DecimalMark) -> Result<Self, CsvError> {
+        let (names, mut numbers) = (sheet.names.all(), numbers.into_iter());
+        let with_numbers =
+            |&(column, wish)| (column, wish, if wish == Wish::Categorical { None } else { numbers.next() });
+        let jobs: Vec<_> = roles.features.iter().map(with_numbers).collect();
+        let verdict = |(column, wish, numbers): (usize, Wish, Option<Numbers>)| match numbers {
+            Some(numbers) => judge(&names[column], sheet.cells(column), numbers, mark, wish),
+            None => Levels::of(sheet.cells(column)).map(Verdict::from),
+        };
+        let verdicts: Vec<Result<Verdict, Fault>> = jobs.into_par_iter().map(verdict).collect();
+        let has_feature = verdicts.iter().any(|verdict| matches!(verdict, Ok(Verdict::Feature(..))));
+
+        let unread = |(name, role): (&String, &Option<ColumnUse>)| {
+            let reason = if name.is_empty() { LeftOut::Unnamed } else { LeftOut::Dropped };
+            ColumnSummary {
+                name: name.clone(),
+                used_as: role.unwrap_or(ColumnUse::LeftOut(reason)),
+                feature: None,
+                gaps: 0,
+            }
+        };
+        let summaries = names.iter().zip(&roles.uses).map(unread).collect();
+        let mut features = Self { columns: Vec::new(), values: Vec::new(), summaries };
+        for (&(column, _), verdict) in roles.features.iter().zip(verdicts) {
+            let summary = &mut features.summaries[column];
+            let (kind, values) = match verdict.map_err(sheet.locate(column))? {
+                Verdict::Feature(kind, values) => (kind, values),
+                Verdict::RowCounter(values) if !has_feature => (ColumnKind::Numeric, values),
+                left_out => {
+                    let reason = if let Verdict::LeftOut(reason) = left_out { reason } else { LeftOut::Identifier };
+                    summary.used_as = ColumnUse::LeftOut(reason);
+                    continue;
+                }
+            };
+            sheet.names.position(&summary.name)?;
+            summary.used_as = roles.uses[column].unwrap_or(ColumnUse::Feature);
+            (summary.feature, summary.gaps) =
+                (Some(kind.clone()), values.iter().filter(|value| value.is_nan()).count());
+            features.columns.push(Column { name: summary.name.clone(), kind });
+            features.values.push(values);
+        }
+        if features.columns.is_empty() { Err(CsvError::NoFeatures) } else { Ok(features) }
+    }
+}
+
+/// `columns`, of which there is at least one, as a row-major matrix.
+pub(super) fn side_by_side(columns: &[Vec<f64>], rows: usize) -> Array2<f64> {
+    /// Rows are copied in blocks that stay in the cache.
+    const BLOCK: usize = 64;
+    let width = columns.len();
+    let mut cells = vec![0.0; rows * width];
+    cells.par_chunks_mut(BLOCK * width).enumerate().for_each(|(block, cells)| {
+        for (position, column) in columns.iter().enumerate() {
+            cells.chunks_exact_mut(width).zip(&column[block * BLOCK..]).for_each(|(row, &value)| row[position] = value);
+        }
+    });
+    Array2::from_shape_vec((rows, width), cells).expect("there is a cell for each row and column")
+}
