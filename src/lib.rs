@@ -16,3 +16,5 @@ pub mod test_set;
 
 pub use error::{Error, Result};
 pub use ndarray;
+#[cfg(feature = "indicatif")]
+pub use report::progress_bar::ProgressBar;

@@ -8,6 +8,6 @@ pub use crate::metric::{Accuracy, MeanSquaredError, Metric, Predictions};
 
 pub use crate::model::{Constant, Description, Family, Model, Predictor};
 
-pub use crate::select::{ModelSelector, Selection, cross_validate};
+pub use crate::select::{Halving, ModelSelector, Racing, Search, Selection, Space, cross_validate};
 
 pub use crate::test_set::{Report, TestSet};

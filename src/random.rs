@@ -22,7 +22,12 @@ impl Random {
 
     /// A draw from `0..bound` by multiplying and shifting. Its bias is below `bound / 2^64`.
     pub fn below(&mut self, bound: usize) -> usize {
-        ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
+        self.below_u64(bound as u64) as usize
+    }
+
+    /// As [`below`](Self::below), for bounds that may not fit in a `usize`.
+    pub fn below_u64(&mut self, bound: u64) -> u64 {
+        ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u64
     }
 
     /// Fisher-Yates.

@@ -69,13 +69,15 @@ pub struct Rows<T> {
     pub(super) view: Arc<View>,
     seed: u64,
     cancel: Option<CancelToken>,
+    /// The share of its iterations that a fit should run.
+    effort: f64,
     task: PhantomData<fn() -> T>,
 }
 
 impl<T: Task> Rows<T> {
     pub(crate) fn all(table: Table) -> Self {
         let set = RowSet::all(table.len());
-        Self { view: View::new(Arc::new(table), set), seed: DEFAULT_SEED, cancel: None, task: PhantomData }
+        Self { view: View::new(Arc::new(table), set), seed: DEFAULT_SEED, cancel: None, effort: 1.0, task: PhantomData }
     }
 
     /// The number of rows, which is at least 1.
@@ -132,6 +134,13 @@ impl<T: Task> Rows<T> {
         self.cancel.as_ref().is_some_and(CancelToken::is_cancelled)
     }
 
+    /// How many of its `full` epochs or rounds a fit should run.
+    ///
+    /// That is all of them, except in the early rounds of [`Halving::over_iterations`](crate::select::Halving::over_iterations).
+    pub fn iterations(&self, full: usize) -> usize {
+        full.min((full as f64 * self.effort).ceil() as usize)
+    }
+
     /// The same rows without their targets, to predict on.
     pub fn inputs(&self) -> Inputs<'_> {
         Inputs::of_view(&self.view)
@@ -161,6 +170,10 @@ impl<T: Task> Rows<T> {
 
     pub(crate) fn with_cancel(self, cancel: Option<CancelToken>) -> Self {
         Self { cancel, ..self }
+    }
+
+    pub(crate) fn with_effort(self, effort: f64) -> Self {
+        Self { effort, ..self }
     }
 
     pub(crate) fn has_weights(&self) -> bool {
@@ -210,7 +223,7 @@ impl<T: Task> Rows<T> {
 
 impl<T> Clone for Rows<T> {
     fn clone(&self) -> Self {
-        Self { view: self.view.clone(), seed: self.seed, cancel: self.cancel.clone(), task: PhantomData }
+        Self { view: self.view.clone(), seed: self.seed, cancel: self.cancel.clone(), ..*self }
     }
 }
 

@@ -2,8 +2,10 @@
 
 mod csv;
 mod data;
+mod journal;
 mod metric;
 mod model;
+mod search;
 mod select;
 mod split;
 mod test_set;
@@ -13,8 +15,10 @@ use std::sync::Arc;
 
 pub use csv::{CellProblem, CsvError};
 pub use data::DataError;
+pub use journal::JournalError;
 pub use metric::MetricError;
 pub use model::ModelError;
+pub use search::SearchError;
 pub use select::SelectError;
 pub use split::SplitError;
 pub use test_set::TestSetError;
@@ -46,6 +50,12 @@ pub enum Error {
     /// No model could be chosen.
     #[error(transparent)]
     Select(#[from] SelectError),
+    /// A search cannot be set up, or was cancelled too early.
+    #[error(transparent)]
+    Search(#[from] SearchError),
+    /// A journal cannot be used.
+    #[error(transparent)]
+    Journal(#[from] JournalError),
     /// The test set does not suit the selection.
     #[error(transparent)]
     TestSet(#[from] TestSetError),

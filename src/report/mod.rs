@@ -1,7 +1,10 @@
 //! How results are shown.
 
 mod csv_summary;
+mod dropped;
 mod number;
+#[cfg(feature = "indicatif")]
+pub(crate) mod progress_bar;
 mod selection;
 mod table;
 mod test_report;

@@ -1,5 +1,6 @@
 use std::fmt;
 
+use super::dropped::dropped_lines;
 use super::number::{counted, score_if_defined};
 use super::table::{Align, TextTable, inert};
 use crate::data::Task;
@@ -57,6 +58,7 @@ impl<T: Task, L, K> fmt::Display for Selection<'_, T, L, K> {
         if self.failures().len() > limit {
             writeln!(f, "and {}", counted(self.failures().len() - limit, "more failure"))?;
         }
+        dropped_lines(self.dropped(), f.alternate()).iter().try_for_each(|line| writeln!(f, "{line}"))?;
 
         write!(f, "\nChosen: {}", inert(self.best().name()))?;
         overrides(self).iter().try_for_each(|note| write!(f, "\n{note}"))

@@ -1,9 +1,11 @@
+use std::cmp::Ordering;
+
 use crate::data::Task;
-use crate::error::{ModelError, Result, SelectError, catch_panic};
+use crate::error::{Result, SearchError, SelectError, catch_panic};
 use crate::model::{AnyFamily, Description};
 
 /// The most candidates in one selection.
-const MOST_CANDIDATES: usize = 1_000_000;
+pub(super) const MOST_CANDIDATES: usize = 1_000_000;
 
 /// One member of one of a selector's families.
 #[derive(Debug, Clone)]
@@ -17,13 +19,23 @@ pub(crate) struct Candidate {
     pub description: Description,
 }
 
+impl Candidate {
+    /// Of two with equal scores, the simpler of a kind comes first, then the one listed first.
+    pub fn break_tie(&self, other: &Self) -> Ordering {
+        let complexity = |one: &Self| one.description.complexity.unwrap_or(f64::INFINITY);
+        (self.kin.cmp(&other.kin))
+            .then(complexity(self).total_cmp(&complexity(other)))
+            .then(self.position.cmp(&other.position))
+    }
+}
+
 /// Every member of every family, in order.
 pub(super) fn list_candidates<T: Task>(families: &[AnyFamily<'_, T>]) -> Result<Vec<Candidate>> {
     let count = families.iter().map(|family| family.member_count()).fold(0, usize::saturating_add);
     match count {
         0 => return Err(SelectError::NoCandidates.into()),
         1..=MOST_CANDIDATES => {}
-        found => return Err(ModelError::TooLarge { what: "candidates", found, limit: MOST_CANDIDATES }.into()),
+        found => return Err(SearchError::TooManyCandidates { found: found as u128, limit: MOST_CANDIDATES }.into()),
     }
     let mut candidates: Vec<Candidate> = Vec::with_capacity(count);
     for (family, members) in families.iter().enumerate() {

@@ -5,10 +5,11 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::candidate::Candidate;
+use super::controls::Controls;
 use super::record::{Part, Record};
 use super::study::Study;
-use crate::data::{RowSet, Rows, Task};
-use crate::error::Result;
+use crate::data::{CancelToken, RowSet, Rows, Task};
+use crate::error::{Result, SearchError};
 use crate::metric::Predictions;
 use crate::model::shortcut::{Evidence, FoldJob, Shortcut, Trial};
 use crate::model::{AnyFamily, AnyPredictor, predict_checked};
@@ -19,35 +20,51 @@ struct Unit {
     members: Vec<usize>,
 }
 
+impl Unit {
+    fn of(candidates: &[&Candidate]) -> Self {
+        Self { family: candidates[0].family, members: candidates.iter().map(|one| one.member).collect() }
+    }
+}
+
 pub(super) struct Executor<'a, 'm, T: Task> {
-    study: &'a Study<'m, T>,
+    pub study: &'a Study<'m, T>,
     families: &'a [AnyFamily<'m, T>],
     shortcuts: Vec<Option<Box<dyn Shortcut<T> + 'a>>>,
-    parallel: bool,
+    pub parallel: bool,
+    cancel: Option<CancelToken>,
 }
 
 impl<'a, 'm, T: Task> Executor<'a, 'm, T> {
     pub fn new(study: &'a Study<'m, T>, families: &'a [AnyFamily<'m, T>], parallel: bool) -> Self {
         let shortcuts = families.iter().map(|family| family.prepare(&study.plan())).collect();
-        Self { study, families, shortcuts, parallel }
+        Self { study, families, shortcuts, parallel, cancel: None }
+    }
+
+    /// Shows the cancellation flag of `controls` to each fold's fit. The refit never sees it.
+    pub fn watching(self, controls: &Controls<'_>) -> Self {
+        Self { cancel: controls.cancel.clone(), ..self }
+    }
+
+    /// Whether one fit serves both.
+    pub fn fits_together(&self, a: &Candidate, b: &Candidate) -> bool {
+        a.family == b.family && self.families[a.family].fits_together()
     }
 
     /// Each candidate's record on every batch, or the cause of its first failure.
     pub fn score(&self, candidates: &[&Candidate]) -> Vec<Result<Record<T>>> {
-        let together = |a: &&Candidate, b: &&Candidate| a.family == b.family && self.families[a.family].fits_together();
-        let unit =
-            |run: &[&Candidate]| Unit { family: run[0].family, members: run.iter().map(|one| one.member).collect() };
-        let units: Vec<Unit> = candidates.chunk_by(together).map(unit).collect();
-        let batches = self.map(0..self.study.batches(), |batch| match self.study.folds.is_leave_one_out() {
-            true => self.leave_one_out(self.study.folds_of(batch), &units),
-            false => self.fold(batch, &units),
-        });
+        let units: Vec<Unit> = candidates.chunk_by(|a, b| self.fits_together(a, b)).map(Unit::of).collect();
+        let batches = self.map(0..self.study.batches(), |batch| self.batch(batch, &units));
         let mut batches: Vec<_> = batches.into_iter().map(|units| units.into_iter().flatten()).collect();
         let next_record = |_| {
             let parts: Vec<Result<Part<T>>> = batches.iter_mut().filter_map(Iterator::next).collect();
             Ok(Record { parts: parts.into_iter().collect::<Result<_>>()? })
         };
         candidates.iter().map(next_record).collect()
+    }
+
+    /// The results on one batch of candidates that are fitted together.
+    pub fn score_batch(&self, candidates: &[&Candidate], batch: usize) -> Vec<Result<Part<T>>> {
+        self.batch(batch, &[Unit::of(candidates)]).remove(0)
     }
 
     /// Like [`score`](Self::score) on a single fold, but each candidate is fitted alone and handed back.
@@ -71,6 +88,27 @@ impl<'a, 'm, T: Task> Executor<'a, 'm, T> {
         }
     }
 
+    /// `candidate`, fitted on the training rows of the first fold.
+    pub fn fit_on_training(&self, candidate: &Candidate) -> Result<AnyPredictor<'m, T>> {
+        self.families[candidate.family].fit_member(&self.study.job(0).training, candidate.member)
+    }
+
+    fn job(&self, fold: usize) -> FoldJob<T> {
+        let job = self.study.job(fold);
+        if self.cancel.is_none() {
+            job
+        } else {
+            FoldJob { training: job.training.with_cancel(self.cancel.clone()), ..job }
+        }
+    }
+
+    fn batch(&self, batch: usize, units: &[Unit]) -> Vec<Vec<Result<Part<T>>>> {
+        match self.study.folds.is_leave_one_out() {
+            true => self.leave_one_out(self.study.folds_of(batch), units),
+            false => self.fold(batch, units),
+        }
+    }
+
     /// Results come back in order, so they do not depend on the number of threads.
     fn map<R: Send>(&self, jobs: Range<usize>, work: impl Fn(usize) -> R + Send + Sync) -> Vec<R> {
         if self.parallel && jobs.len() > 1 {
@@ -81,7 +119,7 @@ impl<'a, 'm, T: Task> Executor<'a, 'm, T> {
     }
 
     fn fold(&self, fold: usize, units: &[Unit]) -> Vec<Vec<Result<Part<T>>>> {
-        let job = self.study.job(fold);
+        let job = self.job(fold);
         let sample = job.training_sample.as_ref().map(|sample| &sample.rows);
         self.map(0..units.len(), |position| {
             let unit = &units[position];
@@ -99,6 +137,9 @@ impl<'a, 'm, T: Task> Executor<'a, 'm, T> {
         validation: &Rows<T>,
         sample: Option<&Rows<T>>,
     ) -> Vec<Result<Trial<T>>> {
+        if self.cancel.as_ref().is_some_and(CancelToken::is_cancelled) {
+            return unit.members.iter().map(|_| Err(SearchError::Cancelled.into())).collect();
+        }
         let inputs = [validation, sample.unwrap_or(validation)]
             .map(|rows| rows.inputs().wanting_scores(self.study.wants.scores));
         let predicted = self.families[unit.family].fit_and_predict(
@@ -153,7 +194,7 @@ impl<'a, 'm, T: Task> Executor<'a, 'm, T> {
             units.iter().flat_map(|unit| self.plain_trials(unit, training, judged, None)).map(checked).collect()
         };
         let by_fold = self.map(run, |fold| {
-            let FoldJob { training, validation, .. } = self.study.job(fold);
+            let FoldJob { training, validation, .. } = self.job(fold);
             predict(&training, &validation)
         });
         let mut in_sample = self.study.wants.training.then(|| predict(&self.study.rows, rows).into_iter());

@@ -2,14 +2,34 @@
 
 mod candidate;
 mod contest;
+mod controls;
+mod dropped;
+mod entrant;
 mod executor;
+mod halving;
+#[cfg(feature = "serde")]
+mod journal;
+mod monitor;
+mod observer;
+mod racing;
 mod record;
+mod round;
 mod scored;
+mod search;
 mod selection;
 mod selector;
 mod study;
+mod subsample;
+mod tournament;
 
+pub use dropped::{DropReason, Dropped};
+pub use halving::{Effort, Halving};
+#[cfg(feature = "serde")]
+pub use journal::ArrayTask;
+pub use observer::{Event, Observer, Progress};
+pub use racing::Racing;
 pub use scored::{Failure, FoldScore, OutOfFold, Scored};
+pub use search::{Search, Space};
 pub use selection::Selection;
 pub use selector::{ModelSelector, cross_validate};
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::racing::cluster_losses;
 use super::study::Study;
 use crate::data::{Rows, Task};
 use crate::error::{MetricError, Result, catch_panic};
@@ -29,6 +30,8 @@ pub(crate) struct Part<T: Task> {
     pub predictions: Option<Predictions<T>>,
     /// Otherwise the ranking metric's tallies of consecutive blocks of validation rows, if they were predicted.
     pub blocks: Vec<Tally>,
+    /// The losses that racing pairs, if the study keeps them and the ranking metric has them.
+    pub losses: Vec<f64>,
 }
 
 impl<T: Task> Part<T> {
@@ -62,6 +65,12 @@ impl<T: Task> Part<T> {
             study.metrics.iter().enumerate().map(measure_metric).collect()
         };
         let (on_validation, on_training) = (measure_side(sides[0], &blocks), measure_side(sides[1], &[]));
+        let losses = match &trial.validation {
+            Evidence::Predictions(predictions) if study.keeps_losses && on_validation[0].is_ok() => {
+                cluster_losses(study.ranking_metric(), validation, predictions)
+            }
+            _ => Vec::new(),
+        };
         let predictions = match trial.validation {
             Evidence::Predictions(mut predictions) if study.keeps_predictions => {
                 predictions.scores.take_if(|_| !study.wants.scores);
@@ -69,7 +78,7 @@ impl<T: Task> Part<T> {
             }
             _ => None,
         };
-        Ok(Self { validation: on_validation, training: on_training, predictions, blocks })
+        Ok(Self { validation: on_validation, training: on_training, predictions, blocks, losses })
     }
 }
 

@@ -85,11 +85,8 @@ impl<'m, T: Task, L> Scored<'m, T, L> {
 
     /// Better first. A tie goes to the simpler of a kind, then to the one listed first.
     pub(super) fn rank_against(&self, other: &Self) -> Ordering {
-        let complexity = |row: &Self| row.description().complexity.unwrap_or(f64::INFINITY);
         (self.study.ranking_metric().direction().compare(self.score, other.score))
-            .then(self.candidate.kin.cmp(&other.candidate.kin))
-            .then(complexity(self).total_cmp(&complexity(other)))
-            .then(self.position().cmp(&other.position()))
+            .then_with(|| self.candidate.break_tie(&other.candidate))
     }
 
     /// The model's name with its hyperparameters.
@@ -105,6 +102,11 @@ impl<'m, T: Task, L> Scored<'m, T, L> {
     /// Where the candidate was listed, from 0, counting each member of a family.
     pub fn position(&self) -> usize {
         self.candidate.position
+    }
+
+    /// Where the candidate is within its own family, from 0.
+    pub fn member(&self) -> usize {
+        self.candidate.member
     }
 
     /// The ranking metric on the validation rows, with the folds combined.

@@ -2,7 +2,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::study::Study;
-use super::{Failure, ModelSelector, Scored};
+use super::{Dropped, Failure, ModelSelector, Scored};
 use crate::data::{Dataset, Task};
 use crate::model::{FittedModel, Shared};
 
@@ -14,6 +14,7 @@ pub struct Selection<'m, T: Task, L = f64, K = Shared> {
     pub(crate) development: Dataset<T, L>,
     pub(crate) ranking: Arc<[Scored<'m, T, L>]>,
     pub(crate) failures: Arc<[Failure]>,
+    pub(crate) dropped: Arc<[Dropped]>,
     /// The winner's place in the ranking.
     pub(crate) chosen: usize,
     pub(crate) model: FittedModel<'m, T, L, K>,
@@ -33,6 +34,11 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
     /// The candidates that failed, as listed, each with its cause.
     pub fn failures(&self) -> &[Failure] {
         &self.failures
+    }
+
+    /// The candidates that racing, halving, a budget or cancellation left unfinished, from the one that came nearest.
+    pub fn dropped(&self) -> &[Dropped] {
+        &self.dropped
     }
 
     /// The winner, fitted.
@@ -57,6 +63,7 @@ impl<T: Task, L, K> Clone for Selection<'_, T, L, K> {
             development: self.development.clone(),
             ranking: self.ranking.clone(),
             failures: self.failures.clone(),
+            dropped: self.dropped.clone(),
             chosen: self.chosen,
             model: self.model.clone(),
         }
@@ -68,6 +75,7 @@ impl<T: Task, L, K> fmt::Debug for Selection<'_, T, L, K> {
         f.debug_struct("Selection")
             .field("ranking", &self.ranking)
             .field("failures", &self.failures)
+            .field("dropped", &self.dropped)
             .finish_non_exhaustive()
     }
 }

@@ -2,6 +2,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use super::controls::Controls;
 use super::study::{AnyMetric, Recording};
 use super::{Scored, Selection};
 use crate::data::{Dataset, Task};
@@ -33,6 +34,7 @@ pub(crate) struct Settings<'m, T: Task> {
     pub keep_fitted: bool,
     pub parallel: bool,
     pub seed: u64,
+    pub controls: Controls<'m>,
 }
 
 impl<'m, T: Task> ModelSelector<'m, T> {
@@ -48,6 +50,7 @@ impl<'m, T: Task> ModelSelector<'m, T> {
             keep_fitted: false,
             parallel: true,
             seed: DEFAULT_SEED,
+            controls: Controls::default(),
         };
         Self { settings, threading: PhantomData }
     }

@@ -39,6 +39,8 @@ pub(crate) struct Study<'m, T: Task> {
     pub wants: Wants,
     /// Whether each validation row's prediction is kept.
     pub keeps_predictions: bool,
+    /// Whether the losses that racing pairs are kept.
+    pub keeps_losses: bool,
     validated: OnceLock<(RowSet, Rows<T>)>,
 }
 
@@ -80,7 +82,19 @@ impl<'m, T: Task> Study<'m, T> {
             scores,
             training: recording.training_scores,
         };
-        Ok(Self { rows, folds, metrics, wants, keeps_predictions, validated: OnceLock::new() })
+        Ok(Self { rows, folds, metrics, wants, keeps_predictions, keeps_losses: false, validated: OnceLock::new() })
+    }
+
+    /// Also keeps the losses that racing pairs.
+    pub fn keeping_losses(self) -> Self {
+        Self { keeps_losses: true, wants: Wants { validation_predictions: true, ..self.wants }, ..self }
+    }
+
+    /// A study of the same validation rows that gives validation scores by the ranking metric, and nothing else.
+    pub fn reduced(&self, rows: Rows<T>, folds: Folds) -> Self {
+        let keeps_predictions = matches!(self.ranking_metric().pooling(), Pooling::Rows);
+        let (metrics, wants) = (self.metrics[..1].to_vec(), Wants { training: false, ..self.wants });
+        Self { rows, folds, metrics, wants, keeps_predictions, keeps_losses: false, validated: OnceLock::new() }
     }
 
     pub fn plan(&self) -> Plan<'_, T> {

@@ -31,10 +31,23 @@ impl<'m, T: Task, K> ModelSelector<'m, T, K> {
     /// # Errors
     /// As those two.
     pub fn run<L>(&self, data: Dataset<T, L>) -> Result<(Selection<'m, T, L, K>, TestSet<T>)> {
-        let (development, test) = match &self.settings.splitter {
-            Some(splitter) => data.cut(&**splitter)?,
-            None => data.cut(&default_splitter())?,
-        };
+        let (development, test) = self.cut(data)?;
         Ok((self.select(&development)?, test))
+    }
+
+    /// Does one task's share of [`run`](Self::run). It holds out the same test rows, and discards them unopened.
+    ///
+    /// # Errors
+    /// As [`Dataset::hold_out`] and [`select_task`](Self::select_task).
+    #[cfg(feature = "serde")]
+    pub fn run_task<L>(&self, data: Dataset<T, L>, task: crate::select::ArrayTask) -> Result<()> {
+        self.select_task(&self.cut(data)?.0, task)
+    }
+
+    fn cut<L>(&self, data: Dataset<T, L>) -> Result<(Dataset<T, L>, TestSet<T>)> {
+        match &self.settings.splitter {
+            Some(splitter) => data.cut(&**splitter),
+            None => data.cut(&default_splitter()),
+        }
     }
 }

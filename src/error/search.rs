@@ -1,0 +1,27 @@
+/// A search cannot be set up, or it stopped with nothing to show.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message shows what its fields hold")]
+pub enum SearchError {
+    /// A list or range of a search space is not valid.
+    #[error("cannot search over {name}: {reason}")]
+    InvalidSpace { name: String, reason: String },
+    /// A grid was asked of a continuous range.
+    #[error("{name} is continuous, so it has no grid; use `linear_steps` or `log_steps`, or `Search::random`")]
+    ContinuousGrid { name: String },
+    /// There are more candidates than one selection takes.
+    #[error("cannot score {found} candidates; the limit is {limit}, so sample them with `Search::random`")]
+    TooManyCandidates { found: u128, limit: usize },
+    /// A setting of racing or halving is outside its range.
+    #[error("{name} is {value}; it must be {rule}")]
+    InvalidSetting { name: &'static str, value: f64, rule: &'static str },
+    /// Racing has no fold to save, or halving would take a sample for every row.
+    #[error("{method} cannot use {folds}; use `KFold`")]
+    UnsuitableFolds { method: &'static str, folds: String },
+    /// The budget does not pay for one candidate.
+    #[error("a budget of {fits} fits cannot score one candidate on {folds} folds; allow at least {folds}")]
+    BudgetTooSmall { fits: usize, folds: usize },
+    /// The run was cancelled too early to have a result.
+    #[error("cancelled before any candidate was scored on every fold")]
+    Cancelled,
+}

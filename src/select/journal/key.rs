@@ -1,0 +1,129 @@
+//! What a stored result depends on, as hashes. A change to any of these needs a new format version.
+
+use foldhash::HashSet;
+use xxhash_rust::xxh3::Xxh3;
+
+use super::format::{Header, VERSION};
+use crate::data::{ColumnKind, Task};
+use crate::error::JournalError;
+use crate::metric::Direction;
+use crate::model::{Description, Value};
+use crate::select::Effort;
+use crate::select::candidate::Candidate;
+use crate::select::study::Study;
+
+/// Each item goes in with its length, in little-endian order, so that no two sequences run together.
+#[derive(Default)]
+struct Digest(Xxh3);
+
+impl Digest {
+    fn words(&mut self, words: impl IntoIterator<Item = u64>) -> &mut Self {
+        let count = words.into_iter().map(|word| self.0.update(&word.to_le_bytes())).fold(0_u64, |count, ()| count + 1);
+        self.0.update(&count.to_le_bytes());
+        self
+    }
+
+    fn positions(&mut self, positions: &[usize]) -> &mut Self {
+        self.words(positions.iter().map(|&position| position as u64))
+    }
+
+    fn text(&mut self, text: &str) -> &mut Self {
+        self.0.update(text.as_bytes());
+        self.words([text.len() as u64])
+    }
+
+    fn texts(&mut self, texts: &[String]) -> &mut Self {
+        texts.iter().fold(self, |digest, text| digest.text(text)).words([texts.len() as u64])
+    }
+
+    fn description(&mut self, description: &Description) -> &mut Self {
+        self.text(description.model()).text(description.version.as_deref().unwrap_or_default());
+        for (name, value) in description.hyperparameters() {
+            match value {
+                Value::Integer(value) => self.text(name).words([0, *value as u64]),
+                Value::Real(value) => self.text(name).words([1, value.to_bits()]),
+                Value::Flag(value) => self.text(name).words([2, u64::from(*value)]),
+                Value::Text(value) => self.text(name).text(value).words([3]),
+            };
+        }
+        self
+    }
+
+    fn hex(&self) -> String {
+        format!("{:032x}", self.0.digest128())
+    }
+}
+
+pub(super) fn header<T: Task>(study: &Study<'_, T>) -> Header {
+    let (rows, structure) = (&study.rows, study.rows.structure());
+    let mut data = Digest::default();
+    // The bits of a NaN depend on the machine that made it.
+    data.words(rows.raw_x().iter().map(|cell| if cell.is_nan() { u64::MAX } else { cell.to_bits() }))
+        .words(rows.y().iter().map(|&target| f64::to_bits(target.into())))
+        .words(rows.weights().into_iter().flatten().map(|weight| weight.to_bits()))
+        .words(structure.groups().into_iter().flatten().map(|&group| u64::from(group)))
+        .words(rows.times().into_iter().flatten().map(|&time| time as u64))
+        .positions(rows.ids())
+        .texts(rows.schema().classes());
+    for column in rows.schema().columns() {
+        match column.kind() {
+            ColumnKind::Numeric => data.text(column.name()),
+            ColumnKind::Categorical(levels) => data.text(column.name()).texts(levels),
+        };
+    }
+
+    let mut folds = Digest::default();
+    if !study.folds.is_leave_one_out() {
+        for fold in study.folds.iter() {
+            folds.positions(&fold.training.to_vec()).positions(&fold.validation.to_vec());
+        }
+    }
+    let mut metrics = Digest::default();
+    for metric in &study.metrics {
+        metrics.text(&metric.name()).words([u64::from(metric.direction() == Direction::Maximise)]);
+    }
+    let settings = Digest::default().words([rows.seed(), u64::from(study.wants.training)]).hex();
+    Header { version: VERSION, data: data.hex(), folds: folds.hex(), metrics: metrics.hex(), settings }
+}
+
+pub(super) fn of_run(header: &Header) -> u128 {
+    header.fields().into_iter().fold(&mut Digest::default(), |digest, (_, hash)| digest.text(hash)).0.digest128()
+}
+
+/// The key of one candidate on one batch. Results that hold different things have different keys.
+pub(super) fn of_result<T: Task>(
+    run: u128,
+    study: &Study<'_, T>,
+    effort: Effort,
+    batch: usize,
+    candidate: &Candidate,
+) -> String {
+    let (kind, share) = match effort {
+        Effort::Full => (0, 1.0),
+        Effort::Rows(share) => (1, share),
+        Effort::Iterations(share) => (2, share),
+    };
+    let folds = study.folds_of(batch);
+    (Digest::default().words([(run >> 64) as u64, run as u64, kind, share.to_bits()]))
+        .positions(&[folds.start, folds.end])
+        .words(
+            [study.keeps_predictions, study.keeps_losses, study.wants.scores, study.wants.validation_predictions]
+                .map(u64::from),
+        )
+        .description(&candidate.description)
+        .hex()
+}
+
+/// Refuses candidates whose descriptions do not identify them.
+pub(super) fn check_candidates(candidates: &[&Candidate]) -> Result<(), JournalError> {
+    let mut seen = HashSet::default();
+    for Candidate { description, .. } in candidates {
+        if description.version.is_none() {
+            return Err(JournalError::NoVersion { model: description.to_string() });
+        }
+        if !seen.insert(Digest::default().description(description).0.digest128()) {
+            return Err(JournalError::SameDescription { model: description.to_string() });
+        }
+    }
+    Ok(())
+}
