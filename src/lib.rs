@@ -12,6 +12,7 @@ mod random;
 mod report;
 pub mod select;
 pub mod split;
+pub mod stats;
 pub mod test_set;
 
 pub use error::{Error, Result};

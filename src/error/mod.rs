@@ -8,6 +8,7 @@ mod model;
 mod search;
 mod select;
 mod split;
+mod stats;
 mod test_set;
 
 use std::fmt;
@@ -21,6 +22,7 @@ pub use model::ModelError;
 pub use search::SearchError;
 pub use select::SelectError;
 pub use split::SplitError;
+pub use stats::StatsError;
 pub use test_set::TestSetError;
 
 /// The result of a fallible call in this crate.
@@ -59,6 +61,9 @@ pub enum Error {
     /// The test set does not suit the selection.
     #[error(transparent)]
     TestSet(#[from] TestSetError),
+    /// The uncertainty of a score cannot be estimated.
+    #[error(transparent)]
+    Stats(#[from] StatsError),
     /// An error from your own code. `downcast_ref` gets its type back.
     #[error(transparent)]
     Custom(Arc<dyn std::error::Error + Send + Sync>),

@@ -1,6 +1,7 @@
 //! Scoring candidates on folds, and choosing among them.
 
 mod candidate;
+mod comparison;
 mod contest;
 mod controls;
 mod dropped;
@@ -14,6 +15,7 @@ mod observer;
 mod racing;
 mod record;
 mod round;
+mod rules;
 mod scored;
 mod search;
 mod selection;
@@ -21,6 +23,7 @@ mod selector;
 mod study;
 mod subsample;
 mod tournament;
+mod uncertainty;
 
 pub use dropped::{DropReason, Dropped};
 pub use halving::{Effort, Halving};
@@ -34,3 +37,4 @@ pub use selection::Selection;
 pub use selector::{ModelSelector, cross_validate};
 
 pub(crate) use record::checked_score;
+pub(crate) use uncertainty::Uncertainty;

@@ -1,0 +1,27 @@
+/// The uncertainty of a score cannot be estimated.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message shows what its fields hold")]
+pub enum StatsError {
+    /// There are too few independent rows, groups, times or folds to show any spread.
+    #[error("cannot estimate uncertainty from {found} of the {what}; it takes at least {needed}")]
+    TooFew { what: &'static str, found: usize, needed: usize },
+    /// A score is infinite.
+    #[error("cannot estimate the uncertainty of an infinite {metric}")]
+    Infinite { metric: String },
+    /// The metric has a value on all the rows, but too seldom on a resample of them.
+    #[error("cannot estimate the uncertainty of {metric}: it is undefined once a few rows are left out")]
+    Fragile { metric: String },
+    /// An argument is outside its range.
+    #[error("{name} must be {rule}, and is {value}")]
+    InvalidArgument { name: &'static str, rule: &'static str, value: f64 },
+    /// A row of another selection's ranking was given.
+    #[error("{name} is not a row of this selection's ranking")]
+    NotRanked { name: String },
+    /// A rule returned no candidate.
+    #[error("the rule chose no candidate")]
+    NothingChosen,
+    /// The simplest candidate was asked for, and the model states no complexity.
+    #[error("{name} states no complexity, so none is simpler; state it with `Description::with_complexity`")]
+    NoComplexity { name: String },
+}

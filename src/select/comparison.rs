@@ -1,0 +1,81 @@
+//! What a ranking's scores are worth: paired tests, and the winner's score corrected for the choice.
+
+use super::{Scored, Selection, Uncertainty};
+use crate::data::Task;
+use crate::error::{Result, StatsError};
+use crate::metric::Direction;
+use crate::stats::Comparison;
+
+impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
+    /// The winner's validation score, corrected for its having been chosen on those same rows. Nothing is refitted.
+    ///
+    /// The best of many candidates is partly the luckiest. This repeats the choice on bootstrap resamples of the
+    /// stored validation results, and scores each choice on the rows that its resample left out (BBC-CV).
+    /// It is never better than the validation score, and equals it if there is one candidate or a clear winner.
+    ///
+    /// ```
+    /// use heldout::{ndarray::array, prelude::*};
+    ///
+    /// let data = Dataset::regression(array![[0.0], [0.0], [0.0]], vec![1.0, 2.0, 6.0])?;
+    /// let selector = ModelSelector::new(MeanSquaredError).cross_validator(LeaveOneOut).candidate(Constant);
+    /// assert_eq!(selector.select(&data)?.corrected_score()?, 10.5);
+    /// # Ok::<(), heldout::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the best score is infinite, there is only one validation row, group or time, or too little was stored:
+    /// see [`keep_predictions`](super::ModelSelector::keep_predictions).
+    #[doc(alias = "BBC-CV")]
+    pub fn corrected_score(&self) -> Result<f64> {
+        let (top, own) = (self.ranking[0].validation_score(), self.best().validation_score());
+        // An infinite loss on one row would win the resamples that miss the row, and make the mean infinite.
+        let contenders = || self.ranking.iter().filter(|row| row.validation_score().is_finite());
+        if self.ranking.len() > 1 && !top.is_finite() {
+            return Err(StatsError::Infinite { metric: self.study().ranking_metric().name() }.into());
+        }
+        if contenders().count() < 2 {
+            return Ok(own);
+        }
+        let optimism = Uncertainty::of(contenders()).optimism()?;
+        // A rule's choice cannot be repeated on resamples, so it gets no more credit than choosing the top score.
+        Ok(match self.study().ranking_metric().direction() {
+            Direction::Minimise => own.max(top + optimism),
+            Direction::Maximise => own.min(top - optimism),
+        })
+    }
+
+    /// Tests whether two rows of the ranking differ, by the corrected resampled t-test of Nadeau and Bengio.
+    ///
+    /// # Errors
+    /// If a row is not of this ranking, a score is infinite, or the stored results cannot show any spread.
+    pub fn compare(&self, first: &Scored<'m, T, L>, second: &Scored<'m, T, L>) -> Result<Comparison> {
+        let rows = [&self.ranking[self.place_of(first)?], &self.ranking[self.place_of(second)?]];
+        Uncertainty::of(rows).compare(0, 1, self.ranking.len())
+    }
+
+    /// The other candidates that cannot be told from the winner, best first.
+    ///
+    /// These are the ones that [`compare`](Self::compare) does not find different at the 5% level, over all pairs.
+    /// A candidate with an infinite score is never among them.
+    ///
+    /// # Errors
+    /// If the winner's score is infinite, or the stored results cannot show any spread.
+    pub fn tied_with_best(&self) -> Result<Vec<&Scored<'m, T, L>>> {
+        if self.ranking.len() == 1 {
+            return Ok(Vec::new());
+        }
+        let uncertainty = Uncertainty::of(self.ranking());
+        uncertainty.variance(self.chosen)?;
+        let is_tied = |place: &usize| {
+            let comparison = uncertainty.compare(*place, self.chosen, self.ranking.len());
+            self.ranking[*place].validation_score().is_finite() && !comparison.is_ok_and(|test| test.is_significant())
+        };
+        let others = (0..self.ranking.len()).filter(|&place| place != self.chosen);
+        Ok(others.filter(is_tied).map(|place| &self.ranking[place]).collect())
+    }
+
+    pub(super) fn place_of(&self, row: &Scored<'m, T, L>) -> Result<usize> {
+        let place = self.ranking.iter().position(|known| std::ptr::eq(known, row));
+        Ok(place.ok_or_else(|| StatsError::NotRanked { name: row.name().to_owned() })?)
+    }
+}

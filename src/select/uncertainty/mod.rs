@@ -1,0 +1,102 @@
+//! The noise in validation scores, from stored results alone.
+
+mod panels;
+
+use super::Scored;
+use crate::data::Task;
+use crate::error::{Error, Result, StatsError};
+use crate::stats::{Comparison, Variance, corrected_variance, mean, optimism};
+use panels::{Layer, Layout, Stored};
+
+/// Scores that differ by a smaller share than this may differ by rounding alone.
+const ROUNDING: f64 = 1024.0 * f64::EPSILON;
+
+/// Standard errors and paired tests for some rows of one ranking, which are named by their index among those rows.
+///
+/// Building it reads every stored result of the rows once. Each question after that is cheap.
+pub(crate) struct Uncertainty<'a, 'm, T: Task, L> {
+    rows: Vec<&'a Scored<'m, T, L>>,
+    layout: Layout,
+    layers: Result<Vec<Layer<'a, T>>>,
+    folds: Option<Layer<'a, T>>,
+}
+
+impl<'a, 'm, T: Task, L> Uncertainty<'a, 'm, T, L> {
+    /// There must be at least one row.
+    pub fn of(rows: impl IntoIterator<Item = &'a Scored<'m, T, L>>) -> Self {
+        let rows: Vec<_> = rows.into_iter().collect();
+        let study = &*rows[0].study;
+        let stored = Stored { study, records: rows.iter().map(|row| &row.record).collect() };
+        let layout = Layout::of(study);
+        let has_folds = layout.folds > 1 && !study.folds.is_leave_one_out();
+        let folds = has_folds.then(|| stored.by_batch(0..layout.folds, layout.folds as f64).ok()).flatten();
+        Self { layers: stored.layers(&layout), rows, layout, folds }
+    }
+
+    fn metric_name(&self) -> String {
+        self.rows[0].study.ranking_metric().name()
+    }
+
+    fn finite_score(&self, row: usize) -> Result<f64> {
+        let score = Some(self.rows[row].validation_score()).filter(|score| score.is_finite());
+        Ok(score.ok_or_else(|| StatsError::Infinite { metric: self.metric_name() })?)
+    }
+
+    /// The variance, on one fold, of the score of `row` less that of `other`.
+    ///
+    /// A few folds estimate it poorly, so it comes from the finer units, unless the folds clearly vary by more than
+    /// their rows explain, as those of an unstable model do.
+    fn fold_variance(&self, row: usize, other: Option<usize>) -> Result<Variance> {
+        let of_layer = |layer: &Layer<'_, T>| {
+            let without =
+                |unit: usize| layer.jackknife[row][unit] - other.map_or(0.0, |other| layer.jackknife[other][unit]);
+            Some(layer.panel.variance(without).times(layer.folds_worth)).filter(|variance| variance.value.is_finite())
+        };
+        let within = self.layers.as_ref().ok().and_then(|layers| {
+            let each: Vec<Variance> = layers.iter().map(of_layer).collect::<Option<_>>()?;
+            Some(Variance { value: mean(&each.iter().map(|one| one.value).collect::<Vec<_>>()), ..each[0] })
+        });
+        match (self.folds.as_ref().and_then(of_layer), within) {
+            (Some(between), Some(within)) => Ok(if between.clearly_exceeds(within) { between } else { within }),
+            (Some(only), None) | (None, Some(only)) => Ok(only),
+            (None, None) => Err(self.layers.as_ref().err().cloned().unwrap_or_else(|| self.fragile())),
+        }
+    }
+
+    fn fragile(&self) -> Error {
+        StatsError::Fragile { metric: self.metric_name() }.into()
+    }
+
+    fn corrected(&self, of_one_fold: Variance) -> Variance {
+        corrected_variance(of_one_fold, self.layout.folds, self.layout.validation_per_training_row)
+    }
+
+    /// The variance of a row's validation score, widened because folds share training rows.
+    pub fn variance(&self, row: usize) -> Result<Variance> {
+        self.finite_score(row)?;
+        Ok(self.corrected(self.fold_variance(row, None)?))
+    }
+
+    /// The standard error of a row's validation score as if the folds were independent.
+    pub fn plain_standard_error(&self, row: usize) -> Result<f64> {
+        self.finite_score(row)?;
+        Ok(self.fold_variance(row, None)?.times(1.0 / self.layout.folds as f64).standard_error())
+    }
+
+    /// The score of `row` less that of `other`, with its standard error, adjusted for the pairs of `candidates`.
+    pub fn compare(&self, row: usize, other: usize, candidates: usize) -> Result<Comparison> {
+        let (score, other_score) = (self.finite_score(row)?, self.finite_score(other)?);
+        let mut variance = self.corrected(self.fold_variance(row, Some(other))?);
+        variance.value = variance.value.max((ROUNDING * score).powi(2));
+        Ok(Comparison::new(score - other_score, variance, candidates))
+    }
+
+    /// How much of the first row's score is owed to its being the best of these rows. Never negative.
+    pub fn optimism(&self) -> Result<f64> {
+        self.finite_score(0)?;
+        let panels: Vec<_> = self.layers.as_ref().map_err(Clone::clone)?.iter().map(|layer| &layer.panel).collect();
+        let mut order: Vec<usize> = (0..self.rows.len()).collect();
+        order.sort_unstable_by_key(|&row| self.rows[row].position());
+        optimism(&panels, 0, &order, self.rows[0].study.rows.seed())
+    }
+}

@@ -1,0 +1,61 @@
+//! Estimated variances, and the t distribution that goes with them.
+
+use statrs::distribution::{ContinuousCDF, FisherSnedecor, StudentsT};
+
+pub(crate) fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// Σ(value − mean)²
+pub(super) fn spread(values: &[f64]) -> f64 {
+    let centre = mean(values);
+    values.iter().map(|value| (value - centre).powi(2)).sum()
+}
+
+/// An estimate of a variance, with its degrees of freedom, which must be positive.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Variance {
+    pub value: f64,
+    pub freedom: f64,
+}
+
+impl Variance {
+    /// The sample variance of two or more values.
+    pub fn of_sample(values: &[f64]) -> Self {
+        let freedom = values.len() as f64 - 1.0;
+        Self { value: spread(values) / freedom, freedom }
+    }
+
+    pub fn times(self, factor: f64) -> Self {
+        Self { value: self.value * factor, ..self }
+    }
+
+    pub fn standard_error(self) -> f64 {
+        self.value.sqrt()
+    }
+
+    fn student(self) -> StudentsT {
+        StudentsT::new(0.0, 1.0, self.freedom).expect("the degrees of freedom are positive")
+    }
+
+    /// Half the width of a t interval that covers with probability `level`.
+    pub fn margin(self, level: f64) -> f64 {
+        self.student().inverse_cdf(0.5 + level / 2.0) * self.standard_error()
+    }
+
+    /// The chance of an estimate at least this far from zero, on either side, if its mean is zero.
+    pub fn p_value(self, estimate: f64) -> f64 {
+        match estimate.abs() / self.standard_error() {
+            _ if estimate == 0.0 => 1.0,
+            f64::INFINITY => 0.0,
+            t => 2.0 * self.student().sf(t),
+        }
+    }
+
+    /// Whether an F test at the 5% level finds this variance larger than `other`.
+    pub fn clearly_exceeds(self, other: Self) -> bool {
+        let law = FisherSnedecor::new(self.freedom, other.freedom).expect("the degrees of freedom are positive");
+        let ratio = self.value / other.value;
+        ratio == f64::INFINITY || ratio > 1.0 && law.sf(ratio) < 0.05
+    }
+}

@@ -1,0 +1,66 @@
+//! The corrected resampled t-test of Nadeau and Bengio (2003).
+
+use super::{Variance, mean};
+use crate::error::{Result, StatsError};
+
+/// A paired test of whether two candidates differ.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The first candidate's score minus the second's.
+    pub difference: f64,
+    /// The standard error of the difference, widened because the folds share training rows.
+    pub standard_error: f64,
+    /// The two-sided p-value, had these been the only two candidates.
+    pub p_value: f64,
+    /// The p-value times the number of pairs in the ranking (Bonferroni), at most 1.
+    pub adjusted_p_value: f64,
+}
+
+impl Comparison {
+    pub(crate) fn new(difference: f64, variance: Variance, candidates: usize) -> Self {
+        let (p_value, pairs) = (variance.p_value(difference), candidates * (candidates - 1) / 2);
+        let adjusted_p_value = (p_value * pairs.max(1) as f64).min(1.0);
+        Self { difference, standard_error: variance.standard_error(), p_value, adjusted_p_value }
+    }
+
+    /// Whether the adjusted p-value is below 0.05.
+    pub fn is_significant(&self) -> bool {
+        self.adjusted_p_value < 0.05
+    }
+}
+
+/// The variance of a mean over `folds` folds: (1 / folds + validation rows / training rows) × one fold's variance.
+pub(crate) fn corrected_variance(of_one_fold: Variance, folds: usize, validation_per_training_row: f64) -> Variance {
+    of_one_fold.times(1.0 / folds as f64 + validation_per_training_row)
+}
+
+/// Tests whether fold-by-fold score differences, from anywhere, have a mean of zero.
+///
+/// `validation_per_training_row` is a fold's validation rows over its training rows: 1/4 for 5 folds.
+/// For the candidates of a selection, use [`Selection::compare`](crate::select::Selection::compare).
+///
+/// ```
+/// let test = heldout::stats::corrected_t_test(&[0.02, 0.01, 0.03, 0.0, 0.04], 0.25)?;
+/// assert_eq!(format!("{:.4}", test.p_value), "0.1324");
+/// # Ok::<(), heldout::Error>(())
+/// ```
+///
+/// # Errors
+/// If there are fewer than two differences, a number is not finite, or the ratio is negative.
+pub fn corrected_t_test(differences: &[f64], validation_per_training_row: f64) -> Result<Comparison> {
+    if differences.len() < 2 {
+        return Err(StatsError::TooFew { what: "folds", found: differences.len(), needed: 2 }.into());
+    }
+    let of_one_fold = Variance::of_sample(differences);
+    let mut numbers = differences.iter().chain([&of_one_fold.value]);
+    if let Some(&value) = numbers.find(|value| !value.is_finite()) {
+        return Err(StatsError::InvalidArgument { name: "a difference, and its square,", rule: "finite", value }.into());
+    }
+    if !(0.0..f64::INFINITY).contains(&validation_per_training_row) {
+        let (name, value) = ("the ratio of validation to training rows", validation_per_training_row);
+        return Err(StatsError::InvalidArgument { name, rule: "finite and at least 0", value }.into());
+    }
+    let variance = corrected_variance(of_one_fold, differences.len(), validation_per_training_row);
+    Ok(Comparison::new(mean(differences), variance, 2))
+}
