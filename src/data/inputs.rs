@@ -12,17 +12,25 @@ pub struct Inputs<'a> {
     /// Features that replace those of `view`, or stand alone.
     features: Option<(ArrayView2<'a, f64>, &'a Schema)>,
     view: Option<&'a View>,
+    /// The ids of rows that come with nothing else.
+    bare_ids: Option<&'a [usize]>,
     wants_scores: bool,
 }
 
 impl<'a> Inputs<'a> {
     pub(super) fn of_view(view: &'a View) -> Self {
-        Self { features: None, view: Some(view), wants_scores: true }
+        Self { features: None, view: Some(view), bare_ids: None, wants_scores: true }
     }
 
     /// Rows from no dataset. `x` must be row-major and fit `schema`.
     pub(crate) fn of_matrix(x: ArrayView2<'a, f64>, schema: &'a Schema) -> Self {
-        Self { features: Some((x, schema)), view: None, wants_scores: true }
+        Self { features: Some((x, schema)), view: None, bare_ids: None, wants_scores: true }
+    }
+
+    /// Rows that are known by their ids alone.
+    pub(crate) fn of_ids(ids: &'a [usize], schema: &'a Schema) -> Self {
+        let no_columns = ArrayView2::from_shape((ids.len(), 0), &[]).expect("no columns need no cells");
+        Self { bare_ids: Some(ids), ..Self::of_matrix(no_columns, schema) }
     }
 
     /// The same rows with other features, which must be row-major and fit `schema`.
@@ -30,7 +38,12 @@ impl<'a> Inputs<'a> {
     where
         'a: 'b,
     {
-        Inputs { features: Some((x, schema)), view: self.view, wants_scores: self.wants_scores }
+        Inputs {
+            features: Some((x, schema)),
+            view: self.view,
+            bare_ids: self.bare_ids,
+            wants_scores: self.wants_scores,
+        }
     }
 
     pub(crate) fn wanting_scores(self, wants_scores: bool) -> Self {
@@ -57,6 +70,9 @@ impl<'a> Inputs<'a> {
     /// If a value is missing or a column is categorical. A model that handles those reads [`raw_x`](Self::raw_x).
     pub fn x(&self) -> Result<ArrayView2<'a, f64>> {
         let Some((x, schema)) = self.features else { return self.view().x() };
+        if self.bare_ids.is_some() && x.ncols() < schema.columns.len() {
+            return Err(DataError::OnlyRowIds.into());
+        }
         schema.check_numeric(x, |row| self.id(row))?;
         Ok(x)
     }
@@ -84,12 +100,12 @@ impl<'a> Inputs<'a> {
     /// # Errors
     /// If the rows came as a matrix.
     pub fn ids(&self) -> Result<&'a [usize]> {
-        Ok(self.view.ok_or(DataError::NoRowIds)?.ids())
+        Ok(self.view.map(View::ids).or(self.bare_ids).ok_or(DataError::NoRowIds)?)
     }
 
     /// The number by which an error names `row`.
     pub(crate) fn id(&self, row: usize) -> usize {
-        self.view.map_or(row, |view| view.ids()[row])
+        self.ids().map_or(row, |ids| ids[row])
     }
 
     /// Each row's time, if the rows have times.

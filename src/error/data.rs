@@ -50,8 +50,11 @@ pub enum DataError {
     #[error("the model was fitted on {expected} columns, but the rows to predict have {found}")]
     WrongColumnCount { expected: usize, found: usize },
     /// A model asked for the ids of rows that belong to no dataset.
-    #[error("this model reads row ids, and rows given as a matrix have none")]
+    #[error("this model reads row ids, and rows given as a matrix have none; use `predict_ids`")]
     NoRowIds,
+    /// A model asked for the features of rows that were given as ids.
+    #[error("this model reads features, and rows given as ids have none; use `predict`")]
+    OnlyRowIds,
 }
 
 impl DataError {

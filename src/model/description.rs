@@ -142,6 +142,18 @@ impl Description {
     }
 }
 
+impl From<&str> for Description {
+    fn from(model: &str) -> Self {
+        Self::new(model.to_owned())
+    }
+}
+
+impl From<String> for Description {
+    fn from(model: String) -> Self {
+        Self::new(model)
+    }
+}
+
 impl fmt::Display for Description {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.model)?;

@@ -6,6 +6,7 @@ mod erased;
 mod family;
 mod fitted_model;
 mod named_rows;
+mod own;
 mod scaling;
 pub(crate) mod shortcut;
 mod terms;
@@ -15,11 +16,15 @@ pub use constant::{Constant, FittedConstant};
 pub use description::{Description, Value};
 pub use family::Family;
 pub use fitted_model::{FittedModel, Local, Shared};
+#[cfg(any(feature = "linfa", feature = "smartcore"))]
+pub use own::{Adapter, FittedAdapter};
+pub use own::{FittedFn, FittedIdModel, FnModel, IdModel};
 pub use unweighted::Unweighted;
 
 pub(crate) use description::WeightUse;
 pub(crate) use erased::{AnyFamily, AnyPredictor, predict_checked};
 pub(crate) use family::{Single, fit_one};
+pub(crate) use own::ThreadBound;
 
 use std::any::Any;
 

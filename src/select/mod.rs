@@ -22,6 +22,7 @@ mod selection;
 mod selector;
 mod study;
 mod subsample;
+mod threading;
 mod tournament;
 mod uncertainty;
 
