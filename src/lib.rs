@@ -13,6 +13,8 @@ mod report;
 pub mod select;
 pub mod split;
 pub mod stats;
+#[cfg(feature = "serde")]
+mod store;
 pub mod test_set;
 
 pub use error::{Error, Result};

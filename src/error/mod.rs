@@ -3,6 +3,7 @@
 mod csv;
 mod data;
 mod journal;
+pub(crate) mod ledger;
 mod metric;
 mod model;
 mod search;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 pub use csv::{CellProblem, CsvError};
 pub use data::DataError;
 pub use journal::JournalError;
+pub use ledger::LedgerError;
 pub use metric::MetricError;
 pub use model::ModelError;
 pub use search::SearchError;
@@ -64,6 +66,9 @@ pub enum Error {
     /// The uncertainty of a score cannot be estimated.
     #[error(transparent)]
     Stats(#[from] StatsError),
+    /// A ledger does not let the test set open.
+    #[error(transparent)]
+    Ledger(#[from] LedgerError),
     /// An error from your own code. `downcast_ref` gets its type back.
     #[error(transparent)]
     Custom(Arc<dyn std::error::Error + Send + Sync>),

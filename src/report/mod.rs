@@ -2,6 +2,7 @@
 
 mod csv_summary;
 mod dropped;
+mod ledger;
 mod number;
 #[cfg(feature = "indicatif")]
 pub(crate) mod progress_bar;

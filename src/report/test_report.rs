@@ -1,5 +1,6 @@
 use std::fmt;
 
+use super::ledger::looks;
 use super::number::{counted, score_if_defined};
 use super::selection::overrides;
 use super::table::{Align, TextTable, inert};
@@ -25,6 +26,7 @@ impl<T: Task, L, K> fmt::Display for Report<'_, T, L, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (winner, rows) = (inert(self.selection.best().name()), counted(self.rows.len(), "test row"));
         write!(f, "{winner} on {rows}\n\n{}", scores_table(self))?;
+        self.other_openings().into_iter().try_for_each(|others| write!(f, "\n{}", looks(others)))?;
         self.ignored.iter().try_for_each(|what| write!(f, "\nThe test split ignores the data's {what}, as asked."))?;
         overrides(&self.selection).iter().try_for_each(|note| write!(f, "\n{note}"))
     }

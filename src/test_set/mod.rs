@@ -2,8 +2,13 @@
 
 mod align;
 mod hold_out;
+#[cfg(feature = "serde")]
+mod ledger;
 mod report;
 mod sealed;
 
+pub use crate::error::ledger::Opening;
+#[cfg(feature = "serde")]
+pub use ledger::Ledger;
 pub use report::Report;
 pub use sealed::{EvaluateError, TestSet};

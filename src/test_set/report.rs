@@ -2,6 +2,7 @@ use std::fmt;
 
 use ndarray::{Array1, ArrayView2};
 
+use super::Opening;
 use super::align::rejoin;
 use crate::data::{Classification, Dataset, Rows, Task};
 use crate::error::Result;
@@ -20,6 +21,7 @@ pub struct Report<'m, T: Task, L = f64, K = Shared> {
     pub(crate) baseline: Result<Predictions<T>>,
     /// The declared structure that the test split ignored.
     pub(crate) ignored: Vec<&'static str>,
+    openings: Option<Vec<Opening>>,
     score: f64,
 }
 
@@ -29,12 +31,22 @@ impl<'m, T: Task, L, K> Report<'m, T, L, K> {
         test: &Dataset<T, L>,
         baseline: &dyn Predictor<T>,
         ignored: Vec<&'static str>,
+        openings: Option<Vec<Opening>>,
     ) -> Result<Self> {
         let rows = test.rows();
         let predictions = predict_checked(&*selection.model.predictor, &rows.inputs())?;
         let score = checked_score(selection.study().ranking_metric(), &Outcomes::of_rows(&rows, &predictions))?;
         let baseline = predict_checked(baseline, &rows.inputs());
-        Ok(Self { selection: selection.clone(), test: test.clone(), rows, predictions, baseline, ignored, score })
+        Ok(Self {
+            selection: selection.clone(),
+            test: test.clone(),
+            rows,
+            predictions,
+            baseline,
+            ignored,
+            openings,
+            score,
+        })
     }
 
     /// The winner's score on the test rows, by the ranking metric.
@@ -60,6 +72,11 @@ impl<'m, T: Task, L, K> Report<'m, T, L, K> {
 
     pub(crate) fn baseline_score_by(&self, metric: &dyn Metric<T>) -> Result<f64> {
         checked_score(metric, &Outcomes::of_rows(&self.rows, self.baseline.as_ref().map_err(Clone::clone)?))
+    }
+
+    /// The ledger's other openings that had some of these rows, oldest first. `None` if no ledger was used.
+    pub fn other_openings(&self) -> Option<&[Opening]> {
+        self.openings.as_deref()
     }
 
     /// The selection that was tested.

@@ -1,8 +1,8 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use super::Report;
 use super::align::align;
+use super::{Opening, Report};
 use crate::data::{Dataset, Table, Task};
 use crate::error::{Error, Result};
 use crate::model::AnyPredictor;
@@ -13,6 +13,7 @@ use crate::select::Selection;
 /// The type is not `Clone`, has no accessor for its rows, and prints none. That guards against accidents.
 /// It cannot stop you from keeping a copy of the arrays, or from splitting again with another seed. It knows a row by
 /// the dataset that it was cut from, so it does not know that row in a dataset built from changed or reordered arrays.
+/// A `Ledger` (feature `serde`) knows rows by their content, and remembers them from one run to the next.
 #[must_use = "the test rows live only here"]
 pub struct TestSet<T> {
     table: Box<Table>,
@@ -49,14 +50,23 @@ impl<T: Task> TestSet<T> {
         self,
         selection: &Selection<'m, T, L, K>,
     ) -> Result<Report<'m, T, L, K>, EvaluateError<T, L>> {
-        let ready =
-            align(&self.table, &selection.development.table).and_then(|table| Ok((table, fit_baseline(selection)?)));
-        let (table, baseline) = match ready {
+        self.open(selection, |_| Ok(None))
+    }
+
+    /// `admit` has the last word before a model sees the rows. It returns what a ledger knows of them.
+    pub(super) fn open<'m, L, K>(
+        self,
+        selection: &Selection<'m, T, L, K>,
+        admit: impl FnOnce(&Table) -> Result<Option<Vec<Opening>>>,
+    ) -> Result<Report<'m, T, L, K>, EvaluateError<T, L>> {
+        let ready = align(&self.table, &selection.development.table)
+            .and_then(|table| Ok((fit_baseline(selection)?, admit(&table)?, table)));
+        let (baseline, openings, table) = match ready {
             Ok(ready) => ready,
             Err(cause) => return Err(EvaluateError::Refused { cause, test: self }),
         };
         let rows = Dataset { table, labels: selection.development.labels.clone() };
-        Report::new(selection, &rows, &*baseline, self.ignored)
+        Report::new(selection, &rows, &*baseline, self.ignored, openings)
             .map_err(|cause| EvaluateError::Failed { cause, rows: Box::new(rows) })
     }
 }

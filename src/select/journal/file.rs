@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::format::{Header, Line, StoredPart};
 use crate::error::JournalError;
+use crate::store::decode_line;
 
 const EXTENSION: &str = "journal";
 
@@ -63,7 +64,7 @@ fn read(path: &Path, expected: &Header, found: &mut impl FnMut(StoredPart)) -> R
     let (file, mut has_header) = (File::open(path).map_err(at(path))?, false);
     file.lock_shared().map_err(at(path))?;
     for line in BufReader::new(&file).split(b'\n') {
-        match Line::decode(&line.map_err(at(path))?) {
+        match decode_line(&line.map_err(at(path))?) {
             Some(Line::Header(header)) => {
                 check(path, &header, expected)?;
                 has_header = true;

@@ -1,13 +1,13 @@
-//! One record per line: a checksum in 16 hexadecimal digits, a space, and JSON.
+//! The records of a journal, one per line.
 
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
 use crate::data::Task;
 use crate::error::{Error, MetricError, Result};
 use crate::metric::{Predictions, Tally};
 use crate::select::record::{Measure, Part};
+use crate::store::encode_line;
 
 pub(super) const VERSION: u64 = 1;
 
@@ -40,15 +40,7 @@ impl Header {
 impl Line {
     /// The leading line break ends whatever an interrupted write left before it.
     pub fn encode(&self) -> Vec<u8> {
-        let json = serde_json::to_string(self).expect("a record holds only texts, integers and lists");
-        format!("\n{:016x} {json}", xxh3_64(json.as_bytes())).into_bytes()
-    }
-
-    /// `None` for a line that is torn or damaged.
-    pub fn decode(line: &[u8]) -> Option<Self> {
-        let (checksum, json) = str::from_utf8(line).ok()?.trim_end_matches(['\r', '\0']).split_once(' ')?;
-        (u64::from_str_radix(checksum, 16).ok()? == xxh3_64(json.as_bytes()))
-            .then(|| serde_json::from_str(json).ok())?
+        format!("\n{}", encode_line(self)).into_bytes()
     }
 }
 

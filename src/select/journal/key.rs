@@ -1,58 +1,15 @@
 //! What a stored result depends on, as hashes. A change to any of these needs a new format version.
 
 use foldhash::HashSet;
-use xxhash_rust::xxh3::Xxh3;
 
 use super::format::{Header, VERSION};
 use crate::data::{ColumnKind, Task};
 use crate::error::JournalError;
 use crate::metric::Direction;
-use crate::model::{Description, Value};
 use crate::select::Effort;
 use crate::select::candidate::Candidate;
 use crate::select::study::Study;
-
-/// Each item goes in with its length, in little-endian order, so that no two sequences run together.
-#[derive(Default)]
-struct Digest(Xxh3);
-
-impl Digest {
-    fn words(&mut self, words: impl IntoIterator<Item = u64>) -> &mut Self {
-        let count = words.into_iter().map(|word| self.0.update(&word.to_le_bytes())).fold(0_u64, |count, ()| count + 1);
-        self.0.update(&count.to_le_bytes());
-        self
-    }
-
-    fn positions(&mut self, positions: &[usize]) -> &mut Self {
-        self.words(positions.iter().map(|&position| position as u64))
-    }
-
-    fn text(&mut self, text: &str) -> &mut Self {
-        self.0.update(text.as_bytes());
-        self.words([text.len() as u64])
-    }
-
-    fn texts(&mut self, texts: &[String]) -> &mut Self {
-        texts.iter().fold(self, |digest, text| digest.text(text)).words([texts.len() as u64])
-    }
-
-    fn description(&mut self, description: &Description) -> &mut Self {
-        self.text(description.model()).text(description.version.as_deref().unwrap_or_default());
-        for (name, value) in description.hyperparameters() {
-            match value {
-                Value::Integer(value) => self.text(name).words([0, *value as u64]),
-                Value::Real(value) => self.text(name).words([1, value.to_bits()]),
-                Value::Flag(value) => self.text(name).words([2, u64::from(*value)]),
-                Value::Text(value) => self.text(name).text(value).words([3]),
-            };
-        }
-        self
-    }
-
-    fn hex(&self) -> String {
-        format!("{:032x}", self.0.digest128())
-    }
-}
+use crate::store::Digest;
 
 pub(super) fn header<T: Task>(study: &Study<'_, T>) -> Header {
     let (rows, structure) = (&study.rows, study.rows.structure());
@@ -87,7 +44,7 @@ pub(super) fn header<T: Task>(study: &Study<'_, T>) -> Header {
 }
 
 pub(super) fn of_run(header: &Header) -> u128 {
-    header.fields().into_iter().fold(&mut Digest::default(), |digest, (_, hash)| digest.text(hash)).0.digest128()
+    header.fields().into_iter().fold(&mut Digest::default(), |digest, (_, hash)| digest.text(hash)).finish()
 }
 
 /// The key of one candidate on one batch. Results that hold different things have different keys.
@@ -121,7 +78,7 @@ pub(super) fn check_candidates(candidates: &[&Candidate]) -> Result<(), JournalE
         if description.version.is_none() {
             return Err(JournalError::NoVersion { model: description.to_string() });
         }
-        if !seen.insert(Digest::default().description(description).0.digest128()) {
+        if !seen.insert(Digest::default().description(description).finish()) {
             return Err(JournalError::SameDescription { model: description.to_string() });
         }
     }

@@ -1,0 +1,139 @@
+use heldout::data::DecimalMark;
+use heldout::ndarray::array;
+
+use super::*;
+
+const CLEAN: &str = "size,town,y\n1.5,Ayr,10\n1200.25,Bath,20\n-3,Ayr,30\n";
+
+#[track_caller]
+fn assert_reads_as_clean(csv: Csv) {
+    let (data, _) = read(csv);
+    assert_eq!(data.x(), array![[1.5, 0.0], [1200.25, 1.0], [-3.0, 0.0]]);
+    assert_eq!(data.y(), array![10.0, 20.0, 30.0]);
+}
+
+#[test]
+fn files_as_people_save_them_read_as_the_clean_one() {
+    for text in [
+        CLEAN.to_owned(),
+        CLEAN.replace('\n', "\r\n"),
+        CLEAN.replace('\n', "\r"),
+        CLEAN.replace(',', "\t"),
+        CLEAN.replace(',', "|"),
+        CLEAN.replace(',', " , "),
+        CLEAN.replace(',', ";").replace('.', ","),
+        CLEAN.replace(',', ";").replace('.', ",").replace("1200", "1.200"),
+        CLEAN.replace(',', ";").replace('.', ",").replace("1200", "1\u{a0}200"),
+        CLEAN.replace("1200.25", "\"1,200.25\"").replace("-3", "\u{2212}3"),
+        CLEAN.replace("1200.25", "\"1200,25\"").replace("1.5", "\"1,5\""),
+        CLEAN.replace("Ayr,10", " \"Ayr\",1e1"),
+        CLEAN.replace('\n', ",\n"),
+        CLEAN.replace('\n', "\n  \n,,\n"),
+        CLEAN.replace("size,town,y", "Size ,TOWN, Y"),
+        format!("\u{feff}{CLEAN}"),
+        format!("Sales by town\n\n{CLEAN}"),
+        format!("y,,\n,,\n{CLEAN}"),
+        format!("sep=;\n{}", CLEAN.replace(',', ";")),
+        format!("inputs,inputs,result\n{CLEAN}"),
+    ] {
+        println!("{text:?}");
+        assert_reads_as_clean(csv(&text));
+    }
+}
+
+#[test]
+fn utf16_with_a_byte_order_mark_is_decoded() {
+    for bytes_of in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes: Vec<u8> = format!("\u{feff}{CLEAN}").encode_utf16().flat_map(bytes_of).collect();
+        assert_reads_as_clean(Csv::from_reader(&bytes[..]).unwrap());
+    }
+}
+
+#[test]
+fn other_encodings_are_refused_with_their_line() {
+    assert_eq!(refusal(Csv::from_reader(&b"town,y\nAyr,1\nK\xf6ln,2\n"[..])), CsvError::Encoding { line: 3 });
+}
+
+#[test]
+fn a_missing_file_is_named() {
+    assert!(Csv::open("no/such.csv").unwrap_err().to_string().starts_with("cannot read \"no/such.csv\": "));
+}
+
+#[test]
+fn stated_settings_overrule_what_would_be_found() {
+    assert_reads_as_clean(csv(&CLEAN.replace(',', ":")).separator(':'));
+    assert_reads_as_clean(csv(&format!("y,was,here\r\n{CLEAN}")).header_line(2));
+    assert_eq!(refusal(csv(CLEAN).separator('é').regression("y")), CsvError::InvalidSeparator { separator: 'é' });
+}
+
+#[test]
+fn a_row_that_repeats_the_targets_name_is_not_the_header() {
+    let (data, summary) = csv(",words,spam\n0,few,spam\n1,many,ham\n").classification("spam").unwrap();
+    assert_eq!((data.len(), summary.header_line), (2, 1));
+}
+
+#[test]
+fn a_mark_that_could_be_either_is_refused_until_stated() {
+    let text = "x;y\n12;1\n1.234;2\n";
+    let problem = CellProblem::AmbiguousNumber { point: 1.234, comma: 1234.0 };
+    assert_eq!(refusal(csv(text).regression("y")), cell(3, "x", "1.234", problem));
+    assert_eq!(read(csv(text).decimal_mark(DecimalMark::Comma)).0.x()[[1, 0]], 1234.0);
+    assert_eq!(read(csv(&text.replace(";2", ";2,5"))).0.x()[[1, 0]], 1234.0);
+    assert_eq!(read(csv(&text.replace(';', ","))).0.x()[[1, 0]], 1.234);
+    assert!(matches!(refusal(csv("x,y\n\"1,234\",1\n").regression("y")), CsvError::Cell { line: 2, .. }));
+}
+
+#[test]
+fn two_decimal_marks_in_one_file_are_refused() {
+    let error = refusal(csv("a;b;y\n0.5;1,5;0.1\n0.7;2,5;0.2\n").regression("y"));
+    assert_eq!(error, cell(2, "b", "1,5", CellProblem::AmongNumbers));
+}
+
+#[test]
+fn two_separators_that_fit_are_refused() {
+    let error = refusal(csv("y,a;y\n1,2;3\n").regression("y"));
+    assert_eq!(error, CsvError::AmbiguousSeparator { first: ',', second: ';' });
+}
+
+#[test]
+fn lines_are_counted_as_an_editor_counts_them() {
+    for end in ["\n", "\r\n", "\r"] {
+        let text = "Title\n\nnote,x,y\n\"two\nlines\",1,1\n\nb,2,2\nb,oops,3\nb,4,4\n".replace('\n', end);
+        assert_eq!(refusal(csv(&text).regression("y")), cell(8, "x", "oops", CellProblem::AmongNumbers));
+    }
+}
+
+#[test]
+fn short_and_long_rows_are_refused() {
+    for (row, cells) in [("7,Ayr", 2), ("7,Ayr,1,2", 4), ("7,A,y,r,1,2,3,4", 8)] {
+        let error = refusal(csv(&format!("{CLEAN}{row}\n")).regression("y"));
+        assert_eq!(error, CsvError::Ragged { line: 5, found: cells, header: 1, expected: 3, start: "7".into() });
+    }
+}
+
+#[test]
+fn an_open_quote_never_swallows_rows() {
+    for text in ["y,town\n1,Ayr\n2,\"Bath\n3,Ayr\n", "town,y\nAyr,1\n\"Bath,2\nAyr,3\n"] {
+        assert_eq!(refusal(csv(text).regression("y")), CsvError::UnclosedQuote { line: 3 });
+    }
+}
+
+#[test]
+fn files_with_nothing_to_read_say_so() {
+    assert_eq!(refusal(csv("\n \n").regression("y")), CsvError::Empty);
+    assert_eq!(refusal(csv("x,y\n").regression("y")), CsvError::NoRows { line: 1 });
+    assert_eq!(refusal(csv("y\n1\n").regression("y")), CsvError::NoFeatures);
+}
+
+#[test]
+fn too_many_columns_are_refused() {
+    let text = format!("y{}\n", ",x".repeat(100_000));
+    assert_eq!(refusal(csv(&text).regression("y")), CsvError::TooLarge { what: "columns", limit: 100_000 });
+}
+
+#[test]
+fn too_large_a_file_is_refused_unread() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    file.as_file().set_len(2_000_000_001).unwrap();
+    assert_eq!(refusal(Csv::open(file.path())), CsvError::TooLarge { what: "bytes", limit: 2_000_000_000 });
+}

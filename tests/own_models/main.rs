@@ -1,0 +1,13 @@
+//! Closure, row-id and local models, and the adapters for other libraries.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+#[cfg(any(feature = "linfa", feature = "smartcore"))]
+mod by_hand;
+mod closures;
+#[cfg(feature = "linfa")]
+mod linfa_models;
+#[cfg(feature = "smartcore")]
+mod smartcore_models;
+mod threads;
