@@ -4,7 +4,9 @@ pub use crate::data::{Classification, Csv, Dataset, Inputs, Regression, Rows};
 
 pub use crate::split::{CrossValidator, Holdout, KFold, LeaveOneOut, Splitter};
 
-pub use crate::metric::{Accuracy, MeanSquaredError, Metric, Predictions};
+pub use crate::metric::{
+    Accuracy, LogLoss, MeanAbsoluteError, MeanSquaredError, Metric, Predictions, RSquared, RootMeanSquaredError,
+};
 
 pub use crate::model::{Constant, Description, Family, Model, Predictor};
 

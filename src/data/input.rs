@@ -1,6 +1,6 @@
 //! The array types that a dataset accepts.
 
-use ndarray::{Array, Array1, Array2, ArrayBase, Data, Dimension, Ix1, Ix2};
+use ndarray::{Array, Array1, Array2, ArrayBase, ArrayView, Data, Dimension, Ix1, Ix2};
 
 use crate::error::DataError;
 
@@ -9,11 +9,21 @@ pub trait Float: Copy + Into<f64> + 'static {
     /// The array as `f64` in row-major order, moved if it is that already.
     #[doc(hidden)]
     fn widen<S: Data<Elem = Self>, D: Dimension>(array: ArrayBase<S, D>) -> Array<f64, D>;
+
+    /// The same view, if it is of `f64` already.
+    #[doc(hidden)]
+    fn already_wide<D: Dimension>(_view: ArrayView<'_, Self, D>) -> Option<ArrayView<'_, f64, D>> {
+        None
+    }
 }
 
 impl Float for f64 {
     fn widen<S: Data<Elem = f64>, D: Dimension>(array: ArrayBase<S, D>) -> Array<f64, D> {
         if array.is_standard_layout() { array.into_owned() } else { array.as_standard_layout().into_owned() }
+    }
+
+    fn already_wide<D: Dimension>(view: ArrayView<'_, f64, D>) -> Option<ArrayView<'_, f64, D>> {
+        Some(view)
     }
 }
 

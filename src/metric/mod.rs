@@ -1,18 +1,59 @@
 //! Scores from truth and predictions.
+//!
+//! Give a metric to a selector, or score plain arrays through [`Truth`]. The [guide](crate::guide::metrics) has every
+//! formula.
+//!
+//! ```
+//! use heldout::metric::{Metric, Precision, Truth};
+//!
+//! let outcomes = Truth::labels(["spam", "spam", "ham"]).predicted(["spam", "spam", "spam"])?;
+//! assert_eq!(Precision::of("spam").score(&outcomes)?, 2.0 / 3.0);
+//! # Ok::<(), heldout::Error>(())
+//! ```
 
-mod basic;
+mod classes;
+mod counts;
+mod extremes;
+mod mean_loss;
+mod misclassification;
 mod outcomes;
 mod predictions;
+mod probability;
+mod ranking;
+mod regression;
+mod row_metric;
+mod sampling_form;
+mod sum;
 mod tally;
+mod truth;
+mod variance;
 
-pub use basic::{Accuracy, MeanSquaredError};
+pub use counts::{
+    BalancedAccuracy, ClassReport, ClassRow, CohensKappa, ConfusionMatrix, FScore, FalseNegativeRate,
+    FalsePositiveRate, Jaccard, MatthewsCorrelation, NegativePredictiveValue, Precision, Recall, Share, Specificity,
+};
+pub use extremes::{MaxAbsoluteError, MedianAbsoluteError};
+pub use misclassification::{Accuracy, CostMatrix, MisclassificationRate};
 pub use outcomes::Outcomes;
 pub use predictions::Predictions;
+pub use probability::{BrierScore, ClippedLogLoss, LogLoss, TopKAccuracy};
+pub use ranking::{AveragePrecision, Bins, CalibrationCurve, PrecisionRecallCurve, RocAuc, RocCurve};
+pub use regression::{
+    GammaDeviance, HuberLoss, MeanAbsoluteError, MeanAbsolutePercentageError, MeanSquaredError, MeanSquaredLogError,
+    PinballLoss, PoissonDeviance, RootMeanSquaredError, SymmetricMeanAbsolutePercentageError,
+};
+pub use row_metric::{Outcome, RowMetric};
+#[doc(hidden)]
+pub use sampling_form::SamplingForm;
 pub use tally::{Additive, Tally};
+pub use truth::Truth;
+pub use variance::{ExplainedVariance, RSquared};
 
+pub(crate) use classes::class_code;
 pub(crate) use tally::{SquaredError, pool};
 
 use std::cmp::Ordering;
+use std::ops::RangeInclusive;
 
 use crate::data::{Structure, Task};
 use crate::error::Result;
@@ -55,6 +96,19 @@ pub trait Metric<T: Task> {
     /// Intervals and racing use it. The losses are not multiplied by the weights.
     fn row_losses(&self, _outcomes: &Outcomes<'_, T>) -> Option<Vec<f64>> {
         None
+    }
+
+    /// The values that the score can take. Intervals are cut to it.
+    fn range(&self) -> RangeInclusive<f64> {
+        f64::NEG_INFINITY..=f64::INFINITY
+    }
+
+    /// What kind of statistic the score is on these rows, which decides how its interval is built.
+    ///
+    /// Call it on rows that [`score`](Self::score) accepts.
+    #[doc(hidden)]
+    fn sampling_form(&self, _outcomes: &Outcomes<'_, T>) -> SamplingForm {
+        SamplingForm::Other
     }
 }
 

@@ -23,10 +23,7 @@ impl Predictions<Classification> {
     /// From rows × classes of scores that are higher for likelier classes, such as margins.
     pub fn from_scores(scores: Array2<f64>) -> Self {
         let scores = f64::widen(scores);
-        let best = |row: ArrayView1<'_, f64>| {
-            (1..row.len()).fold(0, |best, class| if row[class] > row[best] { class } else { best })
-        };
-        let values = scores.rows().into_iter().map(|row| best(row) as u32).collect();
+        let values = scores.rows().into_iter().map(likeliest).collect();
         Self { values, scores: Some(scores), are_probabilities: false }
     }
 
@@ -83,15 +80,7 @@ impl<T: Task> Predictions<T> {
         if let Some(scores) = &self.scores {
             count("rows of scores", scores.nrows(), rows)?;
             count("scores per row", scores.ncols(), classes)?;
-            let cells = scores.as_slice().expect("scores are row-major");
-            if let Some(cell) = first_non_finite(cells).and_then(|_| cells.iter().position(|score| score.is_nan())) {
-                return Err(ModelError::InvalidPrediction { row: id(cell / classes), value: f64::NAN });
-            }
-            if self.are_probabilities
-                && let Some(row) = cells.chunks_exact(classes).position(|row| !is_distribution(row))
-            {
-                return Err(ModelError::InvalidProbabilities { row: id(row), values: scores.row(row).to_vec() });
-            }
+            check_scores(scores.as_slice().expect("scores are row-major"), classes, self.are_probabilities, id)?;
         }
         let invalid = match T::targets(&self.values) {
             Targets::Values(values) => first_non_finite(values),
@@ -100,6 +89,30 @@ impl<T: Task> Predictions<T> {
         invalid
             .map_or(Ok(()), |row| Err(ModelError::InvalidPrediction { row: id(row), value: self.values[row].into() }))
     }
+}
+
+/// The class with the highest score, the first if tied.
+pub(super) fn likeliest(scores: ArrayView1<'_, f64>) -> u32 {
+    let better = |best: (u32, f64), (class, &score): (u32, &f64)| if score > best.1 { (class, score) } else { best };
+    (0..).zip(scores).fold((0, f64::NEG_INFINITY), better).0
+}
+
+/// Checks that no score is NaN, and that probabilities are distributions. `cells` is rows × classes, row-major.
+pub(super) fn check_scores(
+    cells: &[f64],
+    classes: usize,
+    are_probabilities: bool,
+    id: &dyn Fn(usize) -> usize,
+) -> Result<(), ModelError> {
+    if let Some(cell) = first_non_finite(cells).and_then(|_| cells.iter().position(|score| score.is_nan())) {
+        return Err(ModelError::InvalidPrediction { row: id(cell / classes), value: f64::NAN });
+    }
+    if are_probabilities
+        && let Some((row, values)) = cells.chunks_exact(classes).enumerate().find(|(_, row)| !is_distribution(row))
+    {
+        return Err(ModelError::InvalidProbabilities { row: id(row), values: values.to_vec() });
+    }
+    Ok(())
 }
 
 /// Whether these are probabilities that add up to 1, as nearly as `f32` arithmetic would leave them.

@@ -1,5 +1,6 @@
 //! How results are shown.
 
+mod confusion;
 mod csv_summary;
 mod dropped;
 mod ledger;

@@ -1,0 +1,142 @@
+//! Mean losses of predicted classes.
+
+use std::ops::RangeInclusive;
+
+use foldhash::HashMap;
+use ndarray::Array2;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::mean_loss::{MeanLoss, mean_loss_metric};
+use super::sampling_form::trials;
+use super::sum::{Fill, pairwise};
+use super::{Direction, Outcomes, SamplingForm};
+use crate::data::{Classification, IntoFeatures, Label, label_name};
+use crate::error::{DataError, MetricError, Result};
+
+fn mistakes(metric: &impl MeanLoss<Classification>, outcomes: &Outcomes<'_, Classification>) -> Result<impl Fill> {
+    let predicted = outcomes.predicted_for(|| metric.title())?;
+    Ok(pairwise(outcomes.truth(), predicted, |truth, predicted| f64::from(truth != predicted)))
+}
+
+/// The share of rows whose class is predicted correctly.
+#[derive(Debug, Clone, Copy)]
+pub struct Accuracy;
+
+impl MeanLoss<Classification> for Accuracy {
+    const RANGE: RangeInclusive<f64> = 0.0..=1.0;
+    const COUNTS_HITS: bool = true;
+
+    fn title(&self) -> String {
+        "accuracy".to_owned()
+    }
+
+    fn losses(&self, outcomes: &Outcomes<'_, Classification>) -> Result<impl Fill> {
+        mistakes(self, outcomes)
+    }
+
+    fn scale(&self) -> (Direction, fn(f64) -> f64) {
+        (Direction::Maximise, |loss| 1.0 - loss)
+    }
+
+    fn form(&self, outcomes: &Outcomes<'_, Classification>) -> SamplingForm {
+        SamplingForm::Proportion(trials(outcomes, |truth, predicted| Some(truth == predicted)))
+    }
+}
+
+/// The share of rows whose class is predicted wrongly: 1 − [`Accuracy`].
+#[derive(Debug, Clone, Copy)]
+#[doc(alias = "zero_one_loss", alias = "ErrorRate")]
+pub struct MisclassificationRate;
+
+impl MeanLoss<Classification> for MisclassificationRate {
+    const RANGE: RangeInclusive<f64> = 0.0..=1.0;
+
+    fn title(&self) -> String {
+        "misclassification rate".to_owned()
+    }
+
+    fn losses(&self, outcomes: &Outcomes<'_, Classification>) -> Result<impl Fill> {
+        mistakes(self, outcomes)
+    }
+
+    fn form(&self, outcomes: &Outcomes<'_, Classification>) -> SamplingForm {
+        SamplingForm::Proportion(trials(outcomes, |truth, predicted| Some(truth != predicted)))
+    }
+}
+
+/// The mean cost per row, where each pair of a true and a predicted class has its own cost.
+///
+/// ```
+/// use heldout::metric::{CostMatrix, Metric, Truth};
+/// use heldout::ndarray::array;
+///
+/// // Missing a fraud costs 50, and a false alarm 2.
+/// let cost = CostMatrix::new(["fraud", "honest"], array![[0.0, 50.0], [2.0, 0.0]])?;
+/// let outcomes = Truth::labels(["fraud", "honest"]).predicted(["honest", "honest"])?;
+/// assert_eq!(cost.score(&outcomes)?, 25.0);
+/// # Ok::<(), heldout::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct CostMatrix {
+    positions: HashMap<String, usize>,
+    costs: Array2<f64>,
+    name: String,
+}
+
+impl CostMatrix {
+    /// `costs` has a row for each true class and a column for each predicted one, both in the order of `classes`.
+    ///
+    /// A negative cost is a gain. Every class of the data must be listed.
+    ///
+    /// # Errors
+    /// If a class is listed twice, the shape does not fit, or a cost is not finite.
+    pub fn new(classes: impl IntoIterator<Item = impl Label>, costs: impl IntoFeatures) -> Result<Self> {
+        let (names, costs): (Vec<String>, _) =
+            (classes.into_iter().map(|class| label_name(&class)).collect(), costs.into_features());
+        for (what, found) in [("rows of costs", costs.nrows()), ("columns of costs", costs.ncols())] {
+            if found != names.len() {
+                return Err(DataError::LengthMismatch { what, found, per: "classes", expected: names.len() }.into());
+            }
+        }
+        costs.iter().try_for_each(|&cost| MetricError::check("a cost", cost, cost.is_finite(), "finite"))?;
+        let mut positions = HashMap::default();
+        for (position, name) in names.iter().enumerate() {
+            if positions.insert(name.clone(), position).is_some() {
+                return Err(DataError::DuplicateName { name: name.clone() }.into());
+            }
+        }
+        // The whole matrix would not fit in a heading, so a digest tells matrices apart.
+        let cells = costs.iter().flat_map(|cost| cost.to_le_bytes());
+        let digest = xxh3_64(&format!("{names:?}").bytes().chain(cells).collect::<Vec<u8>>());
+        Ok(Self { positions, costs, name: format!("mean cost (matrix {:08x})", digest as u32) })
+    }
+
+    /// Where each class, by code, is in the matrix.
+    fn positions_of(&self, classes: &[String]) -> Result<Vec<usize>, MetricError> {
+        let position = |class: &String| {
+            self.positions.get(class).copied().ok_or_else(|| MetricError::MissingCosts { class: class.clone() })
+        };
+        classes.iter().map(position).collect()
+    }
+}
+
+impl MeanLoss<Classification> for CostMatrix {
+    const RANGE: RangeInclusive<f64> = f64::NEG_INFINITY..=f64::INFINITY;
+
+    fn title(&self) -> String {
+        self.name.clone()
+    }
+
+    fn losses(&self, outcomes: &Outcomes<'_, Classification>) -> Result<impl Fill> {
+        let (positions, predicted) = (self.positions_of(outcomes.classes())?, outcomes.predicted_for(|| self.title())?);
+        Ok(pairwise(outcomes.truth(), predicted, move |truth, predicted| {
+            self.costs[[positions[truth as usize], positions[predicted as usize]]]
+        }))
+    }
+
+    fn check(&self, classes: &[String]) -> Result<()> {
+        Ok(self.positions_of(classes).map(drop)?)
+    }
+}
+
+mean_loss_metric!(Classification: Accuracy, MisclassificationRate, CostMatrix);

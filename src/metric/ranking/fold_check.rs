@@ -1,0 +1,48 @@
+//! Refusing folds that a ranking metric cannot score, before anything is fitted.
+
+use super::ranked::Sides;
+use crate::data::{RowSet, Structure, Targets};
+use crate::error::{MetricError, Result};
+use crate::metric::classes::Scope;
+use crate::split::Folds;
+
+/// Checks that every fold validates rows on the `sides` of each class in `scope`.
+pub(super) fn check_folds(metric: String, scope: &Scope, sides: Sides, rows: &Structure, folds: &Folds) -> Result<()> {
+    let names = rows.class_names();
+    let named = scope.class(names)?;
+    let Some(Targets::Classes(codes)) = rows.targets() else { return Ok(()) };
+    if folds.is_leave_one_out() {
+        return Err(MetricError::SingleRowFolds { metric }.into());
+    }
+    let count = |rows: &RowSet| {
+        let mut counts = vec![0; names.len()];
+        rows.for_each(|row| counts[codes[row] as usize] += 1);
+        counts
+    };
+    let overall = count(&RowSet::all(rows.len()));
+    let scored: Vec<usize> = match named {
+        Some(class) => vec![class as usize],
+        None => (0..names.len()).filter(|&class| overall[class] > 0).collect(),
+    };
+    for (fold, validation) in folds.iter().map(|fold| fold.validation).enumerate() {
+        let counts = count(&validation);
+        let gaps = scored.iter().filter_map(|&class| match counts[class] {
+            0 => Some((overall[class], "of", class)),
+            all if all == validation.len() && sides == Sides::Both => {
+                Some((rows.len() - overall[class], "outside", class))
+            }
+            _ => None,
+        });
+        if let Some((available, relation, class)) = gaps.min() {
+            let advice = match available {
+                0 => "the data has none".to_owned(),
+                1 => "the data has only one, so choose a metric that pools folds".to_owned(),
+                few if few < folds.len() => format!("the data has {few}, so at most {few} folds would work"),
+                _ => "use fewer or larger folds, or a metric that pools them".to_owned(),
+            };
+            let lacking = format!("{relation} class {:?}", names[class]);
+            return Err(MetricError::FoldLacksClass { metric, fold, lacking, advice }.into());
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,180 @@
+//! Metrics that compare the errors with the spread of the truth.
+
+use std::ops::{Range, RangeInclusive};
+
+use super::mean_loss::scored_by_tallies;
+use super::regression::{each_row, squared_error};
+use super::sum::{self, Fill};
+use super::{Additive, Direction, Metric, Outcomes, SquaredError, Tally};
+use crate::data::Regression;
+use crate::error::{MetricError, Result};
+
+/// The weight, mean and Σw(v − mean)² of some values.
+///
+/// The mean is `pivot + offset`, where the pivot is one of the values. So equal values have a spread of exactly
+/// zero, and values far from zero lose no digits.
+#[derive(Clone, Copy, Default)]
+struct Moments {
+    weight: f64,
+    pivot: f64,
+    offset: f64,
+    spread: f64,
+}
+
+impl Moments {
+    const LEN: usize = 4;
+
+    fn of(rows: Range<usize>, weights: Option<&[f64]>, fill: &dyn Fill) -> Self {
+        let mut total = Self::default();
+        sum::for_each_block(rows, weights, fill, |values, weights| {
+            let Some(first) = weights.map_or(Some(0), |weights| weights.iter().position(|&weight| weight > 0.0)) else {
+                return;
+            };
+            let (pivot, weight) = (values[first], weights.map_or(values.len() as f64, sum::total));
+            values.iter_mut().for_each(|value| *value -= pivot);
+            let offset = sum::weighted_total(values, weights) / weight;
+            values.iter_mut().for_each(|value| *value = squared_error(*value, offset));
+            total = total.merge(Self { weight, pivot, offset, spread: sum::weighted_total(values, weights) });
+        });
+        total
+    }
+
+    /// The pairwise update of Chan, Golub and LeVeque.
+    fn merge(self, other: Self) -> Self {
+        if self.weight == 0.0 || other.weight == 0.0 {
+            return if other.weight == 0.0 { self } else { other };
+        }
+        let weight = self.weight + other.weight;
+        let (gap, share) = ((other.pivot - self.pivot) + (other.offset - self.offset), other.weight / weight);
+        let spread = self.spread + other.spread + gap * gap * self.weight * share;
+        Self { weight, pivot: self.pivot, offset: self.offset + gap * share, spread }
+    }
+
+    fn read(sums: &[f64]) -> Self {
+        Self { weight: sums[0], pivot: sums[1], offset: sums[2], spread: sums[3] }
+    }
+
+    fn sums(self) -> [f64; Self::LEN] {
+        [self.weight, self.pivot, self.offset, self.spread]
+    }
+
+    fn add_to(total: &mut [f64], other: &[f64]) {
+        let merged = Self::read(total).merge(Self::read(other));
+        total[..Self::LEN].copy_from_slice(&merged.sums());
+    }
+}
+
+/// The moments of the truth, then the sums that `errors` makes of a run of rows.
+fn tally<const N: usize>(
+    metric: &(impl Additive<Regression> + Sync),
+    outcomes: &Outcomes<'_, Regression>,
+    errors: impl Fn(&Outcomes<'_, Regression>) -> [f64; N] + Sync,
+) -> Tally {
+    let truth = each_row(outcomes, |truth, _| truth);
+    let tally_chunk = |rows: Range<usize>| {
+        let moments = Moments::of(rows.clone(), outcomes.weights(), &truth);
+        Tally([&moments.sums()[..], &errors(&outcomes.slice(rows))].concat())
+    };
+    sum::reduce(outcomes.len(), sum::CHUNK, tally_chunk, |mut total, other| {
+        metric.merge(&mut total, &other);
+        total
+    })
+}
+
+/// 1 − `unexplained` / the spread of the truth.
+fn explained_share(metric: &dyn Metric<Regression>, unexplained: f64, truth: Moments) -> Result<f64> {
+    let error = if truth.weight == 0.0 {
+        MetricError::no_weight(metric.name())
+    } else if truth.spread == 0.0 {
+        MetricError::undefined(metric.name(), "the truth is the same in every row")
+    } else if !truth.spread.is_finite() || unexplained.is_nan() {
+        MetricError::undefined(metric.name(), "the squares of the values overflow; rescale them")
+    } else {
+        return Ok(1.0 - unexplained / truth.spread);
+    };
+    Err(error.into())
+}
+
+/// 1 − Σ(truth − prediction)² / Σ(truth − mean truth)². It is negative for predictions worse than the mean.
+///
+/// Folds are pooled, so it is defined under leave-one-out. It is undefined if the truth is constant.
+#[derive(Debug, Clone, Copy)]
+#[doc(alias = "r2_score")]
+pub struct RSquared;
+
+impl Metric<Regression> for RSquared {
+    scored_by_tallies!(Regression);
+
+    fn name(&self) -> String {
+        "R²".to_owned()
+    }
+
+    fn direction(&self) -> Direction {
+        Direction::Maximise
+    }
+
+    fn range(&self) -> RangeInclusive<f64> {
+        f64::NEG_INFINITY..=1.0
+    }
+}
+
+impl Additive<Regression> for RSquared {
+    fn tally(&self, outcomes: &Outcomes<'_, Regression>) -> Result<Tally> {
+        Ok(tally(
+            self,
+            outcomes,
+            |run| [sum::weighted_sums(run.len(), run.weights(), &each_row(run, squared_error))[0]],
+        ))
+    }
+
+    fn finish(&self, tally: &Tally, _: &[String]) -> Result<f64> {
+        explained_share(self, tally.0[Moments::LEN], Moments::read(&tally.0))
+    }
+
+    fn merge(&self, total: &mut Tally, other: &Tally) {
+        Moments::add_to(&mut total.0, &other.0);
+        total.0[Moments::LEN] += other.0[Moments::LEN];
+    }
+
+    fn tally_squared_error(&self, sums: &SquaredError) -> Option<Tally> {
+        let truth = Moments { weight: sums.weight, pivot: sums.truth_mean, offset: 0.0, spread: sums.truth_spread };
+        Some(Tally([&truth.sums()[..], &[sums.squared_error]].concat()))
+    }
+}
+
+/// 1 − variance(truth − prediction) / variance(truth): [`RSquared`], forgiving a constant bias.
+#[derive(Debug, Clone, Copy)]
+pub struct ExplainedVariance;
+
+impl Metric<Regression> for ExplainedVariance {
+    scored_by_tallies!(Regression);
+
+    fn name(&self) -> String {
+        "explained variance".to_owned()
+    }
+
+    fn direction(&self) -> Direction {
+        Direction::Maximise
+    }
+
+    fn range(&self) -> RangeInclusive<f64> {
+        RSquared.range()
+    }
+}
+
+impl Additive<Regression> for ExplainedVariance {
+    fn tally(&self, outcomes: &Outcomes<'_, Regression>) -> Result<Tally> {
+        Ok(tally(self, outcomes, |run| {
+            Moments::of(0..run.len(), run.weights(), &each_row(run, |truth, predicted| truth - predicted)).sums()
+        }))
+    }
+
+    fn finish(&self, tally: &Tally, _: &[String]) -> Result<f64> {
+        explained_share(self, Moments::read(&tally.0[Moments::LEN..]).spread, Moments::read(&tally.0))
+    }
+
+    fn merge(&self, total: &mut Tally, other: &Tally) {
+        Moments::add_to(&mut total.0, &other.0);
+        Moments::add_to(&mut total.0[Moments::LEN..], &other.0[Moments::LEN..]);
+    }
+}
