@@ -13,3 +13,5 @@ pub use crate::model::{Constant, Description, Family, Model, Predictor};
 pub use crate::select::{Halving, ModelSelector, Racing, Search, Selection, Space, cross_validate};
 
 pub use crate::test_set::{Report, TestSet};
+
+pub use crate::model::{Impute, OneHot, Pipeline, Scale};

@@ -79,7 +79,12 @@ impl<'a> Inputs<'a> {
 
     /// [`x`](Self::x) for a model that was fitted on `columns` columns.
     pub(crate) fn x_of_width(&self, columns: usize) -> Result<ArrayView2<'a, f64>> {
-        match self.x()? {
+        self.x().and_then(|_| self.raw_x_of_width(columns))
+    }
+
+    /// [`raw_x`](Self::raw_x) for a step that was fitted on `columns` columns.
+    pub(crate) fn raw_x_of_width(&self, columns: usize) -> Result<ArrayView2<'a, f64>> {
+        match self.raw_x() {
             x if x.ncols() == columns => Ok(x),
             x => Err(DataError::WrongColumnCount { expected: columns, found: x.ncols() }.into()),
         }

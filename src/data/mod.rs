@@ -28,5 +28,6 @@ pub use task::{Classification, Regression, Targets, Task};
 pub(crate) use input::{check_targets, check_weights, first_non_finite};
 pub(crate) use labels::{Labels, encode_labels, label_name, number_keys};
 pub(crate) use row_set::Partition;
+pub(crate) use schema::distinct_names;
 pub(crate) use structure::TargetColumn;
 pub(crate) use table::Table;

@@ -37,6 +37,10 @@ impl Column {
     pub fn kind(&self) -> &ColumnKind {
         &self.kind
     }
+
+    pub(crate) fn is_numeric(&self) -> bool {
+        self.kind == ColumnKind::Numeric
+    }
 }
 
 /// The columns and classes of a dataset. A chosen model keeps the schema that it was fitted on.
@@ -45,12 +49,19 @@ pub struct Schema {
     pub(crate) columns: Vec<Column>,
     pub(crate) classes: Arc<[String]>,
     pub(crate) allows_missing: bool,
+    /// Whether a selector imputes and encodes for models that need plain numbers, as it does for data from a file.
+    pub(crate) preprocesses_by_default: bool,
 }
 
 impl Schema {
     pub(crate) fn numbered(columns: usize, classes: Arc<[String]>, allows_missing: bool) -> Self {
         let columns = (0..columns).map(|column| Column::numeric(format!("x{column}"))).collect();
-        Self { columns, classes, allows_missing }
+        Self { columns, classes, allows_missing, preprocesses_by_default: false }
+    }
+
+    /// The same schema with other columns.
+    pub(crate) fn with_columns(&self, columns: Vec<Column>) -> Self {
+        Self { columns, classes: self.classes.clone(), ..*self }
     }
 
     /// The features, in order.

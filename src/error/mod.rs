@@ -6,6 +6,7 @@ mod journal;
 pub(crate) mod ledger;
 mod metric;
 mod model;
+mod preprocess;
 mod search;
 mod select;
 mod split;
@@ -21,6 +22,7 @@ pub use journal::JournalError;
 pub use ledger::LedgerError;
 pub use metric::MetricError;
 pub use model::ModelError;
+pub use preprocess::PreprocessError;
 pub use search::SearchError;
 pub use select::SelectError;
 pub use split::SplitError;
@@ -51,6 +53,9 @@ pub enum Error {
     /// A model could not fit or predict.
     #[error(transparent)]
     Model(#[from] ModelError),
+    /// A step of a pipeline failed.
+    #[error(transparent)]
+    Preprocess(#[from] PreprocessError),
     /// No model could be chosen.
     #[error(transparent)]
     Select(#[from] SelectError),

@@ -71,6 +71,7 @@ pub struct Description {
     pub(crate) complexity: Option<f64>,
     pub(crate) version: Option<Cow<'static, str>>,
     pub(crate) weights: WeightUse,
+    pub(crate) reads_raw_features: bool,
 }
 
 /// What a model does with the weights of its training rows.
@@ -90,6 +91,7 @@ impl Description {
             complexity: None,
             version: None,
             weights: WeightUse::Unstated,
+            reads_raw_features: false,
         }
     }
 
@@ -119,6 +121,12 @@ impl Description {
     /// States that `fit` obeys [`Rows::weights`](crate::data::Rows::weights). Weighted data refuses other models.
     pub fn uses_weights(self) -> Self {
         Self { weights: WeightUse::Used, ..self }
+    }
+
+    /// States that the model deals with categories and missing values itself, through
+    /// [`Rows::raw_x`](crate::data::Rows::raw_x). Data read from a file then reaches it with no default preprocessing.
+    pub fn reads_raw_features(self) -> Self {
+        Self { reads_raw_features: true, ..self }
     }
 
     /// The name without hyperparameters.

@@ -1,8 +1,11 @@
 //! Families of mixed types behind one pointer. Every call into a user's model is guarded here.
+//!
+//! This is also where data read from a file gets its default preprocessing.
 
 use std::sync::Arc;
 
-use super::family::one_each;
+use super::family::{one_each, read_raw};
+use super::preprocess::{Chain, FittedPipeline, needs_default_steps};
 use super::shortcut::{Plan, Shortcut};
 use super::{Description, Family, Predictor, WeightUse, fit_one};
 use crate::data::{Inputs, Rows, Task};
@@ -56,12 +59,16 @@ where
     }
 
     fn prepare<'a>(&'a self, plan: &Plan<'a, T>) -> Option<Box<dyn Shortcut<T> + 'a>> {
-        self.family_shortcut(plan)
+        if needs_default_steps(plan.rows.schema()) { None } else { self.family_shortcut(plan) }
     }
 
     fn fit_member(&self, rows: &Rows<T>, member: usize) -> Result<AnyPredictor<'m, T>> {
         rows.check_total_weight()?;
-        Ok(Arc::new(catch_panic(|| fit_one(self, rows, member))?))
+        catch_panic(|| -> Result<AnyPredictor<'m, T>> {
+            let (chain, rows) = Chain::fit(&[], rows, || read_raw(self, [member]))?;
+            let model = fit_one(self, &rows, member)?;
+            Ok(if chain.is_empty() { Arc::new(model) } else { Arc::new(FittedPipeline { chain, model }) })
+        })
     }
 
     fn fit_and_predict(
@@ -72,11 +79,12 @@ where
     ) -> Vec<Result<Vec<Predictions<T>>>> {
         let attempt = catch_panic(|| {
             rows.check_total_weight()?;
-            let fitted = one_each("fitted members", self.fit_members(rows, members)?, members.len())?;
+            let (chain, rows) = Chain::fit(&[], rows, || read_raw(self, members.iter().copied()))?;
+            let fitted = one_each("fitted members", self.fit_members(&rows, members)?, members.len())?;
             let usable: Vec<&F::Fitted> = fitted.iter().flatten().collect();
             let mut predicted = Vec::with_capacity(inputs.len());
             for inputs in inputs.iter().filter(|_| !usable.is_empty()) {
-                let predictions = self.predict_members(&usable, inputs)?;
+                let predictions = chain.apply(inputs, |inputs| self.predict_members(&usable, inputs))?;
                 predicted.push(one_each("sets of predictions", predictions, usable.len())?.into_iter());
             }
             let predictions_of = |member: &Result<F::Fitted>| {

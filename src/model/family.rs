@@ -1,7 +1,7 @@
 use super::shortcut::{Plan, Shortcut};
 use super::{Description, Model, Predictor};
 use crate::data::{Inputs, Rows, Task};
-use crate::error::{ModelError, Result};
+use crate::error::{ModelError, Result, catch_panic};
 use crate::metric::Predictions;
 
 /// Candidates that one fit can serve, such as a path of penalties or the rounds of boosting.
@@ -97,5 +97,34 @@ pub(super) fn one_each<R>(what: &'static str, results: Vec<R>, expected: usize) 
     match results.len() {
         found if found == expected => Ok(results),
         found => Err(ModelError::WrongCount { what, found, expected }.into()),
+    }
+}
+
+/// Whether all of `members` deal with categories and missing values themselves.
+pub(super) fn read_raw<T: Task>(family: &impl Family<T>, members: impl IntoIterator<Item = usize>) -> bool {
+    members.into_iter().all(|member| family.describe_member(member).reads_raw_features)
+}
+
+/// `fit_members` for a wrapper that runs all members as one job. One that shares no work fails alone if it panics.
+pub(super) fn fit_guarded<T: Task, F: Family<T>>(
+    family: &F,
+    rows: &Rows<T>,
+    members: &[usize],
+) -> Result<Vec<Result<F::Fitted>>> {
+    match family.shares_work() {
+        true => one_each("fitted members", family.fit_members(rows, members)?, members.len()),
+        false => Ok(members.iter().map(|&member| catch_panic(|| fit_one(family, rows, member))).collect()),
+    }
+}
+
+/// `predict_members` for members that came from [`fit_guarded`].
+pub(super) fn predict_guarded<T: Task, F: Family<T>>(
+    family: &F,
+    fitted: &[&F::Fitted],
+    inputs: &Inputs<'_>,
+) -> Result<Vec<Result<Predictions<T>>>> {
+    match family.shares_work() {
+        true => one_each("sets of predictions", family.predict_members(fitted, inputs)?, fitted.len()),
+        false => Ok(fitted.iter().map(|member| catch_panic(|| member.predict(inputs))).collect()),
     }
 }

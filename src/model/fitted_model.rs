@@ -1,3 +1,4 @@
+use std::any::Any;
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -55,8 +56,13 @@ impl<T: Task, L, K> FittedModel<'_, T, L, K> {
 
     /// The fitted model as its own type, if that is `F`. It looks inside pipelines and other wrappers.
     pub fn downcast_ref<F: 'static>(&self) -> Option<&F> {
+        self.layers().find_map(<dyn Any>::downcast_ref)
+    }
+
+    /// The wrappers that show their type, from the outermost in, and then the model.
+    pub(crate) fn layers(&self) -> impl Iterator<Item = &dyn Any> {
         let outermost: &dyn Predictor<T> = &*self.predictor;
-        std::iter::successors(Some(outermost), |model| model.inner()).find_map(|model| model.as_any()?.downcast_ref())
+        std::iter::successors(Some(outermost), |model| model.inner()).filter_map(Predictor::as_any)
     }
 }
 

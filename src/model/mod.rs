@@ -7,6 +7,7 @@ mod family;
 mod fitted_model;
 mod named_rows;
 mod own;
+mod preprocess;
 mod scaling;
 pub(crate) mod shortcut;
 mod terms;
@@ -19,6 +20,10 @@ pub use fitted_model::{FittedModel, Local, Shared};
 #[cfg(any(feature = "linfa", feature = "smartcore"))]
 pub use own::{Adapter, FittedAdapter};
 pub use own::{FittedFn, FittedIdModel, FnModel, IdModel};
+pub use preprocess::{
+    Clip, FittedClip, FittedImpute, FittedOneHot, FittedPipeline, FittedPolynomialTerms, FittedScale,
+    FittedTopFeatures, Impute, OneHot, Pipeline, PolynomialTerms, Scale, Step, TopFeatures, Transform,
+};
 pub use unweighted::Unweighted;
 
 pub(crate) use description::WeightUse;

@@ -62,6 +62,7 @@ fn read<T: Task, L, Y>(
     let mut data = build(side_by_side(&features.values, sheet.rows()), y)?;
     let schema = Arc::make_mut(&mut data.table.schema);
     schema.columns = features.columns;
+    schema.preprocesses_by_default = true;
     schema.allows_missing = features.summaries.iter().any(|column| column.gaps > 0);
     if let Some(weights) = weights {
         data = data.with_weights(weights)?;

@@ -1,0 +1,24 @@
+//! Preprocessing that is fitted on each fold's training rows.
+
+mod chain;
+mod clip;
+mod impute;
+mod one_hot;
+mod pipeline;
+mod polynomial_terms;
+mod scale;
+mod stage;
+mod step;
+mod summary;
+mod top_features;
+
+pub use clip::{Clip, FittedClip};
+pub use impute::{FittedImpute, Impute};
+pub use one_hot::{FittedOneHot, OneHot};
+pub use pipeline::{FittedPipeline, Pipeline};
+pub use polynomial_terms::{FittedPolynomialTerms, PolynomialTerms};
+pub use scale::{FittedScale, Scale};
+pub use step::{Step, Transform};
+pub use top_features::{FittedTopFeatures, TopFeatures};
+
+pub(crate) use chain::{Chain, needs_default_steps};
