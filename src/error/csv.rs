@@ -25,7 +25,9 @@ pub enum CsvError {
     #[error("cells could be split at {first:?} or at {second:?}; say which with `separator`")]
     AmbiguousSeparator { first: char, second: char },
     /// A row has more or fewer cells than the header.
-    #[error("line {line} has {found} cells where the header on line {header} has {expected}; it starts with {start:?}")]
+    #[error(
+        "the header on line {header} has {expected} cells, but line {line}, which starts with {start:?}, has {found}"
+    )]
     Ragged { line: usize, found: usize, header: usize, expected: usize, start: String },
     /// A quoted cell runs to the end of the file.
     #[error("a quote in the row on line {line} is never closed")]

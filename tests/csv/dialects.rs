@@ -137,3 +137,34 @@ fn too_large_a_file_is_refused_unread() {
     file.as_file().set_len(2_000_000_001).unwrap();
     assert_eq!(refusal(Csv::open(file.path())), CsvError::TooLarge { what: "bytes", limit: 2_000_000_000 });
 }
+
+/// Several megabytes, so that blocks start inside quoted cells whose lines would pass for rows.
+fn long_file(last_x: &str) -> Csv {
+    let note = format!("\"{}\"", "1,2,3\r\n".repeat(40));
+    let body: String =
+        (0..20_000).map(|row| format!("{},{row}.5,{row}\r\n", if row % 3 == 0 { "short" } else { &note })).collect();
+    csv(&format!("note,x,y\r\n{body}short,{last_x},0\r\n"))
+}
+
+#[test]
+fn a_long_file_reads_the_same_on_any_number_of_threads() {
+    for threads in [1, 3] {
+        let (data, _) = common::on_threads(threads, || read(long_file("0.5")));
+        assert_eq!(data.y().to_vec(), (0..20_000).chain([0]).map(f64::from).collect::<Vec<_>>());
+        assert_eq!(data.x().column(1), data.y() + 0.5);
+    }
+}
+
+#[test]
+fn trouble_at_the_end_of_a_long_file_is_found() {
+    let line = 2 + 20_000 + 40 * 13_333;
+    assert_eq!(refusal(long_file("oops").regression("y")), cell(line, "x", "oops", CellProblem::AmongNumbers));
+    assert!(matches!(refusal(long_file("1,2").regression("y")), CsvError::Ragged { line: found, .. } if found == line));
+    assert_eq!(read(long_file("\"1,234.5\"")).0.x()[[20_000, 1]], 1234.5);
+}
+
+#[test]
+fn a_stated_decimal_comma_refuses_decimal_points() {
+    let error = refusal(csv("x;y\n1;1\n2.5;2\n").decimal_mark(DecimalMark::Comma).regression("y"));
+    assert_eq!(error, cell(3, "x", "2.5", CellProblem::AmongNumbers));
+}

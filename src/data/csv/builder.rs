@@ -3,8 +3,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use super::cells::GAP_MARKERS;
 use super::roles::Wish;
-use super::sheet::GAP_MARKERS;
 use super::text::{MOST_BYTES, TOO_LONG, decode, unreadable};
 use super::{CsvSummary, DecimalMark, TimeUnit, read};
 use crate::data::{Classification, Dataset, Regression};

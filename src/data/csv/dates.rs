@@ -4,7 +4,7 @@ use jiff::civil::{Date, DateTime, Time};
 use jiff::fmt::strtime::BrokenDownTime;
 use jiff::tz::Offset;
 
-use super::sheet::{Cells, Fault};
+use super::cells::{Cells, Fault};
 use crate::error::CellProblem;
 
 /// Spellings that leave no doubt about which number is the day.

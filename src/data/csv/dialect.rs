@@ -23,28 +23,49 @@ pub(super) struct Dialect {
 /// The rows of a text that are not blank.
 pub(super) struct Records<'a> {
     reader: Reader<&'a [u8]>,
+    text: &'a [u8],
     start: usize,
 }
 
 impl<'a> Records<'a> {
     pub fn new(text: &'a str, Dialect { separator, start }: Dialect) -> Self {
-        let mut builder = ReaderBuilder::new();
+        let (text, mut builder) = (text.as_bytes(), ReaderBuilder::new());
         builder.delimiter(separator).has_headers(false).flexible(true);
-        Self { reader: builder.from_reader(&text.as_bytes()[start..]), start }
+        // The parser drops a byte-order mark where it starts, so it starts on the line end before a row.
+        let start = start.saturating_sub(usize::from(matches!(text[..start], [.., b'\n' | b'\r'])));
+        Self { reader: builder.from_reader(&text[start..]), text, start }
     }
 
-    /// Reads the next row into `record`, and returns its offset in the text.
+    fn position(&self) -> usize {
+        self.start + self.reader.position().byte() as usize
+    }
+
+    /// Reads the next row into `record`, and returns the offset of its first character.
     pub fn read(&mut self, record: &mut StringRecord) -> Option<usize> {
         loop {
-            let offset = self.start + self.reader.position().byte() as usize;
+            let offset = self.position();
             if !self.reader.read_record(record).expect("text split at ASCII characters is text") {
                 return None;
             }
             if record.iter().any(|cell| !tidy(cell).is_empty()) {
-                return Some(offset);
+                return Some(
+                    offset + self.text[offset..].iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count(),
+                );
             }
         }
     }
+
+    /// Whether the row just read, from `offset`, has a quote that the parser let swallow the rest of the text.
+    pub fn is_in_open_quote(&self, offset: usize, record: &StringRecord) -> bool {
+        self.position() == self.text.len()
+            && record.iter().next_back().is_some_and(|cell| cell.contains(['\n', '\r']))
+            && self.text[offset..].iter().filter(|&&byte| byte == b'"').count() % 2 == 1
+    }
+}
+
+/// The number of cells up to the last that is not empty.
+pub(super) fn filled_width(record: &StringRecord) -> usize {
+    record.len() - record.iter().rev().take_while(|cell| tidy(cell).is_empty()).count()
 }
 
 /// How well a dialect suits a text. Fields compare in order.

@@ -3,11 +3,12 @@
 use foldhash::HashSet;
 
 use super::LeftOut;
+use super::cells::{Cells, Fault};
 use super::dates::is_date;
 use super::levels::{Levels, MOST_LEVELS};
 use super::numbers::{DecimalMark, Numbers, is_number, require_numbers};
 use super::roles::Wish;
-use super::sheet::{Cells, Fault};
+use super::sheet::Sheet;
 use crate::data::ColumnKind;
 use crate::error::CellProblem;
 
@@ -30,26 +31,31 @@ impl From<Levels> for Verdict {
 
 /// Judges a column that the user did not declare categorical.
 pub(super) fn judge(
-    name: &str,
-    cells: Cells<'_>,
+    sheet: &Sheet<'_>,
+    column: usize,
     numbers: Numbers,
     mark: DecimalMark,
     wish: Wish,
 ) -> Result<Verdict, Fault> {
     let is_optional = wish == Wish::IfUseful;
-    if is_optional && cells.present().next().is_none() {
-        return Ok(Verdict::LeftOut(LeftOut::Empty));
-    }
-    match numbers {
-        Ok(values)
-            if is_optional && is_id_name(name) && values.iter().all(|value| value.is_nan() || value.fract() == 0.0) =>
-        {
-            Ok(Verdict::LeftOut(LeftOut::Identifier))
+    let values = match numbers {
+        Err(first_text) if wish != Wish::Numeric => {
+            return judge_text(sheet.cells(column), first_text, mark, is_optional);
         }
-        Ok(values) if is_optional && counts_rows(&values) => Ok(Verdict::RowCounter(values)),
-        Err(first_text) if wish != Wish::Numeric => judge_text(cells, first_text, mark, is_optional),
-        numbers => Ok(Verdict::Feature(ColumnKind::Numeric, require_numbers(numbers)?)),
-    }
+        numbers => require_numbers(numbers)?,
+    };
+    let present = || values.iter().filter(|value| !value.is_nan());
+    Ok(if !is_optional {
+        Verdict::Feature(ColumnKind::Numeric, values)
+    } else if present().next().is_none() {
+        Verdict::LeftOut(LeftOut::Empty)
+    } else if is_id_name(&sheet.names.all()[column]) && present().all(|value| value.fract() == 0.0) {
+        Verdict::LeftOut(LeftOut::Identifier)
+    } else if counts_rows(&values) {
+        Verdict::RowCounter(values)
+    } else {
+        Verdict::Feature(ColumnKind::Numeric, values)
+    })
 }
 
 /// Whether the last word of `name` is "id", as in `id`, `customer_id` and `PassengerId`.
@@ -64,14 +70,12 @@ fn counts_rows(values: &[f64]) -> bool {
 }
 
 fn judge_text(cells: Cells<'_>, first_text: usize, mark: DecimalMark, is_optional: bool) -> Result<Verdict, Fault> {
-    let mix = Mix::of(cells, mark);
-    let first_row = cells.present().next().map_or(0, |(row, _)| row);
+    let levels = Levels::of(cells);
+    let has_no_number = levels.as_ref().is_ok_and(|levels| !levels.names.iter().any(|name| is_number(name)));
+    let mix = if has_no_number { None } else { Some(Mix::of(cells, mark)) };
     let refuse = |row, problem| Err(Fault { row, problem });
-    if mix.is_spoiled_numbers() {
-        return refuse(first_text, CellProblem::AmongNumbers);
-    }
-    // Text that only the other mark can read.
-    if cells.present().all(|(_, cell)| is_number(cell)) {
+    // If every cell is a number, some have the other decimal mark.
+    if mix.as_ref().is_some_and(Mix::is_spoiled_numbers) || cells.present().all(|(_, cell)| is_number(cell)) {
         return refuse(first_text, CellProblem::AmongNumbers);
     }
     if shares_a_unit(cells) {
@@ -81,17 +85,17 @@ fn judge_text(cells: Cells<'_>, first_text: usize, mark: DecimalMark, is_optiona
         return if is_optional {
             Ok(Verdict::LeftOut(LeftOut::Dates))
         } else {
-            refuse(first_row, CellProblem::DateAsFeature)
+            refuse(first_text, CellProblem::DateAsFeature)
         };
     }
-    let levels = match Levels::of(cells) {
+    let levels = match levels {
         Err(_) if is_optional => return Ok(Verdict::LeftOut(LeftOut::FreeText)),
         levels => levels?,
     };
-    if is_optional && levels.names.len() > FEW.max((mix.numbers + mix.texts) / 2) {
+    if is_optional && levels.names.len() > FEW.max(levels.codes.iter().filter(|code| !code.is_nan()).count() / 2) {
         return Ok(Verdict::LeftOut(LeftOut::FreeText));
     }
-    if mix.numbers > mix.texts {
+    if mix.is_some_and(|mix| mix.numbers > mix.texts) {
         return refuse(first_text, CellProblem::AmongNumbers);
     }
     levels.check_spellings()?;

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
+use super::cells::{Cells, Fault};
 use super::numbers::plain_number;
-use super::sheet::{Cells, Fault};
 use super::text::excerpt;
 use crate::error::CellProblem;
 

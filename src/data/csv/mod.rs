@@ -1,15 +1,19 @@
 //! Reading CSV files: bytes to text, text to cells, cells to typed columns, columns to a dataset.
 
 mod builder;
+mod cells;
 mod dates;
 mod dialect;
 mod feature;
+mod held;
 mod levels;
+mod mark;
 mod names;
 mod new_rows;
 mod numbers;
 mod read;
 mod roles;
+mod scan;
 mod sheet;
 mod summary;
 mod text;

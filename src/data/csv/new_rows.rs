@@ -4,11 +4,13 @@ use foldhash::HashMap;
 use ndarray::Array2;
 
 use super::Csv;
+use super::cells::{Fault, GAP_MARKERS, is_gap};
 use super::levels::composed;
+use super::mark::read_numbers;
 use super::names::Names;
-use super::numbers::{plain_number, read_numbers, require_numbers};
+use super::numbers::{plain_number, refuse_gaps, require_numbers};
 use super::read::side_by_side;
-use super::sheet::{Fault, GAP_MARKERS, Sheet, is_gap};
+use super::sheet::Sheet;
 use super::text::{excerpt, tidy};
 use crate::data::schema::list_names;
 use crate::data::{Column, ColumnKind, Schema};
@@ -23,17 +25,18 @@ impl Schema {
     /// # Errors
     /// If a column is absent, or a cell is no number, no known category, or a gap that the schema does not allow.
     pub fn encode_csv(&self, csv: &Csv) -> Result<Array2<f64>> {
-        let sheet = Sheet::split(csv, self.columns.first().ok_or(CsvError::NoFeatures)?.name(), false)?;
+        let mut sheet = Sheet::find(csv, self.columns.first().ok_or(CsvError::NoFeatures)?.name(), false)?;
         let positions = sheet.names.positions(self.columns.iter().map(Column::name))?;
         let columns = || self.columns.iter().zip(positions.iter().copied());
-        let numeric: Vec<usize> =
-            columns().filter(|(column, _)| column.kind == ColumnKind::Numeric).map(|(_, at)| at).collect();
-        let mut numbers = read_numbers(&sheet, &numeric)?.1.into_iter();
+        let of_kind = |numeric: bool| -> Vec<usize> {
+            columns().filter(|(column, _)| (column.kind == ColumnKind::Numeric) == numeric).map(|(_, at)| at).collect()
+        };
+        let mut numbers = read_numbers(&mut sheet, &of_kind(true), &of_kind(false))?.1.into_iter();
         let mut encode = |column: &Column, position| {
-            let cells = sheet.cells(position);
             let values = match &column.kind {
                 ColumnKind::Numeric => require_numbers(numbers.next().expect("each numeric column was read"))?,
                 ColumnKind::Categorical(levels) => {
+                    let cells = sheet.cells(position);
                     let codes: HashMap<_, usize> = levels.iter().map(|level| composed(level)).zip(0..).collect();
                     let code = |row| {
                         let known = codes.get(&composed(cells.text(row))).copied();
@@ -42,10 +45,10 @@ impl Schema {
                     (0..cells.len()).map(code).collect::<Result<_, _>>()?
                 }
             };
-            match values.iter().position(|value| value.is_nan()).filter(|_| !self.allows_missing) {
-                Some(row) => Err(Fault { row, problem: CellProblem::UnexpectedGap }),
-                None => Ok(values),
+            if !self.allows_missing {
+                refuse_gaps(&values, CellProblem::UnexpectedGap)?;
             }
+            Ok(values)
         };
         let values = columns().map(|(column, position)| encode(column, position).map_err(sheet.locate(position)));
         Ok(side_by_side(&values.collect::<Result<Vec<_>, _>>()?, sheet.rows()))

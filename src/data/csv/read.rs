@@ -5,29 +5,30 @@ use std::sync::Arc;
 use ndarray::Array2;
 use rayon::prelude::*;
 
+use super::cells::Fault;
 use super::feature::{Verdict, judge};
 use super::levels::{Levels, composed};
-use super::numbers::{Numbers, read_numbers, require_numbers};
+use super::mark::read_numbers;
+use super::numbers::{Numbers, refuse_gaps, require_numbers};
 use super::roles::{Roles, Wish};
-use super::sheet::{Fault, Sheet};
+use super::sheet::Sheet;
 use super::time::read_times;
 use super::{ColumnSummary, ColumnUse, Csv, CsvSummary, DecimalMark, LeftOut};
 use crate::data::{AllowMissing, Classification, Column, ColumnKind, Dataset, Regression, Task};
 use crate::error::{CellProblem, CsvError, Result};
 
 pub(super) fn regression(csv: &Csv, target: &str) -> Result<(Dataset<Regression>, CsvSummary)> {
-    read(
-        csv,
-        target,
-        true,
-        |_, _, numbers| numbers.map_or(Ok(Vec::new()), require_numbers),
-        |x, y| Dataset::regression(AllowMissing(x), y),
-    )
+    let values = |_: &Sheet<'_>, _: &Roles, numbers: Option<Numbers>| {
+        let values = require_numbers(numbers.expect("a numeric target is read as numbers"))?;
+        refuse_gaps(&values, CellProblem::MissingTarget).map(|()| values)
+    };
+    read(csv, target, true, values, |x, y| Dataset::regression(AllowMissing(x), y))
 }
 
 pub(super) fn classification(csv: &Csv, target: &str) -> Result<(Dataset<Classification, String>, CsvSummary)> {
     let classes = |sheet: &Sheet<'_>, roles: &Roles, _| {
         let levels = Levels::of(sheet.cells(roles.target))?;
+        refuse_gaps(&levels.codes, CellProblem::MissingTarget)?;
         if !roles.target_is_declared {
             levels.check_spellings()?;
         }
@@ -46,17 +47,15 @@ fn read<T: Task, L, Y>(
     read_target: impl FnOnce(&Sheet<'_>, &Roles, Option<Numbers>) -> Result<Y, Fault>,
     build: impl FnOnce(Array2<f64>, Y) -> Result<Dataset<T, L>>,
 ) -> Result<(Dataset<T, L>, CsvSummary)> {
-    let sheet = Sheet::split(csv, target, csv.skip_unlabelled)?;
+    let mut sheet = Sheet::find(csv, target, csv.skip_unlabelled)?;
     let roles = Roles::assign(&sheet, target)?;
-    sheet.cells(roles.target).refuse_gaps(CellProblem::MissingTarget).map_err(sheet.locate(roles.target))?;
-
-    let undeclared = roles.features.iter().filter(|(_, wish)| *wish != Wish::Categorical).map(|&(column, _)| column);
-    let numeric: Vec<usize> =
-        undeclared.chain(roles.weights).chain(target_is_numeric.then_some(roles.target)).collect();
-    let (mark, mut numbers) = read_numbers(&sheet, &numeric)?;
+    let (mut numeric, mut texts) = roles.numbers_and_texts();
+    if target_is_numeric { &mut numeric } else { &mut texts }.push(roles.target);
+    let (mark, mut numbers) = read_numbers(&mut sheet, &numeric, &texts)?;
     let target_numbers = numbers.pop_if(|_| target_is_numeric);
     let y = read_target(&sheet, &roles, target_numbers).map_err(sheet.locate(roles.target))?;
-    let weights = roles.weights.and_then(|column| Some(read_weights(&sheet, column, numbers.pop()?))).transpose()?;
+    let weights = roles.weights.and_then(|column| Some(read_weights(numbers.pop()?).map_err(sheet.locate(column))));
+    let weights = weights.transpose()?;
     let features = Features::read(&sheet, &roles, numbers, mark)?;
 
     let mut data = build(side_by_side(&features.values, sheet.rows()), y)?;
@@ -79,9 +78,9 @@ fn read<T: Task, L, Y>(
     }
     let summary = CsvSummary {
         rows: sheet.rows(),
-        unlabelled_rows: sheet.unlabelled,
+        unlabelled_rows: sheet.unlabelled(),
         header_line: sheet.header_line,
-        separator: sheet.separator,
+        separator: sheet.separator(),
         decimal_mark: mark,
         time_unit,
         columns: features.summaries,
@@ -89,11 +88,11 @@ fn read<T: Task, L, Y>(
     Ok((data, summary))
 }
 
-fn read_weights(sheet: &Sheet<'_>, column: usize, numbers: Numbers) -> Result<Vec<f64>, CsvError> {
-    sheet.cells(column).refuse_gaps(CellProblem::Missing { what: "weight" }).map_err(sheet.locate(column))?;
-    let weights = require_numbers(numbers).map_err(sheet.locate(column))?;
+fn read_weights(numbers: Numbers) -> Result<Vec<f64>, Fault> {
+    let weights = require_numbers(numbers)?;
+    refuse_gaps(&weights, CellProblem::Missing { what: "weight" })?;
     match weights.iter().position(|&weight| weight < 0.0) {
-        Some(row) => Err(sheet.locate(column)(Fault { row, problem: CellProblem::NegativeWeight })),
+        Some(row) => Err(Fault { row, problem: CellProblem::NegativeWeight }),
         None => Ok(weights),
     }
 }
@@ -113,7 +112,7 @@ impl Features {
             |&(column, wish)| (column, wish, if wish == Wish::Categorical { None } else { numbers.next() });
         let jobs: Vec<_> = roles.features.iter().map(with_numbers).collect();
         let verdict = |(column, wish, numbers): (usize, Wish, Option<Numbers>)| match numbers {
-            Some(numbers) => judge(&names[column], sheet.cells(column), numbers, mark, wish),
+            Some(numbers) => judge(sheet, column, numbers, mark, wish),
             None => Levels::of(sheet.cells(column)).map(Verdict::from),
         };
         let verdicts: Vec<Result<Verdict, Fault>> = jobs.into_par_iter().map(verdict).collect();
@@ -144,7 +143,7 @@ impl Features {
             sheet.names.position(&summary.name)?;
             summary.used_as = roles.uses[column].unwrap_or(ColumnUse::Feature);
             (summary.feature, summary.gaps) =
-                (Some(kind.clone()), values.iter().filter(|value| value.is_nan()).count());
+                (Some(kind.clone()), values.par_iter().with_min_len(1 << 16).filter(|value| value.is_nan()).count());
             features.columns.push(Column { name: summary.name.clone(), kind });
             features.values.push(values);
         }

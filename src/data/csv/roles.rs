@@ -82,4 +82,16 @@ impl Roles {
         let target_is_declared = wishes[target] == Wish::Categorical;
         Ok(Self { target, target_is_declared, weights, groups, time, features, uses })
     }
+
+    /// The columns to try as numbers, which are the features in order and then the weights, and those needed as text.
+    pub fn numbers_and_texts(&self) -> (Vec<usize>, Vec<usize>) {
+        let features = |as_text: bool| {
+            self.features
+                .iter()
+                .filter(move |(_, wish)| (*wish == Wish::Categorical) == as_text)
+                .map(|&(column, _)| column)
+        };
+        let structural = self.time.iter().map(|&(column, _)| column).chain(self.groups).chain(self.weights);
+        (features(false).chain(self.weights).collect(), features(true).chain(structural).collect())
+    }
 }

@@ -32,9 +32,8 @@ pub(super) fn line_starts(text: &[u8]) -> impl Iterator<Item = usize> {
         .filter(|&next| text[next - 1] == b'\n' || text[next - 1] == b'\r' && text.get(next) != Some(&b'\n'))
 }
 
-/// The line of the first character at or after `offset` that is no line end.
+/// The line that `offset` is on.
 pub(super) fn line_at(text: &[u8], offset: usize) -> usize {
-    let offset = offset + text[offset..].iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
     1 + line_starts(&text[..offset]).count()
 }
 

@@ -2,9 +2,10 @@
 
 use jiff::civil::{Date, Time};
 
+use super::cells::{Cells, Fault};
 use super::dates::{Moment, read_moments};
 use super::numbers::{DecimalMark, is_number};
-use super::sheet::{Cells, Fault, Sheet};
+use super::sheet::Sheet;
 use crate::error::{CellProblem, CsvError};
 
 const DAY: i128 = 86_400_000_000_000;
