@@ -10,6 +10,8 @@ pub use crate::metric::{
 
 pub use crate::model::{Constant, Description, Family, Model, Predictor};
 
+pub use crate::model::{Logistic, Tree};
+
 pub use crate::select::{Halving, ModelSelector, Racing, Search, Selection, Space, cross_validate};
 
 pub use crate::test_set::{Report, TestSet};

@@ -6,6 +6,15 @@ pub enum ModelError {
     /// A hyperparameter is outside its range.
     #[error("{name} is {value}; it must be {rule}")]
     InvalidHyperparameter { name: &'static str, value: f64, rule: &'static str },
+    /// A setting for classes was used on a numeric target.
+    #[error("{setting} applies to classes only; leave it out for regression")]
+    NeedsClasses { setting: &'static str },
+    /// A hyperplane separates classes, so the likelihood has no maximum.
+    #[error("the features separate classes exactly, so the coefficients grow without limit; use a penalty above 0")]
+    Separable,
+    /// The run was cancelled during the fit.
+    #[error("the fit was cancelled")]
+    Cancelled,
     /// The job is past a stated limit.
     #[error("cannot fit {found} {what}; the limit is {limit}")]
     TooLarge { what: &'static str, found: usize, limit: usize },

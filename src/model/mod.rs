@@ -5,18 +5,21 @@ mod description;
 mod erased;
 mod family;
 mod fitted_model;
+mod logistic;
 mod named_rows;
 mod own;
 mod preprocess;
 mod scaling;
 pub(crate) mod shortcut;
 mod terms;
+mod tree;
 mod unweighted;
 
 pub use constant::{Constant, FittedConstant};
 pub use description::{Description, Value};
 pub use family::Family;
 pub use fitted_model::{FittedModel, Local, Shared};
+pub use logistic::{FittedLogistic, Logistic, LogisticFamily};
 #[cfg(any(feature = "linfa", feature = "smartcore"))]
 pub use own::{Adapter, FittedAdapter};
 pub use own::{FittedFn, FittedIdModel, FnModel, IdModel};
@@ -24,6 +27,7 @@ pub use preprocess::{
     Clip, FittedClip, FittedImpute, FittedOneHot, FittedPipeline, FittedPolynomialTerms, FittedScale,
     FittedTopFeatures, Impute, OneHot, Pipeline, PolynomialTerms, Scale, Step, TopFeatures, Transform,
 };
+pub use tree::{FittedTree, Tree, TreeFamily, TreeNode, TreeSplit};
 pub use unweighted::Unweighted;
 
 pub(crate) use description::WeightUse;

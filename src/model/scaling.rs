@@ -74,7 +74,7 @@ impl Scaling {
 }
 
 /// The largest normal power of two that is at most `value`, or the least one. Multiplying by it is exact.
-fn power_of_two_below(value: f64) -> f64 {
+pub(super) fn power_of_two_below(value: f64) -> f64 {
     f64::from_bits(value.to_bits() & f64::INFINITY.to_bits()).max(f64::MIN_POSITIVE)
 }
 

@@ -3,7 +3,7 @@
 //! The types are `pub` because they appear in hidden methods of public traits. They cannot be named outside.
 
 use super::AnyPredictor;
-use crate::data::{Rows, Task};
+use crate::data::{Inputs, Rows, Task};
 use crate::error::Result;
 use crate::metric::{Predictions, SquaredError};
 use crate::split::Folds;
@@ -36,6 +36,29 @@ pub struct FoldJob<T> {
     pub(crate) validation: Rows<T>,
     /// The training rows, or a sample of them, if training scores are wanted.
     pub(crate) training_sample: Option<TrainingSample<T>>,
+}
+
+impl<T: Task> FoldJob<T> {
+    /// One trial for each of `fitted`. `predict` serves all those that did not fail at once.
+    pub(super) fn trials<F>(
+        &self,
+        fitted: &[Result<F>],
+        wants: Wants,
+        predict: impl Fn(&[&F], &Inputs<'_>) -> Result<Vec<Predictions<T>>>,
+    ) -> Result<Vec<Result<Trial<T>>>> {
+        let usable: Vec<&F> = fitted.iter().flatten().collect();
+        let evidence = |rows: &Rows<T>| -> Result<_> {
+            Ok(predict(&usable, &rows.inputs().wanting_scores(wants.scores))?.into_iter().map(Evidence::Predictions))
+        };
+        let mut validation = evidence(&self.validation)?;
+        let mut training = self.training_sample.as_ref().map(|sample| evidence(&sample.rows)).transpose()?;
+        let trial = |member: &Result<F>| {
+            member.as_ref().map_err(Clone::clone)?;
+            let validation = validation.next().expect("each usable member is predicted");
+            Ok(Trial { validation, training: training.as_mut().and_then(Iterator::next) })
+        };
+        Ok(fitted.iter().map(trial).collect())
+    }
 }
 
 /// The training rows that get scored.

@@ -10,3 +10,4 @@ pub(crate) mod progress_bar;
 mod selection;
 mod table;
 mod test_report;
+mod tree;

@@ -1,0 +1,155 @@
+use std::any::Any;
+use std::sync::Arc;
+
+use ndarray::{Array1, Array2};
+
+use super::nodes::Nodes;
+use crate::data::{Column, Inputs, Schema, Task};
+use crate::error::Result;
+use crate::metric::Predictions;
+use crate::model::Predictor;
+
+/// A fitted [`Tree`](super::Tree). It displays as its rules, with the names of the columns and classes.
+#[derive(Debug, Clone, PartialEq)]
+pub struct FittedTree {
+    /// Members of a family share these.
+    pub(super) nodes: Arc<Nodes>,
+    /// For each node, the one that answers for it in this member: itself, or an ancestor that is a leaf here.
+    pub(super) stops: Vec<u32>,
+    pub(super) schema: Arc<Schema>,
+}
+
+/// One node of a [`FittedTree`].
+#[derive(Clone, Copy)]
+pub struct TreeNode<'a> {
+    tree: &'a FittedTree,
+    node: usize,
+    depth: usize,
+}
+
+/// The question that a node asks.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct TreeSplit<'a> {
+    /// The position of the column that is tested.
+    pub column: usize,
+    /// Halfway between the nearest training values on either side.
+    pub threshold: f64,
+    /// Takes the rows whose value is at most the threshold.
+    pub left: TreeNode<'a>,
+    /// Takes the others.
+    pub right: TreeNode<'a>,
+}
+
+impl FittedTree {
+    /// The node that every row starts from.
+    pub fn root(&self) -> TreeNode<'_> {
+        TreeNode { tree: self, node: 0, depth: 0 }
+    }
+
+    /// The most splits that a row passes. A single leaf has depth 0.
+    pub fn depth(&self) -> usize {
+        self.walk().map(|node| node.depth).fold(0, usize::max)
+    }
+
+    /// The number of leaves.
+    pub fn leaves(&self) -> usize {
+        self.walk().filter(|node| node.split().is_none()).count()
+    }
+
+    /// The columns that the tree was fitted on. In a pipeline, these are what the last step made.
+    pub fn columns(&self) -> &[Column] {
+        self.schema.columns()
+    }
+
+    /// Each column's share of the impurity that the splits remove. All are 0 if they remove none.
+    ///
+    /// It is measured on the training rows, and so favours columns with many distinct values.
+    #[doc(alias = "feature_importances")]
+    pub fn importances(&self) -> Array1<f64> {
+        let mut gains = Array1::zeros(self.columns().len());
+        for node in self.walk() {
+            node.split().inspect(|split| gains[split.column] += self.nodes.gain(node.node));
+        }
+        let total = gains.sum();
+        if total > 0.0 { gains / total } else { gains }
+    }
+
+    fn walk(&self) -> impl Iterator<Item = TreeNode<'_>> {
+        let mut pending = vec![self.root()];
+        std::iter::from_fn(move || {
+            let node = pending.pop()?;
+            pending.extend(node.split().into_iter().flat_map(|split| [split.right, split.left]));
+            Some(node)
+        })
+    }
+
+    /// The leaf of the shared nodes that each row reaches.
+    pub(super) fn locate(&self, inputs: &Inputs<'_>) -> Result<Vec<u32>> {
+        Ok(self.nodes.leaves_of(inputs.x_of_width(self.columns().len())?))
+    }
+
+    pub(super) fn predict_located<T: Task>(&self, leaves: &[u32], wants_scores: bool) -> Predictions<T> {
+        let nodes = leaves.iter().map(|&leaf| self.stops[leaf as usize] as usize);
+        let values = nodes.clone().map(|node| T::from_f64(self.nodes.summaries[node].prediction)).collect();
+        let classes = self.schema.classes().len();
+        let scores = (wants_scores && classes > 0).then(|| {
+            let mut scores = Array2::zeros((leaves.len(), classes));
+            for (row, node) in nodes.enumerate() {
+                self.nodes.shares_of(node).iter().for_each(|&(class, share)| scores[[row, class as usize]] = share);
+            }
+            scores
+        });
+        Predictions { values, are_probabilities: scores.is_some(), scores }
+    }
+}
+
+impl<T: Task> Predictor<T> for FittedTree {
+    fn predict(&self, inputs: &Inputs<'_>) -> Result<Predictions<T>> {
+        Ok(self.predict_located(&self.locate(inputs)?, inputs.wants_scores()))
+    }
+
+    fn as_any(&self) -> Option<&dyn Any> {
+        Some(self)
+    }
+}
+
+impl<'a> TreeNode<'a> {
+    /// Its question and children, or `None` for a leaf.
+    pub fn split(&self) -> Option<TreeSplit<'a>> {
+        let FittedTree { nodes, stops, .. } = self.tree;
+        let children = nodes.children(self.node).filter(|&[left, _]| stops[left] as usize == left)?;
+        let [left, right] = children.map(|node| Self { node, depth: self.depth + 1, ..*self });
+        let branch = nodes.branches[self.node];
+        Some(TreeSplit { column: branch.column as usize, threshold: branch.threshold, left, right })
+    }
+
+    /// The number of splits above it.
+    pub fn depth(&self) -> usize {
+        self.depth
+    }
+
+    /// The number of training rows that reached it, apart from those of weight 0.
+    pub fn rows(&self) -> usize {
+        self.tree.nodes.summaries[self.node].rows
+    }
+
+    /// The mean target of those rows, in a regression tree.
+    pub fn mean(&self) -> Option<f64> {
+        self.tree.schema.classes().is_empty().then(|| self.tree.nodes.summaries[self.node].prediction)
+    }
+
+    /// The name of their commonest class and its share of their weight, in a classification tree.
+    pub fn class(&self) -> Option<(&'a str, f64)> {
+        let FittedTree { nodes, schema, .. } = self.tree;
+        let predicted = nodes.summaries[self.node].prediction;
+        let &(code, share) = nodes.shares_of(self.node).iter().find(|class| f64::from(class.0) == predicted)?;
+        Some((&schema.classes()[code as usize], share))
+    }
+}
+
+impl std::fmt::Debug for TreeNode<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("TreeNode").field("depth", &self.depth).field("rows", &self.rows()).finish_non_exhaustive()
+    }
+}
