@@ -10,6 +10,7 @@ pub use crate::metric::{
 
 pub use crate::model::{Constant, Description, Family, Model, Predictor};
 
+pub use crate::model::{ElasticNet, Lasso, Linear, Polynomial, Ridge};
 pub use crate::model::{Logistic, Tree};
 
 pub use crate::select::{Halving, ModelSelector, Racing, Search, Selection, Space, cross_validate};

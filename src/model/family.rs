@@ -4,6 +4,9 @@ use crate::data::{Inputs, Rows, Task};
 use crate::error::{ModelError, Result, catch_panic};
 use crate::metric::Predictions;
 
+/// The most candidates in one selection.
+pub(crate) const MOST_CANDIDATES: usize = 1_000_000;
+
 /// Candidates that one fit can serve, such as a path of penalties or the rounds of boosting.
 ///
 /// Members are numbered from 0. A `Vec` of models is a family that shares nothing.

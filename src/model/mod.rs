@@ -5,6 +5,7 @@ mod description;
 mod erased;
 mod family;
 mod fitted_model;
+mod linear;
 mod logistic;
 mod named_rows;
 mod own;
@@ -19,6 +20,9 @@ pub use constant::{Constant, FittedConstant};
 pub use description::{Description, Value};
 pub use family::Family;
 pub use fitted_model::{FittedModel, Local, Shared};
+pub use linear::{
+    ElasticNet, FittedLinear, GradientDescent, Lasso, Linear, PenaltyPath, Polynomial, PolynomialDegrees, Ridge,
+};
 pub use logistic::{FittedLogistic, Logistic, LogisticFamily};
 #[cfg(any(feature = "linfa", feature = "smartcore"))]
 pub use own::{Adapter, FittedAdapter};
@@ -32,7 +36,7 @@ pub use unweighted::Unweighted;
 
 pub(crate) use description::WeightUse;
 pub(crate) use erased::{AnyFamily, AnyPredictor, predict_checked};
-pub(crate) use family::{Single, fit_one};
+pub(crate) use family::{MOST_CANDIDATES, Single, fit_one};
 pub(crate) use own::ThreadBound;
 
 use std::any::Any;

@@ -2,10 +2,7 @@ use std::cmp::Ordering;
 
 use crate::data::Task;
 use crate::error::{Result, SearchError, SelectError, catch_panic};
-use crate::model::{AnyFamily, Description};
-
-/// The most candidates in one selection.
-pub(super) const MOST_CANDIDATES: usize = 1_000_000;
+use crate::model::{AnyFamily, Description, MOST_CANDIDATES};
 
 /// One member of one of a selector's families.
 #[derive(Debug, Clone)]

@@ -11,9 +11,9 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::candidate::MOST_CANDIDATES;
 use crate::data::{Rows, Task};
 use crate::error::{Result, SearchError};
+use crate::model::MOST_CANDIDATES;
 use crate::model::{Description, Family, Model, Value};
 use crate::random::Random;
 use shape::Shape;

@@ -1,0 +1,119 @@
+use super::recipe::{Member, Recipe, family_from_recipe, model_from_recipe};
+
+/// Least squares with a penalty on the squares of the slopes.
+///
+/// It minimises mean((y − ŷ)²) / 2 + penalty × ‖β‖² / 2. By default β are the slopes of columns standardised on the
+/// training rows, so units do not matter. scikit-learn's `alpha` is the penalty times the number of training rows.
+///
+/// ```
+/// use heldout::{ndarray::array, prelude::*};
+///
+/// let data = Dataset::regression(array![[1.0], [2.0], [3.0], [4.0], [5.0]], vec![2.0, 4.0, 5.0, 8.0, 11.0])?;
+/// let selection = ModelSelector::new(MeanSquaredError)
+///     .cross_validator(LeaveOneOut)
+///     .candidates(Ridge::penalties([10.0, 1.0, 0.01]))
+///     .select(&data)?;
+/// assert_eq!(selection.best().name(), "Ridge(penalty=0.01)");
+/// # Ok::<(), heldout::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Ridge(Recipe);
+
+/// Least squares with a penalty on the sizes of the slopes, which sets some to exactly zero.
+///
+/// It minimises mean((y − ŷ)²) / 2 + penalty × ‖β‖₁, on standardised columns by default. The solution is exact:
+/// it meets the optimality conditions to rounding, with no tolerance to set.
+#[derive(Debug, Clone)]
+pub struct Lasso(Recipe);
+
+/// Least squares with a mix of the [`Lasso`] and [`Ridge`] penalties.
+///
+/// It minimises mean((y − ŷ)²) / 2 + penalty × (`l1_share` × ‖β‖₁ + (1 − `l1_share`) × ‖β‖² / 2), on standardised
+/// columns by default.
+#[derive(Debug, Clone)]
+pub struct ElasticNet(Recipe);
+
+/// A family of [`Ridge`], [`Lasso`] or [`ElasticNet`] penalties, which costs about one fit.
+#[derive(Debug, Clone)]
+#[doc(alias("RidgeCV", "LassoCV", "ElasticNetCV", "cv.glmnet"))]
+pub struct PenaltyPath(Recipe);
+
+impl PenaltyPath {
+    fn listed(name: &'static str, penalties: impl IntoIterator<Item = f64>, l1_share: f64) -> Self {
+        Self(Recipe::new(name, penalties.into_iter().map(Member::Penalty), l1_share))
+    }
+
+    fn automatic(name: &'static str, l1_share: f64) -> Self {
+        let (steps, decades) = if l1_share == 0.0 { (49, 7.0) } else { (99, 3.0) };
+        let ratio = |step: i32| Member::Ratio(10_f64.powf(-decades * f64::from(step) / f64::from(steps)));
+        Self(Recipe::new(name, (0..=steps).map(ratio), l1_share))
+    }
+}
+
+impl Ridge {
+    /// One penalty.
+    pub fn new(penalty: f64) -> Self {
+        Self(Self::penalties([penalty]).0)
+    }
+
+    /// A family of the given penalties.
+    pub fn penalties(penalties: impl IntoIterator<Item = f64>) -> PenaltyPath {
+        PenaltyPath::listed("Ridge", penalties, 0.0)
+    }
+
+    /// A family of 50 penalties: ratios from 1 to 10⁻⁷ of ten times the columns' total variance on the training rows.
+    pub fn path() -> PenaltyPath {
+        PenaltyPath::automatic("Ridge", 0.0)
+    }
+}
+
+impl Lasso {
+    /// One penalty.
+    pub fn new(penalty: f64) -> Self {
+        Self(Self::penalties([penalty]).0)
+    }
+
+    /// A family of the given penalties.
+    pub fn penalties(penalties: impl IntoIterator<Item = f64>) -> PenaltyPath {
+        PenaltyPath::listed("Lasso", penalties, 1.0)
+    }
+
+    /// A family of 100 penalties: ratios from 1 to 0.001 of the least that zeroes every slope on the training rows.
+    pub fn path() -> PenaltyPath {
+        PenaltyPath::automatic("Lasso", 1.0)
+    }
+}
+
+impl ElasticNet {
+    pub(super) const NAME: &'static str = "ElasticNet";
+
+    /// One penalty, of which the share `l1_share`, from 0 to 1, is the lasso's.
+    pub fn new(penalty: f64, l1_share: f64) -> Self {
+        Self(Self::penalties([penalty], l1_share).0)
+    }
+
+    /// A family of the given penalties.
+    pub fn penalties(penalties: impl IntoIterator<Item = f64>, l1_share: f64) -> PenaltyPath {
+        PenaltyPath::listed(Self::NAME, penalties, l1_share)
+    }
+
+    /// A family of penalties chosen as by [`Lasso::path`].
+    pub fn path(l1_share: f64) -> PenaltyPath {
+        PenaltyPath::automatic(Self::NAME, l1_share)
+    }
+}
+
+macro_rules! can_be_unscaled {
+    ($($model:ty),*) => {$(
+        impl $model {
+            /// Penalises the slopes in the columns' own units, without standardising.
+            pub fn unscaled(self) -> Self {
+                Self(Recipe { scaled: false, ..self.0 })
+            }
+        }
+    )*};
+}
+
+can_be_unscaled!(Ridge, Lasso, ElasticNet, PenaltyPath);
+model_from_recipe!(Ridge, Lasso, ElasticNet);
+family_from_recipe!(PenaltyPath);
