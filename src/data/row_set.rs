@@ -32,16 +32,21 @@ impl Partition {
         self.starts[part + 1] - self.starts[part]
     }
 
+    /// Where each part starts and the last ends, and the rows of `stretch` sorted by part.
+    pub fn sort_stretch(&self, stretch: std::ops::Range<usize>) -> (Vec<usize>, Vec<usize>) {
+        let parts = &self.part_of_row[stretch.clone()];
+        let starts = Self::new(parts.to_vec(), self.parts()).starts;
+        let (mut next, mut sorted) = (starts.clone(), vec![0; parts.len()]);
+        for (row, &part) in stretch.zip(parts) {
+            sorted[next[part as usize]] = row;
+            next[part as usize] += 1;
+        }
+        (starts, sorted)
+    }
+
     /// The rows of one part, in order.
     pub fn rows(&self, part: usize) -> &[usize] {
-        let by_part = self.by_part.get_or_init(|| {
-            let (mut next, mut by_part) = (self.starts.clone(), vec![0; self.part_of_row.len()]);
-            for (row, &part) in self.part_of_row.iter().enumerate() {
-                by_part[next[part as usize]] = row;
-                next[part as usize] += 1;
-            }
-            by_part
-        });
+        let by_part = self.by_part.get_or_init(|| self.sort_stretch(0..self.part_of_row.len()).1);
         &by_part[self.starts[part]..self.starts[part + 1]]
     }
 }
