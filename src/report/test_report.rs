@@ -1,12 +1,24 @@
+use std::any::Any;
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use super::ledger::looks;
-use super::number::{counted, score_if_defined};
+use super::number::{counted, score, score_if_defined};
 use super::selection::overrides;
 use super::table::{Align, TextTable, inert};
-use crate::data::Task;
+use crate::data::{Classification, Rows, Task};
+use crate::error::Result;
+use crate::metric::{ClassReport, ConfusionMatrix, Outcomes};
 use crate::select::checked_score;
-use crate::test_set::Report;
+use crate::stats::LEVEL;
+use crate::test_set::{Report, TestVerdict};
+
+/// The most classes whose tables `{}` shows.
+const MOST_CLASSES: usize = 30;
+
+fn span(interval: Result<RangeInclusive<f64>>) -> String {
+    interval.map_or_else(|_| "unknown".to_owned(), |ends| format!("{} to {}", score(*ends.start()), score(*ends.end())))
+}
 
 pub(super) fn scores_table<T: Task, L, K>(report: &Report<'_, T, L, K>) -> TextTable {
     let (study, winner) = (report.selection.study(), report.selection.best());
@@ -14,6 +26,8 @@ pub(super) fn scores_table<T: Task, L, K>(report: &Report<'_, T, L, K>) -> TextT
     table.column("metric", Align::Left, metrics.clone().map(|metric| metric.name()));
     let test = metrics.clone().map(|metric| checked_score(&**metric, &report.outcomes()));
     table.column("test", Align::Right, test.map(score_if_defined));
+    let intervals = metrics.clone().map(|metric| report.interval_of(&**metric, LEVEL));
+    table.column("95% interval", Align::Right, intervals.map(span));
     let validation = (0..metrics.len()).map(|metric| winner.record.validation_score(study, metric));
     table.column("validation", Align::Right, validation.map(score_if_defined));
     let baseline = metrics.map(|metric| report.baseline_score_by(&**metric));
@@ -22,12 +36,76 @@ pub(super) fn scores_table<T: Task, L, K>(report: &Report<'_, T, L, K>) -> TextT
     table
 }
 
+/// The score that validation led one to expect, and whether the test bears it out.
+pub(super) fn verdict_lines<T: Task, L, K>(report: &Report<'_, T, L, K>) -> Vec<String> {
+    let selection = &report.selection;
+    let (metric, expected) = (selection.study().ranking_metric().name(), selection.corrected_score());
+    let mut lines = Vec::new();
+    if let (Ok(expected), count @ 2..) = (&expected, selection.ranking().len()) {
+        let (among, expected) = (counted(count, "candidate"), score(*expected));
+        lines.push(format!("Corrected for choosing among {among}, the validation {metric} is {expected}."));
+    }
+    let verdict = expected.and_then(|expected| report.verdict_against(expected));
+    lines.push(match &verdict {
+        Ok(TestVerdict::Agrees) => {
+            "The test agrees with validation: the gap is within the noise of the two.".to_owned()
+        }
+        Ok(TestVerdict::ClearlyWorse) => {
+            "The test is clearly worse than validation. The test rows may differ in kind, \
+            or validation was flattered by a leak or by many tries. Trust the test."
+                .to_owned()
+        }
+        Ok(TestVerdict::ClearlyBetter) => {
+            "The test is clearly better than validation. The refit had more rows to learn \
+            from, or the test rows are easier, or they have leaked."
+                .to_owned()
+        }
+        Ok(TestVerdict::TooSmallToSay) => {
+            "The test set is too small to confirm validation: it shows no clear gap, and could hide a large one."
+                .to_owned()
+        }
+        Err(cause) => format!("The test is not compared with validation: {cause}."),
+    });
+    if let (Ok(TestVerdict::TooSmallToSay), Err(cause)) = (verdict, report.interval()) {
+        lines.push(format!("There is no interval: {cause}."));
+    }
+    lines
+}
+
+/// The outcomes, if the task is classification.
+pub(super) fn class_outcomes<'a, T: Task, L, K>(
+    report: &'a Report<'_, T, L, K>,
+) -> Option<Outcomes<'a, Classification>> {
+    let rows: &Rows<Classification> = (&report.rows as &dyn Any).downcast_ref()?;
+    Some(Outcomes::of_rows(rows, (&report.predictions as &dyn Any).downcast_ref()?))
+}
+
+impl fmt::Display for TestVerdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Agrees => "agrees",
+            Self::ClearlyWorse => "clearly worse",
+            Self::ClearlyBetter => "clearly better",
+            Self::TooSmallToSay => "too small to say",
+        })
+    }
+}
+
+/// A classifier's confusion matrix and per-class table are shown up to 30 classes. `{:#}` shows them for any number.
 impl<T: Task, L, K> fmt::Display for Report<'_, T, L, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (winner, rows) = (inert(self.selection.best().name()), counted(self.rows.len(), "test row"));
-        write!(f, "{winner} on {rows}\n\n{}", scores_table(self))?;
+        writeln!(f, "{winner} on {rows}\n\n{}", scores_table(self))?;
+        verdict_lines(self).iter().try_for_each(|line| write!(f, "\n{}", inert(line)))?;
         self.other_openings().into_iter().try_for_each(|others| write!(f, "\n{}", looks(others)))?;
         self.ignored.iter().try_for_each(|what| write!(f, "\nThe test split ignores the data's {what}, as asked."))?;
-        overrides(&self.selection).iter().try_for_each(|note| write!(f, "\n{note}"))
+        overrides(&self.selection).iter().try_for_each(|note| write!(f, "\n{note}"))?;
+
+        let is_shown = f.alternate() || self.rows.schema().classes().len() <= MOST_CLASSES;
+        if let Some(outcomes) = class_outcomes(self).filter(|_| is_shown) {
+            ConfusionMatrix::new(&outcomes).iter().try_for_each(|matrix| write!(f, "\n\n{matrix}"))?;
+            ClassReport::new(&outcomes).iter().try_for_each(|classes| write!(f, "\n\n{classes}"))?;
+        }
+        Ok(())
     }
 }

@@ -15,6 +15,8 @@ pub(crate) struct Blocks {
     pub order: RowSet,
     /// Where each block starts in `order`, and where the last ends.
     starts: Vec<usize>,
+    /// What is independent: "rows", "groups" or "distinct times".
+    pub made_of: &'static str,
 }
 
 impl Blocks {
@@ -48,7 +50,7 @@ impl Blocks {
         block_of_row.iter().enumerate().for_each(|(row, &block)| members[block as usize].push(row));
         let mut starts = vec![0];
         members.iter().for_each(|rows| starts.push(starts[starts.len() - 1] + rows.len()));
-        Ok(Self { order: members.concat().into(), starts })
+        Ok(Self { order: members.concat().into(), starts, made_of: what })
     }
 
     pub fn len(&self) -> usize {

@@ -1,6 +1,9 @@
 //! Estimated variances, and the t distribution that goes with them.
 
-use statrs::distribution::{ContinuousCDF, FisherSnedecor, StudentsT};
+use statrs::distribution::{ContinuousCDF, FisherSnedecor, Normal, StudentsT};
+
+/// Scores that differ by a smaller share than this may differ by rounding alone.
+pub(crate) const ROUNDING: f64 = 1024.0 * f64::EPSILON;
 
 pub(crate) fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
@@ -12,7 +15,12 @@ pub(super) fn spread(values: &[f64]) -> f64 {
     values.iter().map(|value| (value - centre).powi(2)).sum()
 }
 
-/// An estimate of a variance, with its degrees of freedom, which must be positive.
+/// How many standard errors a normal interval reaches to either side, to cover with probability `level`.
+pub(super) fn normal_critical(level: f64) -> f64 {
+    Normal::standard().inverse_cdf(0.5 + level / 2.0)
+}
+
+/// An estimate of a variance, with its degrees of freedom, which are positive, and infinite if it counts as known.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Variance {
     pub value: f64,
@@ -38,9 +46,14 @@ impl Variance {
         StudentsT::new(0.0, 1.0, self.freedom).expect("the degrees of freedom are positive")
     }
 
+    /// How many standard errors a t interval reaches to either side, to cover with probability `level`.
+    pub fn critical(self, level: f64) -> f64 {
+        if self.freedom.is_finite() { self.student().inverse_cdf(0.5 + level / 2.0) } else { normal_critical(level) }
+    }
+
     /// Half the width of a t interval that covers with probability `level`.
     pub fn margin(self, level: f64) -> f64 {
-        self.student().inverse_cdf(0.5 + level / 2.0) * self.standard_error()
+        self.critical(level) * self.standard_error()
     }
 
     /// The chance of an estimate at least this far from zero, on either side, if its mean is zero.

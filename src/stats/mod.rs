@@ -4,6 +4,7 @@
 
 mod blocks;
 mod estimate;
+mod interval;
 mod optimism;
 mod paired;
 mod panel;
@@ -11,7 +12,8 @@ mod panel;
 pub use paired::{Comparison, corrected_t_test};
 
 pub(crate) use blocks::Blocks;
-pub(crate) use estimate::{Variance, mean};
+pub(crate) use estimate::{ROUNDING, Variance, mean};
+pub(crate) use interval::{LEVEL, Scoring, interval_from_variance};
 pub(crate) use optimism::optimism;
 pub(crate) use paired::corrected_variance;
 pub(crate) use panel::{Cells, Panel};

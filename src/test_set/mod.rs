@@ -2,13 +2,16 @@
 
 mod align;
 mod hold_out;
+mod interval;
 #[cfg(feature = "serde")]
 mod ledger;
 mod report;
 mod sealed;
+mod verdict;
 
 pub use crate::error::ledger::Opening;
 #[cfg(feature = "serde")]
 pub use ledger::Ledger;
 pub use report::Report;
 pub use sealed::{EvaluateError, TestSet};
+pub use verdict::TestVerdict;

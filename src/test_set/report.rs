@@ -12,7 +12,7 @@ use crate::select::{Selection, checked_score};
 
 /// The winner's result on the test set, with the rows and predictions for error analysis.
 ///
-/// It displays the test score beside the validation score and the baseline's.
+/// It displays each test score with its interval, beside the validation score and the baseline's, and then the verdict.
 pub struct Report<'m, T: Task, L = f64, K = Shared> {
     pub(crate) selection: Selection<'m, T, L, K>,
     pub(crate) test: Dataset<T, L>,

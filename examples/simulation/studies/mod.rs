@@ -3,8 +3,10 @@
 mod corrected_score;
 mod draws;
 mod figure;
+mod intervals;
 mod paired_tests;
 mod scripted;
+mod test_verdict;
 
 pub use figure::{Effort, Figure};
 
@@ -15,6 +17,8 @@ pub struct Study {
 }
 
 pub const STUDIES: &[Study] = &[
+    Study { name: "intervals", question: "how often does a 95% test interval hold the truth?", run: intervals::run },
     Study { name: "corrected", question: "what does the best of 100 coin flips score?", run: corrected_score::run },
     Study { name: "paired", question: "how often is a candidate told from the winner?", run: paired_tests::run },
+    Study { name: "test", question: "how often is the test called clearly worse?", run: test_verdict::run },
 ];

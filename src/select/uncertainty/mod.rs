@@ -5,11 +5,8 @@ mod panels;
 use super::Scored;
 use crate::data::Task;
 use crate::error::{Error, Result, StatsError};
-use crate::stats::{Comparison, Variance, corrected_variance, mean, optimism};
+use crate::stats::{Comparison, ROUNDING, Variance, corrected_variance, mean, optimism};
 use panels::{Layer, Layout, Stored};
-
-/// Scores that differ by a smaller share than this may differ by rounding alone.
-const ROUNDING: f64 = 1024.0 * f64::EPSILON;
 
 /// Standard errors and paired tests for some rows of one ranking, which are named by their index among those rows.
 ///

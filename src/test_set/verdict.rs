@@ -1,0 +1,85 @@
+use std::ops::RangeInclusive;
+
+use super::Report;
+use crate::data::Task;
+use crate::error::{Error, Result, StatsError};
+use crate::metric::Direction;
+use crate::select::Uncertainty;
+use crate::stats::{ROUNDING, interval_from_variance};
+
+/// Whether the test score bears out the corrected validation score.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TestVerdict {
+    /// The gap is within the noise of the two scores, and the test set is large enough to have shown a serious one.
+    Agrees,
+    /// The test is worse by more than the noise of the two.
+    ClearlyWorse,
+    /// The test is better by more than the noise of the two.
+    ClearlyBetter,
+    /// No gap is clear, but the test's interval is wide enough to hide a serious one.
+    TooSmallToSay,
+}
+
+/// How far an interval reaches from its score.
+struct Reach {
+    better: f64,
+    worse: f64,
+}
+
+impl Reach {
+    fn of(interval: RangeInclusive<f64>, score: f64, direction: Direction) -> Self {
+        let (below, above) = (score - interval.start(), interval.end() - score);
+        match direction {
+            Direction::Minimise => Self { better: below, worse: above },
+            Direction::Maximise => Self { better: above, worse: below },
+        }
+    }
+}
+
+impl<T: Task, L, K> Report<'_, T, L, K> {
+    /// Compares the test score with [`corrected_score`](crate::select::Selection::corrected_score), by the ranking
+    /// metric, counting the uncertainty of both.
+    ///
+    /// A gap is clear if its 95% interval leaves out zero. It is serious if it adds half to the expected error and
+    /// also costs a quarter of the expected lead over the baseline.
+    ///
+    /// # Errors
+    /// If the validation score is infinite, or its correction or uncertainty cannot be estimated.
+    pub fn verdict(&self) -> Result<TestVerdict> {
+        self.verdict_against(self.selection.corrected_score()?)
+    }
+
+    pub(crate) fn verdict_against(&self, expected: f64) -> Result<TestVerdict> {
+        let (study, variance) = (self.selection.study(), Uncertainty::of([self.selection.best()]).variance(0)?);
+        let (metric, direction) = (study.ranking_metric(), study.ranking_metric().direction());
+        let validation =
+            Reach::of(interval_from_variance(metric, &study.rows, expected, variance), expected, direction);
+        let test = match self.interval() {
+            Ok(interval) => Reach::of(interval, self.score(), direction),
+            Err(Error::Stats(StatsError::Infinite { .. })) => Reach { better: 0.0, worse: 0.0 },
+            Err(Error::Stats(StatsError::TooFew { .. } | StatsError::Fragile { .. })) => {
+                return Ok(TestVerdict::TooSmallToSay);
+            }
+            Err(cause) => return Err(cause),
+        };
+        let worse_than_expected = |score: f64| direction.as_loss(score) - direction.as_loss(expected);
+        let gap = worse_than_expected(self.score());
+        let lead = self.baseline_score().map(worse_than_expected).ok().filter(|lead| lead.is_finite()).unwrap_or(0.0);
+        let perfect = if direction == Direction::Minimise { *metric.range().start() } else { *metric.range().end() };
+        let error = if perfect.is_finite() { expected - perfect } else { expected }.abs();
+
+        // Two intervals combine into one for their difference side by side (MOVER, Zou and Donner 2008).
+        // An exact fit leaves errors of rounding only, and those are no gap.
+        let rounding = ROUNDING * lead.abs().max(expected.abs());
+        Ok(if gap > test.better.hypot(validation.worse) + rounding {
+            TestVerdict::ClearlyWorse
+        } else if -gap > test.worse.hypot(validation.better) + rounding {
+            TestVerdict::ClearlyBetter
+        } else if test.worse > (error / 2.0).max(lead / 4.0) + rounding {
+            TestVerdict::TooSmallToSay
+        } else {
+            TestVerdict::Agrees
+        })
+    }
+}
