@@ -20,7 +20,7 @@ pub(super) fn normal_critical(level: f64) -> f64 {
     Normal::standard().inverse_cdf(0.5 + level / 2.0)
 }
 
-/// An estimate of a variance, with its degrees of freedom, which are positive, and infinite if it counts as known.
+/// An estimate of a variance, with its degrees of freedom, which must be positive.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Variance {
     pub value: f64,
@@ -48,7 +48,8 @@ impl Variance {
 
     /// How many standard errors a t interval reaches to either side, to cover with probability `level`.
     pub fn critical(self, level: f64) -> f64 {
-        if self.freedom.is_finite() { self.student().inverse_cdf(0.5 + level / 2.0) } else { normal_critical(level) }
+        // The t quantile is found by iteration, which loses digits where it differs little from the normal one.
+        if self.freedom < 1e4 { self.student().inverse_cdf(0.5 + level / 2.0) } else { normal_critical(level) }
     }
 
     /// Half the width of a t interval that covers with probability `level`.

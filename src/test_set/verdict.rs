@@ -7,6 +7,9 @@ use crate::metric::Direction;
 use crate::select::Uncertainty;
 use crate::stats::{ROUNDING, interval_from_variance};
 
+/// Below the test's 95%, since the variance of a validation score is already widened for the overlap of the folds.
+const VALIDATION_LEVEL: f64 = 0.9;
+
 /// Whether the test score bears out the corrected validation score.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -41,7 +44,7 @@ impl<T: Task, L, K> Report<'_, T, L, K> {
     /// Compares the test score with [`corrected_score`](crate::select::Selection::corrected_score), by the ranking
     /// metric, counting the uncertainty of both.
     ///
-    /// A gap is clear if its 95% interval leaves out zero. It is serious if it adds half to the expected error and
+    /// A gap is clear if the two scores' margins, combined, do not bridge it. It is serious if it adds half to the expected error and
     /// also costs a quarter of the expected lead over the baseline.
     ///
     /// # Errors
@@ -53,8 +56,11 @@ impl<T: Task, L, K> Report<'_, T, L, K> {
     pub(crate) fn verdict_against(&self, expected: f64) -> Result<TestVerdict> {
         let (study, variance) = (self.selection.study(), Uncertainty::of([self.selection.best()]).variance(0)?);
         let (metric, direction) = (study.ranking_metric(), study.ranking_metric().direction());
-        let validation =
-            Reach::of(interval_from_variance(metric, &study.rows, expected, variance), expected, direction);
+        let validation = Reach::of(
+            interval_from_variance(metric, &study.rows, expected, variance, VALIDATION_LEVEL),
+            expected,
+            direction,
+        );
         let test = match self.interval() {
             Ok(interval) => Reach::of(interval, self.score(), direction),
             Err(Error::Stats(StatsError::Infinite { .. })) => Reach { better: 0.0, worse: 0.0 },

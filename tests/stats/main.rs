@@ -5,4 +5,11 @@ mod common;
 #[path = "../../examples/simulation/studies/mod.rs"]
 mod studies;
 
+mod comparison;
+mod corrected_score;
+mod intervals;
+mod printout;
+mod rules;
+mod scenes;
 mod simulation;
+mod verdict;

@@ -1,11 +1,11 @@
 //! One file per study. The tests run the same studies with less effort.
 
 mod corrected_score;
-mod draws;
+pub mod draws;
 mod figure;
 mod intervals;
 mod paired_tests;
-mod scripted;
+pub mod scripted;
 mod test_verdict;
 
 pub use figure::{Effort, Figure};

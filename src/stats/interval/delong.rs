@@ -25,11 +25,16 @@ pub(super) fn auc_interval(
         (sample.variance_of_sum(|row| influence(0, row) + influence(1, row)), counts)
     } else {
         let counts = weights.each_ref().map(|weights| effective_count(weights));
-        let of_class = |class: usize| {
-            let squares: f64 = (0..sample.len).map(|row| influence(class, row).powi(2)).sum();
-            squares * counts[class] / (counts[class] - 1.0)
-        };
-        (Variance { value: of_class(0) + of_class(1), freedom: f64::INFINITY }, counts)
+        let (mut value, mut noise) = (0.0, 0.0);
+        for (class, count) in counts.into_iter().enumerate() {
+            let sum_of_powers = |power| (0..sample.len).map(|row| influence(class, row).powi(power)).sum::<f64>();
+            let (squares, fourths) = (sum_of_powers(2), sum_of_powers(4));
+            value += squares * count / (count - 1.0);
+            noise += fourths - squares * squares / count;
+        }
+        // Near an AUC of 1 a few rows carry the variance. Satterthwaite: 2 × variance² / the variance of its estimate.
+        let freedom = (2.0 * value * value / noise.abs()).min(counts[0] + counts[1] - 1.0).max(1.0);
+        (Variance { value, freedom }, counts)
     };
     if !(variance.value > 0.0 && variance.value.is_finite() && auc > 0.0 && auc < 1.0) {
         // With no spread to go by, use the largest variance that an AUC can have: AUC (1 − AUC) / the smaller class.

@@ -90,9 +90,10 @@ pub(crate) fn interval_from_variance<T: Task>(
     rows: &Rows<T>,
     score: f64,
     variance: Variance,
+    level: f64,
 ) -> RangeInclusive<f64> {
     let trials = || Sample::new(rows, rows.seed()).map_or(1.0, |sample| sample.fewest_trials(rows));
-    bounded::interval(score, variance, metric.range(), LEVEL, trials)
+    bounded::interval(score, variance, metric.range(), level, trials)
 }
 
 /// The interval for the mean loss.

@@ -1,0 +1,87 @@
+use heldout::Error;
+use heldout::data::Task;
+use heldout::error::StatsError;
+use heldout::metric::{FScore, MedianAbsoluteError, RSquared, RocAuc};
+use heldout::ndarray::Array2;
+use heldout::prelude::*;
+
+use crate::common::on_threads;
+use crate::scenes::*;
+
+/// Over seeded runs, the correction must remove at least 60% of the winner's bias, and overshoot by no more.
+fn assert_unbiased<T: Task, L>(
+    case: &str,
+    selector: ModelSelector<'static, T>,
+    truth: f64,
+    data: impl Fn(&mut Draws) -> heldout::Result<Dataset<T, L>>,
+) {
+    let (selector, mut bias, mut left) = (selector.candidates(columns(30)).training_scores(false), 0.0, 0.0);
+    for run in 0..20 {
+        let selection = selector.select(&data(&mut Draws::new(case, run)).unwrap()).unwrap();
+        bias += selection.best().validation_score() - truth;
+        left += selection.corrected_score().unwrap() - truth;
+    }
+    assert!((left / bias).abs() < 0.4, "{case}: {left} of {bias} is left");
+}
+
+#[test]
+fn the_correction_removes_the_winners_luck_for_every_kind_of_metric() {
+    let coins = |draws: &mut Draws| guesses(draws, 200, &[0.5; 30]);
+    let noisy = |draws: &mut Draws| estimates(draws, 200, &[1.0; 30]);
+    assert_unbiased("F1", ModelSelector::new(FScore::of(true)), 0.5, coins);
+    assert_unbiased("AUC", ModelSelector::new(RocAuc::of(true)), 0.5, coins);
+    assert_unbiased(
+        "AUC, one set",
+        ModelSelector::new(RocAuc::of(true)).cross_validator(Holdout::fraction(0.5)),
+        0.5,
+        coins,
+    );
+    assert_unbiased("R²", ModelSelector::new(RSquared), 0.75, noisy);
+    assert_unbiased("median", ModelSelector::new(MedianAbsoluteError), 0.6745, noisy);
+}
+
+#[test]
+fn the_correction_removes_the_winners_luck_under_every_structure() {
+    let (by_mse, noisy) =
+        (|| ModelSelector::new(MeanSquaredError), |draws: &mut Draws| estimates(draws, 200, &[1.0; 30]));
+    assert_unbiased("repeats", by_mse().cross_validator(InOrder { parts: 5, repeats: 4 }), 1.0, noisy);
+    assert_unbiased("times", by_mse(), 1.0, |draws| noisy(draws)?.with_times((0..200).collect::<Vec<i64>>()));
+    assert_unbiased("weights", by_mse(), 1.0, |draws| {
+        noisy(draws)?.with_weights((0..200).map(|row| f64::from(row % 3)).collect::<Vec<_>>())
+    });
+    assert_unbiased("copies in groups", by_mse().cross_validator(in_order(5)), 1.0, |draws| {
+        let errors = Array2::from_shape_simple_fn((40, 30), || draws.normal());
+        let x = Array2::from_shape_fn((400, 30), |(row, column)| errors[[row / 10, column]]);
+        Dataset::regression(x, vec![0.0; 400])?.with_groups((0..400).map(|row| row / 10).collect::<Vec<_>>())
+    });
+    assert_unbiased("stored blocks", ModelSelector::new(Accuracy), 0.5, |draws| guesses(draws, 20_002, &[0.5; 30]));
+}
+
+#[test]
+fn a_clear_winner_keeps_its_score() {
+    let data = estimates(&mut Draws::new("clear", 0), 300, &[9.0, 1.0, 9.0]).unwrap();
+    let selection = ModelSelector::new(MeanSquaredError).candidates(columns(3)).select(&data).unwrap();
+    assert_eq!(selection.corrected_score().unwrap(), selection.best().validation_score());
+}
+
+#[test]
+fn one_validation_row_cannot_be_resampled() {
+    let selector = ModelSelector::new(MeanSquaredError).cross_validator(Holdout::fraction(0.25)).candidates(columns(2));
+    let corrected = selector.select(&with_losses(&[&[1.0; 4], &[2.0; 4]])).unwrap().corrected_score();
+    assert!(matches!(corrected, Err(Error::Stats(StatsError::TooFew { what: "rows", found: 1, .. }))));
+}
+
+#[test]
+fn figures_do_not_depend_on_the_number_of_threads() {
+    let figures = || {
+        let data = estimates(&mut Draws::new("threads", 0), 900, &[1.0; 8]).unwrap();
+        let (selection, test) = ModelSelector::new(MeanSquaredError).candidates(columns(8)).run(data).unwrap();
+        let report = test.evaluate(&selection).unwrap();
+        (
+            selection.corrected_score().unwrap(),
+            report.interval().unwrap(),
+            report.interval_by(MedianAbsoluteError).unwrap(),
+        )
+    };
+    assert_eq!(on_threads(1, figures), on_threads(3, figures));
+}
