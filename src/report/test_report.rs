@@ -16,18 +16,26 @@ use crate::test_set::{Report, TestVerdict};
 /// The most classes whose tables `{}` shows.
 const MOST_CLASSES: usize = 30;
 
-fn span(interval: Result<RangeInclusive<f64>>) -> String {
-    interval.map_or_else(|_| "unknown".to_owned(), |ends| format!("{} to {}", score(*ends.start()), score(*ends.end())))
+type Interval = Result<RangeInclusive<f64>>;
+
+/// The 95% interval of each of the selector's metrics.
+pub(super) fn intervals<T: Task, L, K>(report: &Report<'_, T, L, K>) -> Vec<Interval> {
+    report.selection.study().metrics.iter().map(|metric| report.interval_of(&**metric, LEVEL)).collect()
 }
 
-pub(super) fn scores_table<T: Task, L, K>(report: &Report<'_, T, L, K>) -> TextTable {
+fn span(interval: &Interval) -> String {
+    interval
+        .as_ref()
+        .map_or_else(|_| "none".to_owned(), |ends| format!("{} to {}", score(*ends.start()), score(*ends.end())))
+}
+
+pub(super) fn scores_table<T: Task, L, K>(report: &Report<'_, T, L, K>, intervals: &[Interval]) -> TextTable {
     let (study, winner) = (report.selection.study(), report.selection.best());
     let (metrics, mut table) = (study.metrics.iter(), TextTable::default());
     table.column("metric", Align::Left, metrics.clone().map(|metric| metric.name()));
     let test = metrics.clone().map(|metric| checked_score(&**metric, &report.outcomes()));
     table.column("test", Align::Right, test.map(score_if_defined));
-    let intervals = metrics.clone().map(|metric| report.interval_of(&**metric, LEVEL));
-    table.column("95% interval", Align::Right, intervals.map(span));
+    table.column("95% interval", Align::Right, intervals.iter().map(span));
     let validation = (0..metrics.len()).map(|metric| winner.record.validation_score(study, metric));
     table.column("validation", Align::Right, validation.map(score_if_defined));
     let baseline = metrics.map(|metric| report.baseline_score_by(&**metric));
@@ -36,40 +44,39 @@ pub(super) fn scores_table<T: Task, L, K>(report: &Report<'_, T, L, K>) -> TextT
     table
 }
 
-/// The score that validation led one to expect, and whether the test bears it out.
-pub(super) fn verdict_lines<T: Task, L, K>(report: &Report<'_, T, L, K>) -> Vec<String> {
+/// Why any interval is missing, the score that validation led one to expect, and whether the test bears it out.
+pub(super) fn verdict_lines<T: Task, L, K>(report: &Report<'_, T, L, K>, intervals: &[Interval]) -> Vec<String> {
+    let causes = intervals.iter().filter_map(|interval| interval.as_ref().err());
+    let mut lines: Vec<String> = causes.map(|cause| format!("No interval: {cause}.")).collect();
+    lines.dedup();
     let selection = &report.selection;
     let (metric, expected) = (selection.study().ranking_metric().name(), selection.corrected_score());
-    let mut lines = Vec::new();
     if let (Ok(expected), count @ 2..) = (&expected, selection.ranking().len()) {
         let (among, expected) = (counted(count, "candidate"), score(*expected));
         lines.push(format!("Corrected for choosing among {among}, the validation {metric} is {expected}."));
     }
-    let verdict = expected.and_then(|expected| report.verdict_against(expected));
-    lines.push(match &verdict {
-        Ok(TestVerdict::Agrees) => {
-            "The test agrees with validation: the gap is within the noise of the two.".to_owned()
-        }
-        Ok(TestVerdict::ClearlyWorse) => {
-            "The test is clearly worse than validation. The test rows may differ in kind, \
-            or validation was flattered by a leak or by many tries. Trust the test."
-                .to_owned()
-        }
-        Ok(TestVerdict::ClearlyBetter) => {
-            "The test is clearly better than validation. The refit had more rows to learn \
-            from, or the test rows are easier, or they have leaked."
-                .to_owned()
-        }
-        Ok(TestVerdict::TooSmallToSay) => {
-            "The test set is too small to confirm validation: it shows no clear gap, and could hide a large one."
-                .to_owned()
-        }
-        Err(cause) => format!("The test is not compared with validation: {cause}."),
-    });
-    if let (Ok(TestVerdict::TooSmallToSay), Err(cause)) = (verdict, report.interval()) {
-        lines.push(format!("There is no interval: {cause}."));
+    match expected.and_then(|expected| report.verdict_against(expected, intervals[0].clone())) {
+        Ok(verdict) => lines.extend(in_words(verdict).iter().map(|&line| line.to_owned())),
+        Err(cause) => lines.push(format!("The test is not compared with validation: {cause}.")),
     }
     lines
+}
+
+fn in_words(verdict: TestVerdict) -> &'static [&'static str] {
+    match verdict {
+        TestVerdict::Agrees => &["The test agrees with validation: the gap is within the noise of the two."],
+        TestVerdict::ClearlyWorse => &[
+            "The test is clearly worse than validation.",
+            "The test rows may differ in kind, or validation was flattered by a leak or by many tries.",
+        ],
+        TestVerdict::ClearlyBetter => &[
+            "The test is clearly better than validation.",
+            "More training rows may have helped, or the test rows are easier, or they have leaked.",
+        ],
+        TestVerdict::TooSmallToSay => {
+            &["The test set is too small to confirm validation: it shows no clear gap, but could hide a large one."]
+        }
+    }
 }
 
 /// The outcomes, if the task is classification.
@@ -95,8 +102,9 @@ impl fmt::Display for TestVerdict {
 impl<T: Task, L, K> fmt::Display for Report<'_, T, L, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (winner, rows) = (inert(self.selection.best().name()), counted(self.rows.len(), "test row"));
-        writeln!(f, "{winner} on {rows}\n\n{}", scores_table(self))?;
-        verdict_lines(self).iter().try_for_each(|line| write!(f, "\n{}", inert(line)))?;
+        let intervals = intervals(self);
+        writeln!(f, "{winner} on {rows}\n\n{}", scores_table(self, &intervals))?;
+        verdict_lines(self, &intervals).iter().try_for_each(|line| write!(f, "\n{}", inert(line)))?;
         self.other_openings().into_iter().try_for_each(|others| write!(f, "\n{}", looks(others)))?;
         self.ignored.iter().try_for_each(|what| write!(f, "\nThe test split ignores the data's {what}, as asked."))?;
         overrides(&self.selection).iter().try_for_each(|note| write!(f, "\n{note}"))?;

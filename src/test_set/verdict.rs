@@ -50,10 +50,10 @@ impl<T: Task, L, K> Report<'_, T, L, K> {
     /// # Errors
     /// If the validation score is infinite, or its correction or uncertainty cannot be estimated.
     pub fn verdict(&self) -> Result<TestVerdict> {
-        self.verdict_against(self.selection.corrected_score()?)
+        self.verdict_against(self.selection.corrected_score()?, self.interval())
     }
 
-    pub(crate) fn verdict_against(&self, expected: f64) -> Result<TestVerdict> {
+    pub(crate) fn verdict_against(&self, expected: f64, interval: Result<RangeInclusive<f64>>) -> Result<TestVerdict> {
         let (study, variance) = (self.selection.study(), Uncertainty::of([self.selection.best()]).variance(0)?);
         let (metric, direction) = (study.ranking_metric(), study.ranking_metric().direction());
         let validation = Reach::of(
@@ -61,7 +61,7 @@ impl<T: Task, L, K> Report<'_, T, L, K> {
             expected,
             direction,
         );
-        let test = match self.interval() {
+        let test = match interval {
             Ok(interval) => Reach::of(interval, self.score(), direction),
             Err(Error::Stats(StatsError::Infinite { .. })) => Reach { better: 0.0, worse: 0.0 },
             Err(Error::Stats(StatsError::TooFew { .. } | StatsError::Fragile { .. })) => {

@@ -50,7 +50,7 @@ fn folds_that_differ_as_wholes_get_the_test_on_fold_scores() {
 #[test]
 fn standard_errors_match_theory_under_every_scheme_and_size() {
     for rows in [2000, 30_000] {
-        let data = estimates(&mut Draws::new("theory", 0), rows, &[1.0, 2.0]).unwrap();
+        let data = [0, 1, 2, 3, 4].map(|run| estimates(&mut Draws::new("theory", run), rows, &[1.0, 2.0]).unwrap());
         let schemes = [
             (by_mse(2).cross_validator(KFold::new(10)), 1.0 + 10.0 / 9.0),
             (by_mse(2).cross_validator(Holdout::fraction(0.2)), 5.0 * 1.25),
@@ -58,9 +58,11 @@ fn standard_errors_match_theory_under_every_scheme_and_size() {
         ];
         let singly = (rows == 2000).then(|| (by_mse(2).cross_validator(LeaveOneOut), 2.0));
         for (number, (selector, widening)) in schemes.into_iter().chain(singly).enumerate() {
-            let found = second_against_first(&selector.select(&data).unwrap()).standard_error;
-            let ratio = found / (10.0 * widening / rows as f64).sqrt();
-            assert!((0.6..1.5).contains(&ratio), "{rows} rows, scheme {number}: {ratio}");
+            let mut found =
+                data.each_ref().map(|data| second_against_first(&selector.select(data).unwrap()).standard_error);
+            found.sort_by(f64::total_cmp);
+            let ratio = found[2] / (10.0 * widening / rows as f64).sqrt();
+            assert!((0.8..1.25).contains(&ratio), "{rows} rows, scheme {number}: {ratio}");
         }
     }
 }

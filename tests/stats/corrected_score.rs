@@ -14,7 +14,9 @@ fn assert_unbiased<T: Task, L>(
     selector: ModelSelector<'static, T>,
     truth: f64,
     data: impl Fn(&mut Draws) -> heldout::Result<Dataset<T, L>>,
-) {
+) where
+    Column: Predictor<T>,
+{
     let (selector, mut bias, mut left) = (selector.candidates(columns(30)).training_scores(false), 0.0, 0.0);
     for run in 0..20 {
         let selection = selector.select(&data(&mut Draws::new(case, run)).unwrap()).unwrap();

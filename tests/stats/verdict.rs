@@ -7,7 +7,7 @@ use crate::scenes::*;
 
 #[test]
 fn a_classifier_validated_at_one_mistake_in_ten_gets_each_verdict() {
-    let cases = [(50, 500, Agrees), (125, 500, ClearlyWorse), (5, 500, ClearlyBetter), (1, 10, TooSmallToSay)];
+    let cases = [(55, 500, Agrees), (125, 500, ClearlyWorse), (5, 500, ClearlyBetter), (1, 10, TooSmallToSay)];
     for (wrong, rows, verdict) in cases.into_iter().chain([(8, 10, ClearlyWorse), (0, 1, TooSmallToSay)]) {
         assert_eq!(classifier_on(with_mistakes(wrong, rows)).verdict().unwrap(), verdict, "{wrong} of {rows}");
     }
