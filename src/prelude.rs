@@ -13,6 +13,7 @@ pub use crate::model::{Constant, Description, Family, Model, Predictor};
 pub use crate::model::{ElasticNet, Lasso, Linear, Polynomial, Ridge};
 pub use crate::model::{Logistic, Tree};
 
+pub use crate::model::Knn;
 pub use crate::select::{Halving, ModelSelector, Racing, Search, Selection, Space, cross_validate};
 
 pub use crate::test_set::{Report, TestSet};

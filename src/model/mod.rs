@@ -5,6 +5,7 @@ mod description;
 mod erased;
 mod family;
 mod fitted_model;
+mod knn;
 mod linear;
 mod logistic;
 mod named_rows;
@@ -20,6 +21,7 @@ pub use constant::{Constant, FittedConstant};
 pub use description::{Description, Value};
 pub use family::Family;
 pub use fitted_model::{FittedModel, Local, Shared};
+pub use knn::{FittedKnn, Knn, KnnFamily};
 pub use linear::{
     ElasticNet, FittedLinear, GradientDescent, Lasso, Linear, PenaltyPath, Polynomial, PolynomialDegrees, Ridge,
 };

@@ -1,0 +1,98 @@
+//! The training rows as voters. Equal rows cast one ballot together, so copies cost a search nothing.
+
+use ndarray::{ArcArray2, ArrayView2};
+
+use crate::data::{Rows, Targets, Task};
+use crate::error::{ModelError, Result};
+
+/// Rows are numbered in 32 bits, with room for padding.
+const MOST_ROWS: usize = 1 << 30;
+
+/// A row-major matrix, read by rows. It may have no columns.
+#[derive(Clone, Copy)]
+pub(super) struct Matrix<'a> {
+    cells: &'a [f64],
+    pub rows: usize,
+    pub width: usize,
+}
+
+impl<'a> Matrix<'a> {
+    pub fn of(x: ArrayView2<'a, f64>) -> Self {
+        Self { cells: x.to_slice().expect("features are row-major"), rows: x.nrows(), width: x.ncols() }
+    }
+
+    #[inline(always)]
+    pub fn row(&self, row: u32) -> &'a [f64] {
+        &self.cells[row as usize * self.width..][..self.width]
+    }
+
+    pub fn check_size(&self) -> Result<()> {
+        match self.rows {
+            0..=MOST_ROWS => Ok(()),
+            found => Err(ModelError::TooLarge { what: "rows in a neighbour search", found, limit: MOST_ROWS }.into()),
+        }
+    }
+}
+
+/// The rows that an index may draw on, for either task.
+pub(super) struct Examples<'a> {
+    pub x: ArcArray2<f64>,
+    targets: Targets<'a>,
+    weights: Option<&'a [f64]>,
+    /// 0 for regression.
+    pub classes: usize,
+}
+
+impl<'a> Examples<'a> {
+    pub fn of<T: Task>(rows: &'a Rows<T>) -> Result<Self> {
+        let x = rows.shared_x()?;
+        Matrix::of(x.view()).check_size()?;
+        Ok(Self { x, targets: T::targets(rows.y()), weights: rows.weights(), classes: rows.schema().classes().len() })
+    }
+
+    pub fn matrix(&self) -> Matrix<'_> {
+        Matrix::of(self.x.view())
+    }
+
+    pub fn weight(&self, row: usize) -> f64 {
+        self.weights.map_or(1.0, |weights| weights[row])
+    }
+
+    pub fn class(&self, row: usize) -> u32 {
+        match self.targets {
+            Targets::Values(_) => 0,
+            Targets::Classes(codes) => codes[row],
+        }
+    }
+
+    /// One row's ballot, with its weight multiplied by `unit`.
+    pub fn ballot(&self, row: usize, unit: f64) -> Ballot {
+        let weight = self.weight(row) * unit;
+        let sum = match self.targets {
+            Targets::Values(values) => weight * values[row],
+            Targets::Classes(_) => 0.0,
+        };
+        Ballot { weight, sum, rows: u32::from(weight > 0.0), class: self.class(row), row: row as u32 }
+    }
+}
+
+/// The joint vote of rows that have the same features and, in classification, the same class.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Ballot {
+    /// Σw
+    pub weight: f64,
+    /// Σwy, for regression.
+    pub sum: f64,
+    /// How many of the k places these rows take.
+    pub rows: u32,
+    pub class: u32,
+    /// A row that has these features.
+    pub row: u32,
+}
+
+impl Ballot {
+    /// Both ballots as one, which keeps the class and row of `self`.
+    pub fn and(self, other: Self) -> Self {
+        Self { weight: self.weight + other.weight, sum: self.sum + other.sum, rows: self.rows + other.rows, ..self }
+    }
+}

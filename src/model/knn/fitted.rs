@@ -1,0 +1,73 @@
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+use super::ballot::Matrix;
+use super::index::Index;
+use super::search::{Queries, predict};
+use crate::data::{Inputs, Task};
+use crate::error::{ModelError, Result};
+use crate::metric::Predictions;
+use crate::model::Predictor;
+
+/// A fitted [`Knn`](super::Knn). It holds its training rows, and is cheap to clone.
+#[derive(Clone)]
+pub struct FittedKnn {
+    index: Arc<Index>,
+    k: usize,
+}
+
+impl FittedKnn {
+    pub(super) fn new(index: &Arc<Index>, k: usize) -> Result<Self> {
+        match k {
+            0 => Err(ModelError::InvalidHyperparameter { name: "k", value: 0.0, rule: "at least 1" }.into()),
+            _ if k > index.rows => {
+                Err(ModelError::TooFewRows { model: format!("Knn(k={k})"), needed: k, found: index.rows }.into())
+            }
+            _ => Ok(Self { index: index.clone(), k }),
+        }
+    }
+
+    /// The number of neighbours.
+    pub fn k(&self) -> usize {
+        self.k
+    }
+
+    /// What each column is multiplied by before distances are measured.
+    ///
+    /// That is one over its standard deviation, 0 if it was constant, or 1 if the model is unscaled.
+    pub fn scales(&self) -> Vec<f64> {
+        self.index.scales.iter().map(|scale| scale / self.index.distance_unit).collect()
+    }
+
+    /// Each model's predictions. Neighbours in the list that were fitted together share one search.
+    pub(super) fn predict_together<T: Task>(models: &[&Self], inputs: &Inputs<'_>) -> Result<Vec<Predictions<T>>> {
+        let mut predictions = Vec::with_capacity(models.len());
+        for run in models.chunk_by(|a, b| Arc::ptr_eq(&a.index, &b.index)) {
+            let (index, ks) = (&run[0].index, run.iter().map(|model| model.k).collect::<Vec<_>>());
+            let x = Matrix::of(inputs.x_of_width(index.width())?);
+            predictions.extend(predict(
+                index,
+                Queries { x, absences: None, wants_scores: inputs.wants_scores() },
+                &ks,
+            )?);
+        }
+        Ok(predictions)
+    }
+}
+
+impl<T: Task> Predictor<T> for FittedKnn {
+    fn predict(&self, inputs: &Inputs<'_>) -> Result<Predictions<T>> {
+        Ok(Self::predict_together(&[self], inputs)?.remove(0))
+    }
+
+    fn as_any(&self) -> Option<&dyn Any> {
+        Some(self)
+    }
+}
+
+impl fmt::Debug for FittedKnn {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("FittedKnn").field("k", &self.k).field("rows", &self.index.rows).finish_non_exhaustive()
+    }
+}
