@@ -2,7 +2,9 @@
 
 pub use crate::data::{Classification, Csv, Dataset, Inputs, Regression, Rows};
 
-pub use crate::split::{CrossValidator, Holdout, KFold, LeaveOneOut, Splitter};
+pub use crate::split::{
+    CrossValidator, Holdout, KFold, LeaveOneGroupOut, LeaveOneOut, Predefined, Splitter, TimeWindows,
+};
 
 pub use crate::metric::{
     Accuracy, LogLoss, MeanAbsoluteError, MeanSquaredError, Metric, Predictions, RSquared, RootMeanSquaredError,

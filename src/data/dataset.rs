@@ -7,7 +7,7 @@ use ndarray::{Array1, ArrayView2};
 use super::schema::distinct_names;
 use super::{
     Classification, ColumnKind, IntoFeatures, IntoValues, Label, Labels, Regression, Rows, Schema, Structure, Table,
-    Task, check_weights, encode_labels,
+    Task, Unseen, check_weights, encode_labels,
 };
 use crate::error::{DataError, Result};
 
@@ -38,6 +38,15 @@ impl Dataset<Regression> {
     /// If there are no rows, the lengths differ, or a value is NaN or infinite.
     pub fn regression(x: impl IntoFeatures, y: impl IntoValues) -> Result<Self> {
         Self::new(x, |rows| Ok((rows.with_values(y)?, Labels::values())))
+    }
+
+    /// Makes splits keep the shares of `bins` equally large ranges of the target, as they do for classes.
+    ///
+    /// # Errors
+    /// If `bins` is below 2 or above the number of rows.
+    pub fn stratified_by_quantiles(mut self, bins: usize) -> Result<Self> {
+        self.table.structure = self.table.structure.stratified_by_quantiles(bins)?;
+        Ok(self)
     }
 }
 
@@ -129,6 +138,15 @@ impl<T: Task, L> Dataset<T, L> {
     /// If there is not one time per row.
     pub fn with_times(mut self, times: impl IntoIterator<Item = i64>) -> Result<Self> {
         self.table.structure = self.table.structure.with_times(times)?;
+        Ok(self)
+    }
+
+    /// With both groups and times, chooses what splits keep unseen. The default is both.
+    ///
+    /// # Errors
+    /// Unless both groups and times are already declared.
+    pub fn generalising_to(mut self, unseen: Unseen) -> Result<Self> {
+        self.table.structure = self.table.structure.generalising_to(unseen)?;
         Ok(self)
     }
 

@@ -22,12 +22,12 @@ pub use labels::Label;
 pub use row_set::RowSet;
 pub use rows::Rows;
 pub use schema::{Column, ColumnKind, Schema};
-pub use structure::Structure;
+pub use structure::{Structure, Unseen};
 pub use task::{Classification, Regression, Targets, Task};
 
 pub(crate) use input::{check_targets, check_weights, first_non_finite};
 pub(crate) use labels::{Labels, encode_labels, label_name, number_keys};
-pub(crate) use row_set::Partition;
 pub(crate) use schema::distinct_names;
+pub(crate) use row_set::{Partition, count_codes, positions_where};
 pub(crate) use structure::TargetColumn;
 pub(crate) use table::Table;

@@ -1,3 +1,5 @@
+use std::convert::Infallible;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use ndarray::{Array2, ArrayView2};
@@ -14,10 +16,23 @@ pub(crate) struct Partition {
 impl Partition {
     /// Every value in `part_of_row` must be below `parts`.
     pub fn new(part_of_row: Vec<u32>, parts: usize) -> Self {
-        let mut starts = vec![0; parts + 1];
-        part_of_row.iter().for_each(|&part| starts[part as usize + 1] += 1);
+        let mut starts = count_codes(&part_of_row, parts);
+        starts.insert(0, 0);
         (0..parts).for_each(|part| starts[part + 1] += starts[part]);
         Self { part_of_row, starts, by_part: OnceLock::new() }
+    }
+
+    /// Renumbers the parts that have rows, keeping their order.
+    pub fn without_empty_parts(self) -> Self {
+        let Self { mut part_of_row, mut starts, by_part } = self;
+        let used: Vec<usize> = (0..starts.len() - 1).filter(|&part| starts[part] < starts[part + 1]).collect();
+        if used.last().is_some_and(|&last| last >= used.len()) {
+            let mut ranks = vec![0; starts.len()];
+            used.iter().zip(0..).for_each(|(&part, rank)| ranks[part] = rank);
+            part_of_row.iter_mut().for_each(|part| *part = ranks[*part as usize]);
+        }
+        starts.dedup();
+        Self { part_of_row, starts, by_part }
     }
 
     pub fn parts(&self) -> usize {
@@ -51,15 +66,29 @@ impl Partition {
     }
 }
 
+/// How often each of `0..bound` occurs in `codes`.
+pub(crate) fn count_codes(codes: &[u32], bound: usize) -> Vec<usize> {
+    // With one counter per code, each step through a run of equal codes would wait for the step before.
+    const LANES: usize = 4;
+    let mut counts = vec![[0; LANES]; bound];
+    let (chunks, rest) = codes.as_chunks::<LANES>();
+    for chunk in chunks {
+        (0..LANES).for_each(|lane| counts[chunk[lane] as usize][lane] += 1);
+    }
+    rest.iter().for_each(|&code| counts[code as usize][0] += 1);
+    counts.iter().map(|lanes| lanes.iter().sum()).collect()
+}
+
 /// Row positions, such as one side of a fold. Cheap to clone, and listed only when asked.
 ///
-/// Collect one from positions, or convert a `Vec<usize>`.
+/// Collect one from positions, or convert a `Vec<usize>` or a range.
 #[derive(Debug, Clone)]
 pub struct RowSet(Members);
 
 #[derive(Debug, Clone)]
 enum Members {
     All(usize),
+    Run(Range<usize>),
     AllBut { rows: usize, left_out: usize },
     Inside(Arc<Partition>, usize),
     Outside(Arc<Partition>, usize),
@@ -91,6 +120,7 @@ impl RowSet {
     pub fn len(&self) -> usize {
         match &self.0 {
             Members::All(rows) => *rows,
+            Members::Run(rows) => rows.len(),
             Members::AllBut { rows, .. } => rows - 1,
             Members::Inside(partition, part) => partition.size(*part),
             Members::Outside(partition, part) => partition.part_of_row.len() - partition.size(*part),
@@ -105,19 +135,33 @@ impl RowSet {
 
     /// The positions.
     pub fn to_vec(&self) -> Vec<usize> {
-        self.map(|row| row)
+        match &self.0 {
+            Members::Run(rows) => rows.clone().collect(),
+            Members::Outside(partition, part) => {
+                positions_where(&partition.part_of_row, self.len(), |&of_row| of_row as usize != *part)
+            }
+            _ => self.map(|row| row),
+        }
     }
 
     pub(crate) fn for_each(&self, mut visit: impl FnMut(usize)) {
+        let Ok(()) = self.try_for_each(|row| {
+            visit(row);
+            Ok::<(), Infallible>(())
+        });
+    }
+
+    pub(crate) fn try_for_each<E>(&self, mut visit: impl FnMut(usize) -> Result<(), E>) -> Result<(), E> {
         match &self.0 {
-            Members::All(rows) => (0..*rows).for_each(visit),
-            Members::AllBut { rows, left_out } => (0..*left_out).chain(left_out + 1..*rows).for_each(visit),
-            Members::Inside(partition, part) => partition.rows(*part).iter().copied().for_each(visit),
+            Members::All(rows) => (0..*rows).try_for_each(visit),
+            Members::Run(rows) => rows.clone().try_for_each(visit),
+            Members::AllBut { rows, left_out } => (0..*left_out).chain(left_out + 1..*rows).try_for_each(visit),
+            Members::Inside(partition, part) => partition.rows(*part).iter().copied().try_for_each(visit),
             Members::Outside(partition, part) => {
                 let rows = partition.part_of_row.iter().enumerate();
-                rows.filter(|(_, of_row)| **of_row as usize != *part).for_each(|(row, _)| visit(row));
+                rows.filter(|(_, of_row)| **of_row as usize != *part).try_for_each(|(row, _)| visit(row))
             }
-            Members::Listed(rows) => rows.iter().copied().for_each(visit),
+            Members::Listed(rows) => rows.iter().copied().try_for_each(visit),
         }
     }
 
@@ -152,6 +196,23 @@ impl RowSet {
                 positions.map(|position| rows[position]).into()
             }
         }
+    }
+}
+
+/// The positions of the `count` values that are `wanted`, with no branch to mispredict.
+pub(crate) fn positions_where<V>(values: &[V], count: usize, wanted: impl Fn(&V) -> bool) -> Vec<usize> {
+    let (mut positions, mut next) = (vec![0; count + 1], 0);
+    for (position, value) in values.iter().enumerate() {
+        positions[next] = position;
+        next += usize::from(wanted(value));
+    }
+    positions.truncate(count);
+    positions
+}
+
+impl From<Range<usize>> for RowSet {
+    fn from(rows: Range<usize>) -> Self {
+        Self(Members::Run(rows))
     }
 }
 

@@ -2,7 +2,7 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use super::{IntoValues, Label, RowSet, Targets, check_targets, encode_labels, label_name, number_keys};
-use crate::error::{DataError, Result};
+use crate::error::{DataError, Result, SplitError};
 
 /// The targets that a structure knows of.
 #[derive(Debug, Clone)]
@@ -22,6 +22,18 @@ impl TargetColumn {
     }
 }
 
+/// What a model must generalise to, when the rows have both groups and times.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Unseen {
+    /// New groups, at any time. Splits keep groups whole and disregard time.
+    Groups,
+    /// Later rows of groups that it may know. Splits follow time and disregard groups.
+    Times,
+    /// New groups at later times. Splits obey both, and drop the rows that fit neither side.
+    #[default]
+    GroupsAndTimes,
+}
+
 /// All that a splitting scheme may know about rows: their targets, groups and times, never features.
 ///
 /// A [`Dataset`](super::Dataset) has one. Build your own to split data that is no matrix.
@@ -32,6 +44,9 @@ pub struct Structure {
     pub(crate) class_names: Arc<[String]>,
     pub(crate) groups: Option<Arc<Vec<u32>>>,
     pub(crate) times: Option<Arc<Vec<i64>>>,
+    pub(crate) unseen: Unseen,
+    /// The number of quantile bins of a numeric target that splits keep in proportion.
+    pub(crate) quantiles: Option<usize>,
     /// Each row's position in the data that it first came from. `None` is `0..len`.
     pub(crate) ids: Option<Arc<Vec<usize>>>,
     /// The number of rows in that data.
@@ -42,7 +57,8 @@ impl Structure {
     /// `len` rows with nothing declared.
     pub fn rows(len: usize) -> Self {
         let (targets, class_names) = (TargetColumn::Unknown, Arc::default());
-        Self { len, targets, class_names, groups: None, times: None, ids: None, source_len: len }
+        let (unseen, quantiles) = Default::default();
+        Self { len, targets, class_names, groups: None, times: None, unseen, quantiles, ids: None, source_len: len }
     }
 
     /// Declares each row's class, so that splits keep the class shares.
@@ -95,6 +111,32 @@ impl Structure {
         Ok(self)
     }
 
+    /// Chooses what splits must keep unseen. The default is the strictest, [`Unseen::GroupsAndTimes`].
+    ///
+    /// # Errors
+    /// Unless both groups and times are already declared.
+    pub fn generalising_to(self, unseen: Unseen) -> Result<Self> {
+        match (&self.groups, &self.times) {
+            (None, _) => Err(SplitError::Undeclared { user: "`generalising_to`", what: "groups" }.into()),
+            (_, None) => Err(SplitError::Undeclared { user: "`generalising_to`", what: "times" }.into()),
+            _ => Ok(Self { unseen, ..self }),
+        }
+    }
+
+    /// Makes splits keep the shares of `bins` equally large ranges of the numeric target, as they do for classes.
+    ///
+    /// # Errors
+    /// If no numeric target is declared, or `bins` is below 2 or above the number of rows.
+    pub fn stratified_by_quantiles(self, bins: usize) -> Result<Self> {
+        if !matches!(self.targets, TargetColumn::Values(_)) {
+            return Err(SplitError::Undeclared { user: "`stratified_by_quantiles`", what: "values" }.into());
+        }
+        if !(2..=self.len).contains(&bins) {
+            return Err(SplitError::InvalidBins { bins, rows: self.len }.into());
+        }
+        Ok(Self { quantiles: Some(bins), ..self })
+    }
+
     /// The number of rows.
     pub fn len(&self) -> usize {
         self.len
@@ -127,6 +169,16 @@ impl Structure {
     /// Each row's time, if declared.
     pub fn times(&self) -> Option<&[i64]> {
         self.times.as_deref().map(Vec::as_slice)
+    }
+
+    /// The groups, if a split must keep each on one side.
+    pub fn binding_groups(&self) -> Option<&[u32]> {
+        self.groups().filter(|_| self.unseen != Unseen::Times)
+    }
+
+    /// The times, if a split must train on earlier rows than it judges.
+    pub fn binding_times(&self) -> Option<&[i64]> {
+        self.times().filter(|_| self.unseen != Unseen::Groups)
     }
 
     /// The position that `row` had in the data that it first came from.

@@ -1,7 +1,10 @@
 use std::sync::Arc;
 
+use super::ignoring::Ignored;
+use super::verify::{check_fold, check_partition};
+use super::{CrossValidator, LeaveOneOut, counted};
 use crate::data::{Partition, RowSet, Structure};
-use crate::error::Result;
+use crate::error::{DataError, Result, SplitError};
 
 /// The rows that one fit learns from, and the rows that judge it.
 #[derive(Debug, Clone)]
@@ -13,10 +16,13 @@ pub struct Fold {
 }
 
 /// The folds of a scheme. Each is built when asked for, so memory stays linear in the rows.
+///
+/// Make them with [`from_fn`](Self::from_fn), or collect them from [`Fold`]s.
 #[derive(Clone)]
 pub struct Folds {
     name: String,
     layout: Layout,
+    pub(super) ignored: Ignored,
 }
 
 #[derive(Clone)]
@@ -30,15 +36,24 @@ enum Layout {
 impl Folds {
     /// `count` folds, each built by `fold` from its number.
     pub fn from_fn(count: usize, fold: impl Fn(usize) -> Fold + Send + Sync + 'static) -> Self {
-        Self { name: format!("{count} folds"), layout: Layout::Lazy(count, Arc::new(fold)) }
+        Self::new(counted(count, "fold"), Layout::Lazy(count, Arc::new(fold)))
     }
 
     pub(crate) fn of_partitions(partitions: Vec<Arc<Partition>>) -> Self {
-        Self { name: format!("{} folds", partitions[0].parts()), layout: Layout::Partitions(partitions) }
+        Self::new(counted(partitions[0].parts(), "fold"), Layout::Partitions(partitions))
     }
 
     pub(crate) fn leave_one_out(rows: usize) -> Self {
-        Self { name: "leave-one-out".to_owned(), layout: Layout::LeaveOneOut(rows) }
+        Self::new("leave-one-out".to_owned(), Layout::LeaveOneOut(rows))
+    }
+
+    fn new(name: String, layout: Layout) -> Self {
+        Self { name, layout, ignored: Ignored::default() }
+    }
+
+    /// Sets the words that reports use for the scheme.
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
     }
 
     /// The scheme in a few words, such as "5 stratified folds".
@@ -88,14 +103,46 @@ impl Folds {
         matches!(self.layout, Layout::LeaveOneOut(_))
     }
 
-    /// Checks that every fold's sides are apart, and obey what `rows` declares.
-    pub(crate) fn verify(&self, _rows: &Structure) -> Result<()> {
-        Ok(())
+    /// Checks that every fold's sides are apart and obey what `rows` declares. A selector does this itself.
+    ///
+    /// # Errors
+    /// If there are no folds, or one has a [`Flaw`](crate::error::Flaw).
+    pub fn verify(&self, rows: &Structure) -> Result<()> {
+        if self.is_empty() {
+            return Err(SplitError::TooFewFolds { folds: 0, least: 1 }.into());
+        }
+        let rows = self.ignored.strip(rows);
+        match &self.layout {
+            Layout::Partitions(partitions) => (partitions.iter().enumerate())
+                .try_for_each(|(repeat, partition)| check_partition(partition, repeat * partition.parts(), &rows)),
+            Layout::LeaveOneOut(count) => {
+                DataError::check_rows("folds", *count, rows.len())?;
+                LeaveOneOut.folds(&rows).map(drop)
+            }
+            Layout::Lazy(..) => self
+                .iter()
+                .enumerate()
+                .try_for_each(|(number, fold)| check_fold(&fold, &rows).map_err(|flaw| flaw.at(Some(number)))),
+        }
     }
 
-    /// The declared structure that the user chose to ignore, such as "groups".
-    pub(crate) fn ignored(&self) -> Vec<&'static str> {
-        Vec::new()
+    /// The declared structure that the user chose to ignore: any of "groups", "times" and "classes".
+    pub fn ignored(&self) -> Vec<&'static str> {
+        self.ignored.names()
+    }
+}
+
+/// Folds that are already laid out serve as a scheme for the rows that they were made for.
+impl CrossValidator for Folds {
+    fn folds(&self, rows: &Structure) -> Result<Folds> {
+        self.verify(rows).map(|()| self.clone())
+    }
+}
+
+impl FromIterator<Fold> for Folds {
+    fn from_iter<I: IntoIterator<Item = Fold>>(folds: I) -> Self {
+        let folds = Vec::from_iter(folds);
+        Self::from_fn(folds.len(), move |fold| folds[fold].clone())
     }
 }
 

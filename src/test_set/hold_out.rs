@@ -11,12 +11,13 @@ impl<T: Task, L> Dataset<T, L> {
     /// If the splitter cannot cut these rows, or its cut ignores their groups or times.
     #[doc(alias("train_test_split", "initial_split"))]
     pub fn hold_out(self, splitter: impl Splitter) -> Result<(Self, TestSet<T>)> {
-        self.cut(&splitter)
+        self.cut(&splitter, 0)
     }
 
-    fn cut(self, splitter: &dyn Splitter) -> Result<(Self, TestSet<T>)> {
+    fn cut(self, splitter: &dyn Splitter, gap: u64) -> Result<(Self, TestSet<T>)> {
         let split = splitter.split(self.structure())?;
         split.verify(self.structure())?;
+        let split = split.leaving_gap(gap, self.structure())?;
         let table = &self.table;
         let (kept, (held_out, source)) =
             rayon::join(|| table.gather(&split.kept), || (table.gather(&split.held_out), table.source()));
@@ -27,6 +28,8 @@ impl<T: Task, L> Dataset<T, L> {
 
 impl<'m, T: Task, K> ModelSelector<'m, T, K> {
     /// Holds out a test set, then selects on the rest: [`Dataset::hold_out`] and [`select`](Self::select) in one call.
+    ///
+    /// A gap in time that the cross-validator leaves before its validation rows also goes before the test set.
     ///
     /// # Errors
     /// As those two.
@@ -45,9 +48,10 @@ impl<'m, T: Task, K> ModelSelector<'m, T, K> {
     }
 
     fn cut<L>(&self, data: Dataset<T, L>) -> Result<(Dataset<T, L>, TestSet<T>)> {
+        let gap = self.settings.cross_validator.as_ref().map_or(0, |scheme| scheme.time_gap());
         match &self.settings.splitter {
-            Some(splitter) => data.cut(&**splitter),
-            None => data.cut(&default_splitter()),
+            Some(splitter) => data.cut(&**splitter, gap),
+            None => data.cut(&default_splitter(), gap),
         }
     }
 }

@@ -1,0 +1,87 @@
+use std::iter::repeat_n;
+
+use super::groups::bound;
+use super::strata::Strata;
+use super::{CrossValidator, Fold, Folds, MOST_REPEATS, check_repeats, check_splittable, counted, refuse_times};
+use crate::data::{Partition, Structure, positions_where};
+use crate::error::{Result, SplitError};
+use crate::random::{DEFAULT_SEED, Random, derive_seed};
+
+/// Trains on rows drawn with replacement, and validates on those left out ("out of bag").
+///
+/// With groups it draws whole groups; otherwise it draws within each class. A draw that leaves nothing out is drawn
+/// again. A fit sees only about 63% of the distinct rows, so scores are somewhat pessimistic. Timed data is refused.
+///
+/// ```
+/// use heldout::{data::Structure, prelude::*, split::Bootstrap};
+///
+/// let folds = Bootstrap::new(200).folds(&Structure::rows(50))?;
+/// assert!(folds.iter().all(|fold| fold.training.len() == 50 && !fold.validation.is_empty()));
+/// # Ok::<(), heldout::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Bootstrap {
+    draws: usize,
+    seed: u64,
+}
+
+impl Bootstrap {
+    /// `draws` folds, up to a million.
+    pub fn new(draws: usize) -> Self {
+        Self { draws, seed: DEFAULT_SEED }
+    }
+
+    /// Sets the seed of the draws.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+}
+
+impl CrossValidator for Bootstrap {
+    fn folds(&self, rows: &Structure) -> Result<Folds> {
+        refuse_times(rows, "Bootstrap", "TimeWindows")?;
+        check_repeats(self.draws, MOST_REPEATS)?;
+        let groups =
+            (rows.binding_groups()).map(|groups| Partition::new(groups.to_vec(), bound(groups)).without_empty_parts());
+        let (strata, units) = match &groups {
+            Some(groups) => (Strata::single(groups.parts()), "groups"),
+            None => (Strata::of(rows), "rows"),
+        };
+        check_splittable(strata.sizes.iter().sum(), units)?;
+        if strata.sizes.iter().all(|&size| size < 2) {
+            return Err(SplitError::NothingOutOfBag.into());
+        }
+        let whole = if groups.is_some() { " of whole groups" } else { "" };
+        let name = counted(self.draws, &format!("{}bootstrap draw", strata.adjective())) + whole;
+        let seed = self.seed;
+        let fold = move |draw: usize| {
+            let copies = draw_copies(&strata, &mut Random::new(derive_seed(seed, draw as u64)));
+            match &groups {
+                Some(groups) => {
+                    fold_of(&Vec::from_iter(groups.part_of_row().iter().map(|&group| copies[group as usize])))
+                }
+                None => fold_of(&copies),
+            }
+        };
+        Ok(Folds::from_fn(self.draws, fold).named(name))
+    }
+}
+
+/// How often each unit is drawn. Some stratum has two units, so at least every second try leaves one out.
+fn draw_copies(strata: &Strata, random: &mut Random) -> Vec<u32> {
+    loop {
+        let copies = strata.deal(random, |_, cards: &mut [u32], random| {
+            (0..cards.len()).for_each(|_| cards[random.below(cards.len())] += 1);
+        });
+        if copies.contains(&0) {
+            return copies;
+        }
+    }
+}
+
+fn fold_of(copies: &[u32]) -> Fold {
+    let mut training = Vec::with_capacity(copies.iter().map(|&count| count as usize).sum());
+    copies.iter().enumerate().for_each(|(row, &count)| training.extend(repeat_n(row, count as usize)));
+    let left_out = copies.iter().filter(|&&count| count == 0).count();
+    Fold { training: training.into(), validation: positions_where(copies, left_out, |&count| count == 0).into() }
+}

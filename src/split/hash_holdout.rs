@@ -1,0 +1,67 @@
+use std::fmt::{Display, Write};
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::predefined::values_by_id;
+use super::{CrossValidator, Folds, Split, Splitter, check_fraction, refuse_times};
+use crate::data::Structure;
+use crate::error::Result;
+use crate::random::{DEFAULT_SEED, derive_seed};
+
+/// Holds out rows by a hash of their keys, so that a row stays on its side when the data grows or is reordered.
+///
+/// A key's text and the seed alone decide its side. The fraction and the class shares therefore hold only on average.
+/// With groups, use the group as the key. As a validation set after a hashed test set, it needs another seed.
+///
+/// ```
+/// use heldout::{data::Structure, prelude::*, split::HashHoldout};
+///
+/// let held_out = |orders: usize| HashHoldout::new(0.2, 0..orders).split(&Structure::rows(orders));
+/// let (last_month, today) = (held_out(100)?.held_out.to_vec(), held_out(150)?.held_out.to_vec());
+/// assert!(today.starts_with(&last_month));
+/// # Ok::<(), heldout::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct HashHoldout {
+    fraction: f64,
+    hashes: Vec<u64>,
+    seed: u64,
+}
+
+impl HashHoldout {
+    /// Holds out about `fraction` of the keys. Give one key per row, as for [`Predefined`](super::Predefined).
+    pub fn new(fraction: f64, keys: impl IntoIterator<Item = impl Display>) -> Self {
+        // Text is the same on every platform and for every integer type, which `Hash` is not.
+        let mut text = String::new();
+        let hash = |key| {
+            text.clear();
+            write!(text, "{key}").expect("writing to a string cannot fail");
+            xxh3_64(text.as_bytes())
+        };
+        Self { fraction, hashes: keys.into_iter().map(hash).collect(), seed: DEFAULT_SEED }
+    }
+
+    /// Sets the seed of the hash.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+}
+
+impl Splitter for HashHoldout {
+    fn split(&self, rows: &Structure) -> Result<Split> {
+        refuse_times(rows, "HashHoldout", "Holdout")?;
+        check_fraction(self.fraction)?;
+        let own = values_by_id("keys", &self.hashes, rows)?;
+        let threshold = (self.fraction * u64::MAX as f64) as u64;
+        let hashes = own.as_ref().unwrap_or(&self.hashes);
+        let held: Vec<bool> = hashes.iter().map(|&hash| derive_seed(self.seed, hash) < threshold).collect();
+        let split = Split::of_flags(&held);
+        split.verify(rows).map(|()| split)
+    }
+}
+
+impl CrossValidator for HashHoldout {
+    fn folds(&self, rows: &Structure) -> Result<Folds> {
+        self.split(rows).map(Split::into_folds)
+    }
+}
