@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use heldout::ndarray::{Array1, Array2};
+use heldout::prelude::*;
 use ndarray_npy::read_npy;
 
 /// One workload's input.
@@ -47,8 +48,32 @@ fn time_selection<T: heldout::data::Task, L>(
     Ok((seconds, errors))
 }
 
+/// Times a family of regression models under the workload's folds, or else leave-one-out.
+fn time_regression<F>(job: Job, family: F, leave_one_out: bool) -> heldout::Result<Answer>
+where
+    F: Family<Regression, Fitted: Send + Sync + 'static> + Send + Sync + 'static,
+{
+    time_selection(|| {
+        let selector = ModelSelector::new(MeanSquaredError).training_scores(false).candidates(family);
+        let selector = match leave_one_out {
+            true => selector.cross_validator(LeaveOneOut),
+            false => selector.cross_validator(Predefined::new(job.fold)),
+        };
+        selector.select(&Dataset::regression(job.x, job.y)?)
+    })
+}
+
 fn run(workload: &str, job: Job) -> heldout::Result<Answer> {
+    let grid = job.grid.clone();
     match workload {
+        "poly" | "poly_loo" => time_regression(
+            job,
+            Polynomial::degrees(grid.iter().map(|&degree| degree as usize)),
+            workload == "poly_loo",
+        ),
+        "ridge" => time_regression(job, Ridge::penalties(grid), false),
+        "ridge_loo" => time_regression(job, Ridge::penalties(grid).unscaled(), true),
+        "lasso" | "lasso_wide" => time_regression(job, Lasso::penalties(grid).unscaled(), false),
         _ => Err(heldout::Error::custom(format!("there is no workload {workload:?}"))),
     }
 }

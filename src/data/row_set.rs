@@ -16,9 +16,7 @@ pub(crate) struct Partition {
 impl Partition {
     /// Every value in `part_of_row` must be below `parts`.
     pub fn new(part_of_row: Vec<u32>, parts: usize) -> Self {
-        let mut starts = count_codes(&part_of_row, parts);
-        starts.insert(0, 0);
-        (0..parts).for_each(|part| starts[part + 1] += starts[part]);
+        let starts = starts_of(&part_of_row, parts);
         Self { part_of_row, starts, by_part: OnceLock::new() }
     }
 
@@ -48,9 +46,9 @@ impl Partition {
     }
 
     /// Where each part starts and the last ends, and the rows of `stretch` sorted by part.
-    pub fn sort_stretch(&self, stretch: std::ops::Range<usize>) -> (Vec<usize>, Vec<usize>) {
+    pub fn sort_stretch(&self, stretch: Range<usize>) -> (Vec<usize>, Vec<usize>) {
         let parts = &self.part_of_row[stretch.clone()];
-        let starts = Self::new(parts.to_vec(), self.parts()).starts;
+        let starts = starts_of(parts, self.parts());
         let (mut next, mut sorted) = (starts.clone(), vec![0; parts.len()]);
         for (row, &part) in stretch.zip(parts) {
             sorted[next[part as usize]] = row;
@@ -64,6 +62,14 @@ impl Partition {
         let by_part = self.by_part.get_or_init(|| self.sort_stretch(0..self.part_of_row.len()).1);
         &by_part[self.starts[part]..self.starts[part + 1]]
     }
+}
+
+/// Where each part would start, and the last end, if the rows were sorted by part.
+fn starts_of(part_of_row: &[u32], parts: usize) -> Vec<usize> {
+    let mut starts = count_codes(part_of_row, parts);
+    starts.insert(0, 0);
+    (0..parts).for_each(|part| starts[part + 1] += starts[part]);
+    starts
 }
 
 /// How often each of `0..bound` occurs in `codes`.
