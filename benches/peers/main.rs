@@ -63,6 +63,15 @@ where
     })
 }
 
+/// Times from the labels and scores to the area, with the input checks.
+fn time_auc(job: &Job) -> heldout::Result<Answer> {
+    use heldout::metric::{Metric, RocAuc, Truth};
+    let start = Instant::now();
+    let outcomes = Truth::labels(job.y.iter().map(|&y| y > 0.0)).scores_of(true, job.x.column(0))?;
+    let area = RocAuc::of(true).score(&outcomes)?;
+    Ok((start.elapsed().as_secs_f64(), vec![area]))
+}
+
 fn run(workload: &str, job: Job) -> heldout::Result<Answer> {
     let grid = job.grid.clone();
     match workload {
@@ -74,6 +83,7 @@ fn run(workload: &str, job: Job) -> heldout::Result<Answer> {
         "ridge" => time_regression(job, Ridge::penalties(grid), false),
         "ridge_loo" => time_regression(job, Ridge::penalties(grid).unscaled(), true),
         "lasso" | "lasso_wide" => time_regression(job, Lasso::penalties(grid).unscaled(), false),
+        "auc" => time_auc(&job),
         _ => Err(heldout::Error::custom(format!("there is no workload {workload:?}"))),
     }
 }

@@ -1,6 +1,6 @@
 //! Order statistics of the absolute errors.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::mean_loss::scored_by_tallies;
 use super::regression::{absolute_error, each_row};
@@ -92,9 +92,9 @@ fn median_error(outcomes: &Outcomes<'_, Regression>) -> Option<f64> {
     let (first, below) = reach(cells.iter().copied(), 0.0, halves[0])?;
     let (last, _) = reach(cells.iter().copied(), 0.0, halves[1])?;
 
-    let is_central = |row: &usize| (first..=last).contains(&cell(*row)) && outcomes.weight(*row) > 0.0;
-    let gather =
-        |rows: std::ops::Range<usize>| rows.filter(is_central).map(|row| (bits(row), outcomes.weight(row))).collect();
+    // One comparison, since a branch on either bound alone would go both ways at random.
+    let is_central = |row: &usize| cell(*row).wrapping_sub(first) <= last - first && outcomes.weight(*row) > 0.0;
+    let gather = |rows: Range<usize>| rows.filter(is_central).map(|row| (bits(row), outcomes.weight(row))).collect();
     let mut central: Vec<(u64, f64)> = sum::reduce(len, sum::CHUNK, gather, sum::joined);
     central.sort_unstable_by_key(|&(bits, _)| bits);
     let error_at = |half| {

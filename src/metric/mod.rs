@@ -14,6 +14,7 @@
 mod classes;
 mod counts;
 mod extremes;
+mod logarithm;
 mod mean_loss;
 mod misclassification;
 mod outcomes;

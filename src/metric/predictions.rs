@@ -1,5 +1,8 @@
-use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
+use std::ops::Range;
 
+use ndarray::{Array2, ArrayView2, Axis};
+
+use super::sum;
 use crate::data::{Classification, Float, RowSet, Targets, Task, first_non_finite};
 use crate::error::ModelError;
 
@@ -23,7 +26,7 @@ impl Predictions<Classification> {
     /// From rows × classes of scores that are higher for likelier classes, such as margins.
     pub fn from_scores(scores: Array2<f64>) -> Self {
         let scores = f64::widen(scores);
-        let values = scores.rows().into_iter().map(likeliest).collect();
+        let values = likeliest(scores.view());
         Self { values, scores: Some(scores), are_probabilities: false }
     }
 
@@ -91,10 +94,15 @@ impl<T: Task> Predictions<T> {
     }
 }
 
-/// The class with the highest score, the first if tied.
-pub(super) fn likeliest(scores: ArrayView1<'_, f64>) -> u32 {
+/// Each row's class with the highest score, the first if tied. `scores` is row-major.
+pub(super) fn likeliest(scores: ArrayView2<'_, f64>) -> Vec<u32> {
+    let (cells, classes) = (scores.to_slice().expect("scores are row-major"), scores.ncols());
     let better = |best: (u32, f64), (class, &score): (u32, &f64)| if score > best.1 { (class, score) } else { best };
-    (0..).zip(scores).fold((0, f64::NEG_INFINITY), better).0
+    sum::values(scores.nrows(), &|rows, codes: &mut [u32]| {
+        for (code, row) in codes.iter_mut().zip(rows) {
+            *code = (0..).zip(&cells[row * classes..][..classes]).fold((0, f64::NEG_INFINITY), better).0;
+        }
+    })
 }
 
 /// Checks that no score is NaN, and that probabilities are distributions. `cells` is rows × classes, row-major.
@@ -107,10 +115,12 @@ pub(super) fn check_scores(
     if let Some(cell) = first_non_finite(cells).and_then(|_| cells.iter().position(|score| score.is_nan())) {
         return Err(ModelError::InvalidPrediction { row: id(cell / classes), value: f64::NAN });
     }
+    let row = |row: usize| &cells[row * classes..][..classes];
+    let first_invalid = |mut rows: Range<usize>| rows.find(|&at| !is_distribution(row(at)));
     if are_probabilities
-        && let Some((row, values)) = cells.chunks_exact(classes).enumerate().find(|(_, row)| !is_distribution(row))
+        && let Some(at) = sum::reduce(cells.len() / classes.max(1), sum::CHUNK, first_invalid, Option::or)
     {
-        return Err(ModelError::InvalidProbabilities { row: id(row), values: values.to_vec() });
+        return Err(ModelError::InvalidProbabilities { row: id(at), values: row(at).to_vec() });
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::logarithm::{ln, ln_1p};
 use super::mean_loss::{MeanLoss, mean_loss_metric};
 use super::sum::{Fill, pairwise};
 use super::{Direction, Outcomes};
@@ -120,11 +121,15 @@ impl MeanLoss<Regression> for MeanSquaredLogError {
     }
 
     fn losses(&self, outcomes: &Outcomes<'_, Regression>) -> Result<impl Fill> {
-        Ok(each_row(outcomes, |truth, predicted| {
-            // ln(larger / smaller) takes one logarithm, and does not cancel.
-            let smaller = 1.0 + truth.min(predicted);
-            if smaller > 0.0 { ((truth - predicted).abs() / smaller).ln_1p().powi(2) } else { f64::NAN }
-        }))
+        Ok(each_row(
+            outcomes,
+            #[inline(always)]
+            |truth, predicted| {
+                // ln(larger / smaller) takes one logarithm, and does not cancel.
+                let smaller = 1.0 + truth.min(predicted);
+                if smaller > 0.0 { ln_1p((truth - predicted).abs() / smaller).powi(2) } else { f64::NAN }
+            },
+        ))
     }
 }
 
@@ -140,10 +145,18 @@ impl MeanLoss<Regression> for PoissonDeviance {
     }
 
     fn losses(&self, outcomes: &Outcomes<'_, Regression>) -> Result<impl Fill> {
-        Ok(each_row(outcomes, |truth, predicted| {
-            let log = if truth == 0.0 { 0.0 } else { (truth / predicted).ln() };
-            if truth >= 0.0 && predicted > 0.0 { 2.0 * (truth * log + (predicted - truth)).max(0.0) } else { f64::NAN }
-        }))
+        Ok(each_row(
+            outcomes,
+            #[inline(always)]
+            |truth, predicted| {
+                let log = if truth == 0.0 { 0.0 } else { ln(truth / predicted) };
+                if truth >= 0.0 && predicted > 0.0 {
+                    2.0 * (truth * log + (predicted - truth)).max(0.0)
+                } else {
+                    f64::NAN
+                }
+            },
+        ))
     }
 }
 
@@ -159,10 +172,14 @@ impl MeanLoss<Regression> for GammaDeviance {
     }
 
     fn losses(&self, outcomes: &Outcomes<'_, Regression>) -> Result<impl Fill> {
-        Ok(each_row(outcomes, |truth, predicted| {
-            let ratio = truth / predicted;
-            if truth > 0.0 && predicted > 0.0 { 2.0 * (ratio - 1.0 - ratio.ln()) } else { f64::NAN }
-        }))
+        Ok(each_row(
+            outcomes,
+            #[inline(always)]
+            |truth, predicted| {
+                let ratio = truth / predicted;
+                if truth > 0.0 && predicted > 0.0 { 2.0 * (ratio - 1.0 - ln(ratio)) } else { f64::NAN }
+            },
+        ))
     }
 }
 

@@ -20,8 +20,15 @@ impl<F: Fn(Range<usize>, &mut [f64]) + Sync> Fill for F {}
 /// `value` of each row's truth and prediction.
 pub(super) fn pairwise<V: Copy + Sync>(truth: &[V], predicted: &[V], value: impl Fn(V, V) -> f64 + Sync) -> impl Fill {
     move |rows: Range<usize>, values: &mut [f64]| {
-        let pairs = truth[rows.clone()].iter().zip(&predicted[rows]);
-        values.iter_mut().zip(pairs).for_each(|(slot, (&truth, &predicted))| *slot = value(truth, predicted));
+        let (truth, predicted) = (&truth[rows.clone()], &predicted[rows]);
+        pulp::Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                for ((slot, &truth), &predicted) in values.iter_mut().zip(truth).zip(predicted) {
+                    *slot = value(truth, predicted);
+                }
+            },
+        );
     }
 }
 
@@ -60,8 +67,8 @@ pub(super) fn map_each<R: Send>(count: usize, work: impl Fn(usize) -> R + Sync) 
 }
 
 /// Every row's value.
-pub(super) fn values(len: usize, fill: &dyn Fill) -> Vec<f64> {
-    let mut values = vec![0.0; len];
+pub(super) fn values<V: Copy + Default + Send>(len: usize, fill: &(dyn Fn(Range<usize>, &mut [V]) + Sync)) -> Vec<V> {
+    let mut values = vec![V::default(); len];
     if len <= CHUNK {
         fill(0..len, &mut values);
     } else {

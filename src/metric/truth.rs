@@ -3,10 +3,10 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 use ndarray::{Array2, ArrayView1, AsArray, Axis, CowArray, Ix2};
 
-use super::Outcomes;
 use super::classes::{class_code, unknown_class};
 use super::outcomes::ScoreKind;
 use super::predictions::{check_scores, likeliest};
+use super::{Outcomes, sum};
 use crate::data::{
     Classification, Float, Label, Regression, Task, check_targets, check_weights, encode_labels, first_non_finite,
     label_name,
@@ -159,7 +159,11 @@ impl<'a, L: Label> Truth<'a, Classification, L> {
             return Err(MetricError::NotTwoClasses { classes: self.classes.len() }.into());
         }
         let is_first = class_code(&label_name(&class), &names(&self.classes))? == 0;
-        let rows: Vec<[f64; 2]> = given.iter().map(|&p| if is_first { [p, 1.0 - p] } else { [1.0 - p, p] }).collect();
+        let rows = sum::values(given.len(), &|rows, pairs: &mut [[f64; 2]]| {
+            for (pair, &p) in pairs.iter_mut().zip(&given[rows]) {
+                *pair = if is_first { [p, 1.0 - p] } else { [1.0 - p, p] };
+            }
+        });
         self.scored(Array2::from(rows).into(), ScoreKind::Probabilities)
     }
 
@@ -188,7 +192,7 @@ impl<'a, L: Label> Truth<'a, Classification, L> {
         }
         let cells = scores.as_slice().expect("scores are row-major");
         check_scores(cells, found, kind == ScoreKind::Probabilities, &|row| row)?;
-        let predicted = if is_whole { scores.rows().into_iter().map(likeliest).collect() } else { Cow::default() };
+        let predicted = if is_whole { likeliest(scores.view()).into() } else { Cow::default() };
         let classes = names(&self.classes);
         Ok(Outcomes { scores: Some((scores, kind)), ..self.beside(predicted, classes) })
     }
