@@ -15,7 +15,7 @@ fn echo() -> impl Model<Classification, Fitted: Send + Sync> + Send + Sync {
         "Echo",
         |_| Ok(()),
         |(), inputs| {
-            let x = inputs.x().index_axis_move(Axis(1), 0);
+            let x = inputs.x()?.index_axis_move(Axis(1), 0);
             Ok(Predictions::from_probabilities(Array2::from(x.iter().map(|&p| [1.0 - p, p]).collect::<Vec<_>>())))
         },
     )
