@@ -2,6 +2,8 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use twofloat::TwoFloat;
+
 use super::mean_loss::scored_by_tallies;
 use super::regression::{absolute_error, each_row};
 use super::{Additive, Direction, Metric, Outcomes, Tally, sum};
@@ -86,8 +88,9 @@ fn median_error(outcomes: &Outcomes<'_, Regression>) -> Option<f64> {
     let cell = |row: usize| (bits(row) >> (63 - width)) as usize;
     let cells = sum::histogram(len, outcomes.weights(), 1 << width, |cells, row, weight| cells[cell(row)] += weight);
     let total = sum::total(&cells);
-    // Weights such as 0.1 divide evenly only up to the rounding of their sums.
-    let slack = if outcomes.weights().is_some() { total * f64::EPSILON * (len as f64).sqrt() } else { 0.0 };
+    // Weights such as 0.1 divide evenly only up to the rounding of their sums, which grows with their length.
+    let terms = len.min(sum::histogram_run(cells.len())) as f64;
+    let slack = if outcomes.weights().is_some() { total * f64::EPSILON * terms / 2.0 } else { 0.0 };
     let halves = [total / 2.0 - slack, (total / 2.0 + slack).next_up()];
     let (first, below) = reach(cells.iter().copied(), 0.0, halves[0])?;
     let (last, _) = reach(cells.iter().copied(), 0.0, halves[1])?;
@@ -106,11 +109,11 @@ fn median_error(outcomes: &Outcomes<'_, Regression>) -> Option<f64> {
 
 /// The first positive weight that brings `start` up to `goal`, or else the last one, and the sum before it.
 fn reach(weights: impl Iterator<Item = f64>, start: f64, goal: f64) -> Option<(usize, f64)> {
-    let (mut sum, mut found) = (start, None);
+    let (mut sum, mut found) = (TwoFloat::from(start), None);
     for (position, weight) in weights.enumerate().filter(|&(_, weight)| weight > 0.0) {
-        found = Some((position, sum));
+        found = Some((position, sum.hi()));
         sum += weight;
-        if sum >= goal {
+        if sum.hi() >= goal {
             break;
         }
     }

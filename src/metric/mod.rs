@@ -18,6 +18,7 @@ mod logarithm;
 mod mean_loss;
 mod misclassification;
 mod outcomes;
+mod pointers;
 mod predictions;
 mod probability;
 mod ranking;

@@ -148,8 +148,12 @@ pub(super) fn histogram(
         sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
         sums
     };
-    // A task has more rows than cells, so that merging tables never costs more than filling them.
-    reduce(len, CHUNK.max(4 * cells), count, merge)
+    reduce(len, histogram_run(cells), count, merge)
+}
+
+/// The rows that fill one table: more than its cells, so that merging tables never costs more than filling them.
+pub(super) fn histogram_run(cells: usize) -> usize {
+    CHUNK.max(4 * cells)
 }
 
 /// One list after the other, as a `merge` for [`reduce`].

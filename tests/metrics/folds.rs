@@ -74,7 +74,7 @@ fn auc_is_refused_before_any_fit_where_a_fold_lacks_a_class() -> Result<()> {
         (RocAuc::of("well"), "outside class \"well\""),
         (RocAuc::macro_average(), "of class \"ill\""),
     ] {
-        let refusal = message(cross_validate(never_fitted(), &data, KFold::new(5), metric.clone()));
+        let refusal = message(cross_validate(never_fitted(), &data, KFold::new(5), &metric));
         assert!(refusal.ends_with(&format!("{lacking}; the data has 2, so at most 2 folds would work")), "{refusal}");
         assert_eq!(cross_validate(Constant, &data, KFold::new(2), metric)?.validation_score(), 0.5);
     }
@@ -103,5 +103,16 @@ fn a_row_metric_sees_each_rows_original_position() -> Result<()> {
     });
     assert_eq!(saved.direction(), Direction::Maximise);
     assert_eq!(echoed(&[1, 1, 0, 1], &[0.0, 1.0, 1.0, 1.0], &[1, 0, 1, 0], saved)?, 1010.0 / 4.0);
+    Ok(())
+}
+
+#[test]
+fn r_squared_is_undefined_for_a_constant_truth_where_least_squares_skips_its_predictions() -> Result<()> {
+    let rows = 300_000;
+    let x: Vec<f64> = (0..rows).map(|row| row as f64).collect();
+    let data = Dataset::regression(column(&x), vec![0.1; rows])?;
+    let selection =
+        ModelSelector::new(MeanSquaredError).report(RSquared).candidates(Polynomial::degrees(1..=2)).select(&data)?;
+    assert!(message(selection.best().validation_score_by(RSquared)).ends_with("the truth is the same in every row"));
     Ok(())
 }
