@@ -2,6 +2,7 @@
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
+pub mod conformance;
 pub mod data;
 pub mod error;
 pub mod guide;

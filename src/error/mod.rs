@@ -1,5 +1,6 @@
 //! Everything that can go wrong, as one enum per area inside [`Error`].
 
+mod conformance;
 mod csv;
 mod data;
 mod journal;
@@ -16,6 +17,7 @@ mod test_set;
 use std::fmt;
 use std::sync::Arc;
 
+pub use conformance::{Check, ConformanceError};
 pub use csv::{CellProblem, CsvError};
 pub use data::DataError;
 pub use journal::JournalError;
@@ -74,6 +76,9 @@ pub enum Error {
     /// A ledger does not let the test set open.
     #[error(transparent)]
     Ledger(#[from] LedgerError),
+    /// A model, metric or cross-validator failed a conformance check.
+    #[error(transparent)]
+    Conformance(#[from] ConformanceError),
     /// An error from your own code. `downcast_ref` gets its type back.
     #[error(transparent)]
     Custom(Arc<dyn std::error::Error + Send + Sync>),

@@ -12,6 +12,7 @@
 //! ```
 
 mod classes;
+mod constrained;
 mod counts;
 mod extremes;
 mod logarithm;
@@ -30,6 +31,7 @@ mod tally;
 mod truth;
 mod variance;
 
+pub use constrained::Constrained;
 pub use counts::{
     BalancedAccuracy, ClassReport, ClassRow, CohensKappa, ConfusionMatrix, FScore, FalseNegativeRate,
     FalsePositiveRate, Jaccard, MatthewsCorrelation, NegativePredictiveValue, Precision, Recall, Share, Specificity,

@@ -1,6 +1,9 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use crate::data::{Rows, Task};
+use crate::error::{ModelError, Result};
+
 /// The value of a hyperparameter.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Value {
@@ -127,6 +130,14 @@ impl Description {
     /// [`Rows::raw_x`](crate::data::Rows::raw_x). Data read from a file then reaches it with no default preprocessing.
     pub fn reads_raw_features(self) -> Self {
         Self { reads_raw_features: true, ..self }
+    }
+
+    /// Refuses a model that would ignore the weights of `rows` without saying so.
+    pub(crate) fn check_weights<T: Task>(&self, rows: &Rows<T>) -> Result<()> {
+        if rows.has_weights() && self.weights == WeightUse::Unstated {
+            return Err(ModelError::IgnoresWeights { model: self.to_string() }.into());
+        }
+        Ok(())
     }
 
     /// The name without hyperparameters.

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use super::family::{one_each, read_raw};
 use super::preprocess::{Chain, FittedPipeline, needs_default_steps};
 use super::shortcut::{Plan, Shortcut};
-use super::{Description, Family, Predictor, WeightUse, fit_one};
+use super::{Description, Family, Predictor, fit_one};
 use crate::data::{Inputs, Rows, Task};
-use crate::error::{ModelError, Result, catch_panic};
+use crate::error::{Result, catch_panic};
 use crate::metric::Predictions;
 
 pub(crate) type AnyPredictor<'m, T> = Arc<dyn Predictor<T> + Send + Sync + 'm>;
@@ -34,10 +34,7 @@ pub(crate) trait ErasedFamily<'m, T: Task>: Send + Sync {
 
     /// Refuses a member that would ignore the weights of `rows` without saying so.
     fn check_weights(&self, description: &Description, rows: &Rows<T>) -> Result<()> {
-        if rows.has_weights() && description.weights == WeightUse::Unstated {
-            return Err(ModelError::IgnoresWeights { model: description.to_string() }.into());
-        }
-        Ok(())
+        description.check_weights(rows)
     }
 }
 

@@ -96,7 +96,7 @@ pub(crate) fn fit_one<T: Task, F: Family<T>>(family: &F, rows: &Rows<T>, member:
 }
 
 /// `results`, if there are as many as were asked for.
-pub(super) fn one_each<R>(what: &'static str, results: Vec<R>, expected: usize) -> Result<Vec<R>> {
+pub(crate) fn one_each<R>(what: &'static str, results: Vec<R>, expected: usize) -> Result<Vec<R>> {
     match results.len() {
         found if found == expected => Ok(results),
         found => Err(ModelError::WrongCount { what, found, expected }.into()),

@@ -5,12 +5,14 @@ mod description;
 mod erased;
 mod family;
 mod fitted_model;
+mod forward;
 mod knn;
 mod linear;
 mod logistic;
 mod named_rows;
 mod own;
 mod preprocess;
+mod rare;
 mod scaling;
 pub(crate) mod shortcut;
 mod terms;
@@ -33,13 +35,15 @@ pub use preprocess::{
     Clip, FittedClip, FittedImpute, FittedOneHot, FittedPipeline, FittedPolynomialTerms, FittedScale,
     FittedTopFeatures, Impute, OneHot, Pipeline, PolynomialTerms, Scale, Step, TopFeatures, Transform,
 };
+pub use rare::{ClassWeighted, FittedThreshold, Resampled, Threshold, Thresholds};
 pub use tree::{FittedTree, Tree, TreeFamily, TreeNode, TreeSplit};
 pub use unweighted::Unweighted;
 
 pub(crate) use description::WeightUse;
 pub(crate) use erased::{AnyFamily, AnyPredictor, predict_checked};
-pub(crate) use family::{MOST_CANDIDATES, Single, fit_one};
+pub(crate) use family::{MOST_CANDIDATES, Single, fit_one, one_each};
 pub(crate) use own::ThreadBound;
+pub(crate) use preprocess::Chain;
 
 use std::any::Any;
 

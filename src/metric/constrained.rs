@@ -1,0 +1,151 @@
+//! One metric, under a bound on another.
+
+use std::marker::PhantomData;
+use std::ops::RangeInclusive;
+
+use super::{Additive, Direction, Metric, Needs, Outcomes, Pooling, Tally};
+use crate::data::{Structure, Task};
+use crate::error::{Error, MetricError, Result};
+use crate::split::Folds;
+
+/// One metric, among the candidates that keep another within a bound: say, the best recall at a precision of 0.9.
+///
+/// Where the bound holds, the score is the objective's. Where it does not, the score lies beyond the worst that the
+/// objective can give, by the amount missed: a recall of −0.05 is a precision of 0.85. So candidates that meet the
+/// bound rank first, and the others by how near they come. If the objective has no worst value, a miss is infinitely
+/// bad. An undefined constraint, such as the precision of no predictions, misses by as much as it can.
+///
+/// The bound is checked on all validation rows together. New rows can still miss it, so leave a margin.
+///
+/// ```
+/// use heldout::metric::{Constrained, Metric, Precision, Recall, Truth};
+///
+/// let outcomes = Truth::labels([1, 1, 1, 1, 0]).predicted([1, 1, 1, 0, 1])?;
+/// assert_eq!(Constrained::new(Recall::of(1), Precision::of(1), 0.7).score(&outcomes)?, 0.75);
+/// assert_eq!(Constrained::new(Recall::of(1), Precision::of(1), 1.0).score(&outcomes)?, -0.25);
+/// # Ok::<(), heldout::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Constrained<T, O, C> {
+    objective: O,
+    constraint: C,
+    bound: f64,
+    task: PhantomData<T>,
+}
+
+impl<T: Task, O: Metric<T>, C: Metric<T>> Constrained<T, O, C> {
+    /// Scores by `objective`, provided that `constraint` is no worse than `bound`.
+    pub fn new(objective: O, constraint: C, bound: f64) -> Self {
+        Self { objective, constraint, bound, task: PhantomData }
+    }
+
+    /// How far a `value` of the constraint falls short of the bound. It is not positive if the bound holds.
+    fn shortfall(&self, value: f64) -> f64 {
+        let direction = self.constraint.direction();
+        direction.as_loss(value) - direction.as_loss(self.bound)
+    }
+
+    fn check_bound(&self) -> Result<(), MetricError> {
+        let is_valid = self.bound.is_finite() && self.constraint.range().contains(&self.bound);
+        MetricError::check("the bound", self.bound, is_valid, "a value that the constraint can take")
+    }
+
+    fn combine(&self, objective: impl FnOnce() -> Result<f64>, constraint: Result<f64>) -> Result<f64> {
+        self.check_bound()?;
+        match constraint {
+            Ok(value) if self.shortfall(value) <= 0.0 => objective(),
+            Ok(value) => Ok(self.missed(value)),
+            Err(Error::Metric(MetricError::Undefined { .. })) => Ok(self.missed(worst(&self.constraint))),
+            Err(other) => Err(other),
+        }
+    }
+
+    /// The score when the constraint has a `value` beyond the bound.
+    fn missed(&self, value: f64) -> f64 {
+        worst(&self.objective) + self.objective.direction().as_loss(self.shortfall(value))
+    }
+
+    fn sums(&self) -> Result<[&dyn Additive<T>; 2], MetricError> {
+        match (self.objective.pooling(), self.constraint.pooling()) {
+            (Pooling::Tallies(objective), Pooling::Tallies(constraint)) => Ok([objective, constraint]),
+            _ => Err(MetricError::Undefined { metric: self.name(), reason: "a part keeps no tallies".to_owned() }),
+        }
+    }
+}
+
+fn worst<T: Task>(metric: &impl Metric<T>) -> f64 {
+    match metric.direction() {
+        Direction::Minimise => *metric.range().end(),
+        Direction::Maximise => *metric.range().start(),
+    }
+}
+
+impl<T: Task, O: Metric<T>, C: Metric<T>> Metric<T> for Constrained<T, O, C> {
+    fn name(&self) -> String {
+        let relation = if self.constraint.direction() == Direction::Maximise { ">=" } else { "<=" };
+        format!("{} at {} {relation} {}", self.objective.name(), self.constraint.name(), self.bound)
+    }
+
+    fn direction(&self) -> Direction {
+        self.objective.direction()
+    }
+
+    fn score(&self, outcomes: &Outcomes<'_, T>) -> Result<f64> {
+        self.combine(|| self.objective.score(outcomes), self.constraint.score(outcomes))
+    }
+
+    fn needs(&self) -> Needs {
+        self.objective.needs().max(self.constraint.needs())
+    }
+
+    fn pooling(&self) -> Pooling<'_, T> {
+        self.sums().map_or(Pooling::Rows, |_| Pooling::Tallies(self))
+    }
+
+    fn check_folds(&self, rows: &Structure, folds: &Folds) -> Result<()> {
+        self.check_bound()?;
+        for part in [&self.objective as &dyn Metric<T>, &self.constraint] {
+            if folds.len() > 1 && matches!(part.pooling(), Pooling::MeanOfFolds) {
+                let reason = format!("{} is scored fold by fold, and a bound needs the rows together", part.name());
+                return Err(MetricError::Undefined { metric: self.name(), reason }.into());
+            }
+            part.check_folds(rows, folds)?;
+        }
+        Ok(())
+    }
+
+    fn range(&self) -> RangeInclusive<f64> {
+        let (range, farthest) = (self.objective.range(), self.missed(worst(&self.constraint)));
+        range.start().min(farthest)..=range.end().max(farthest)
+    }
+}
+
+/// Both tallies as one: the length of the first, then the sums of each.
+fn join([first, second]: [Tally; 2]) -> Tally {
+    Tally([vec![first.0.len() as f64], first.0, second.0].concat())
+}
+
+fn part(joined: &Tally) -> [Tally; 2] {
+    let (first, second) = joined.0[1..].split_at(joined.0[0] as usize);
+    [Tally(first.to_vec()), Tally(second.to_vec())]
+}
+
+impl<T: Task, O: Metric<T>, C: Metric<T>> Additive<T> for Constrained<T, O, C> {
+    fn tally(&self, outcomes: &Outcomes<'_, T>) -> Result<Tally> {
+        let [objective, constraint] = self.sums()?;
+        Ok(join([objective.tally(outcomes)?, constraint.tally(outcomes)?]))
+    }
+
+    fn finish(&self, tally: &Tally, classes: &[String]) -> Result<f64> {
+        let ([objective, constraint], [first, second]) = (self.sums()?, part(tally));
+        self.combine(|| objective.finish(&first, classes), constraint.finish(&second, classes))
+    }
+
+    fn merge(&self, total: &mut Tally, other: &Tally) {
+        let mut totals = part(total);
+        for ((sums, total), other) in self.sums().into_iter().flatten().zip(&mut totals).zip(&part(other)) {
+            sums.merge(total, other);
+        }
+        *total = join(totals);
+    }
+}

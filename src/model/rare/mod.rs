@@ -1,0 +1,11 @@
+//! Wrappers for rare classes. They change fitting or the decision, never the scoring.
+
+mod class_weighted;
+mod resampled;
+mod threshold;
+mod thresholds;
+
+pub use class_weighted::ClassWeighted;
+pub use resampled::Resampled;
+pub use threshold::{FittedThreshold, Threshold};
+pub use thresholds::Thresholds;
