@@ -16,8 +16,10 @@ fn main() -> heldout::Result<()> {
 
     // A missed cancer is worse than a false alarm, so rank by F2, which leans towards recall.
     let f2 = FScore::of(MALIGNANT).beta(2.0);
-    let (selection, test) =
-        ModelSelector::new(&f2).candidates(Logistic::penalties([1.0, 0.1, 0.01, 0.001])).run(data)?;
+    let (selection, test) = ModelSelector::new(&f2)
+        .splitter(Holdout::fraction(0.3))
+        .candidates(Logistic::penalties([1.0, 0.1, 0.01, 0.001]))
+        .run(data)?;
     println!("{selection}\n");
 
     let report = test.evaluate(&selection)?;

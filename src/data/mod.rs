@@ -27,7 +27,7 @@ pub use task::{Classification, Regression, Targets, Task};
 
 pub(crate) use input::{check_targets, check_weights, first_non_finite};
 pub(crate) use labels::{Labels, encode_labels, label_name, number_keys};
-pub(crate) use schema::distinct_names;
 pub(crate) use row_set::{Partition, count_codes, positions_where};
+pub(crate) use schema::distinct_names;
 pub(crate) use structure::TargetColumn;
 pub(crate) use table::Table;

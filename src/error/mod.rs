@@ -27,8 +27,8 @@ pub use model::ModelError;
 pub use preprocess::PreprocessError;
 pub use search::SearchError;
 pub use select::SelectError;
-pub use stats::StatsError;
 pub use split::{Flaw, SplitError};
+pub use stats::StatsError;
 pub use test_set::TestSetError;
 
 /// The result of a fallible call in this crate.

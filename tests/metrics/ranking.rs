@@ -21,7 +21,8 @@ fn by_sorting(flags: &[bool], scores: &[f64], weights: &[f64]) -> (f64, f64, usi
 
 #[test]
 fn areas_equal_those_of_a_plain_sort() -> heldout::Result<()> {
-    let kinds: [(&str, fn(&mut Draws) -> f64); 7] = [
+    type Draw = fn(&mut Draws) -> f64;
+    let kinds: [(&str, Draw); 7] = [
         ("margins", |draws| draws.normal()),
         ("few values", |draws| draws.below(7) as f64),
         ("constant", |_| 0.5),
