@@ -4,6 +4,7 @@
 
 pub mod conformance;
 pub mod data;
+pub mod diagnose;
 pub mod error;
 pub mod guide;
 pub mod metric;

@@ -29,6 +29,13 @@ impl<L: Clone> Labels<Classification, L> {
     }
 }
 
+impl<T: Task> Labels<T, T::Target> {
+    /// Leaves targets as models see them.
+    pub fn codes() -> Self {
+        Self { classes: Arc::new([]), decode: |target, _| target }
+    }
+}
+
 impl<T: Task, L> Labels<T, L> {
     pub fn classes(&self) -> &[L] {
         &self.classes

@@ -3,6 +3,7 @@
 mod conformance;
 mod csv;
 mod data;
+mod diagnose;
 mod journal;
 pub(crate) mod ledger;
 mod metric;
@@ -20,6 +21,7 @@ use std::sync::Arc;
 pub use conformance::{Check, ConformanceError};
 pub use csv::{CellProblem, CsvError};
 pub use data::DataError;
+pub use diagnose::DiagnoseError;
 pub use journal::JournalError;
 pub use ledger::LedgerError;
 pub use metric::MetricError;
@@ -67,6 +69,9 @@ pub enum Error {
     /// A journal cannot be used.
     #[error(transparent)]
     Journal(#[from] JournalError),
+    /// A diagnosis cannot be made as asked.
+    #[error(transparent)]
+    Diagnose(#[from] DiagnoseError),
     /// The test set does not suit the selection.
     #[error(transparent)]
     TestSet(#[from] TestSetError),

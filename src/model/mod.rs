@@ -40,7 +40,7 @@ pub use tree::{FittedTree, Tree, TreeFamily, TreeNode, TreeSplit};
 pub use unweighted::Unweighted;
 
 pub(crate) use description::WeightUse;
-pub(crate) use erased::{AnyFamily, AnyPredictor, predict_checked};
+pub(crate) use erased::{AnyFamily, AnyPredictor, ErasedFamily, predict_checked};
 pub(crate) use family::{MOST_CANDIDATES, Single, fit_one, one_each};
 pub(crate) use own::ThreadBound;
 pub(crate) use preprocess::Chain;

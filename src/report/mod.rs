@@ -1,8 +1,11 @@
 //! How results are shown.
 
+mod audit;
 mod confusion;
 mod csv_summary;
+mod curves;
 mod dropped;
+mod folds;
 mod ledger;
 mod number;
 #[cfg(feature = "indicatif")]

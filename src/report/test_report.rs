@@ -105,6 +105,7 @@ impl<T: Task, L, K> fmt::Display for Report<'_, T, L, K> {
         let intervals = intervals(self);
         writeln!(f, "{winner} on {rows}\n\n{}", scores_table(self, &intervals))?;
         verdict_lines(self, &intervals).iter().try_for_each(|line| write!(f, "\n{}", inert(line)))?;
+        super::audit::leak_lines(self).iter().try_for_each(|line| write!(f, "\n{line}"))?;
         self.other_openings().into_iter().try_for_each(|others| write!(f, "\n{}", looks(others)))?;
         self.ignored.iter().try_for_each(|what| write!(f, "\nThe test split ignores the data's {what}, as asked."))?;
         overrides(&self.selection).iter().try_for_each(|note| write!(f, "\n{note}"))?;

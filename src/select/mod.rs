@@ -14,6 +14,7 @@ mod monitor;
 mod observer;
 mod racing;
 mod record;
+mod rescore;
 mod round;
 mod rules;
 mod scored;

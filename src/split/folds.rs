@@ -111,7 +111,7 @@ impl Folds {
         if self.is_empty() {
             return Err(SplitError::TooFewFolds { folds: 0, least: 1 }.into());
         }
-        let rows = self.ignored.strip(rows);
+        let rows = self.obeyed(rows);
         match &self.layout {
             Layout::Partitions(partitions) => (partitions.iter().enumerate())
                 .try_for_each(|(repeat, partition)| check_partition(partition, repeat * partition.parts(), &rows)),
@@ -124,6 +124,11 @@ impl Folds {
                 .enumerate()
                 .try_for_each(|(number, fold)| check_fold(&fold, &rows).map_err(|flaw| flaw.at(Some(number)))),
         }
+    }
+
+    /// `rows` without the structure that these folds ignore.
+    pub(crate) fn obeyed(&self, rows: &Structure) -> Structure {
+        self.ignored.strip(rows)
     }
 
     /// The declared structure that the user chose to ignore: any of "groups", "times" and "classes".

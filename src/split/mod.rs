@@ -29,6 +29,7 @@ mod leave_one_out;
 mod predefined;
 mod repeated_holdout;
 mod strata;
+mod summary;
 mod time_windows;
 mod timeline;
 mod verify;
@@ -43,6 +44,7 @@ pub use k_fold::KFold;
 pub use leave_one_out::{LeaveOneGroupOut, LeaveOneOut};
 pub use predefined::Predefined;
 pub use repeated_holdout::RepeatedHoldout;
+pub use summary::{FoldSummary, FoldsSummary};
 pub use time_windows::TimeWindows;
 
 use crate::data::Structure;

@@ -3,6 +3,7 @@
 mod align;
 mod hold_out;
 mod interval;
+mod leaks;
 #[cfg(feature = "serde")]
 mod ledger;
 mod report;

@@ -1,0 +1,46 @@
+use ndarray::{Array1, ArrayView1, Axis};
+
+use crate::data::{ColumnKind, Dataset, Table, Targets};
+use crate::model::{Linear, Model};
+
+/// A fit is exact if its residuals spread less than this share of the target, which allows for rounding in a file.
+const EXACT: f64 = 1e-4;
+
+/// With fewer rows than this beyond the columns, an exact fit shows nothing.
+const SPARE_ROWS: usize = 10;
+
+/// The target as a linear combination of features.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct ExactFormula {
+    /// Each feature that takes part, with its coefficient.
+    pub terms: Vec<(String, f64)>,
+    /// The constant term, or 0 if it is lost in the residuals.
+    pub intercept: f64,
+}
+
+/// Fits least squares on the numeric columns that have no missing values. The error says why it could not.
+pub(super) fn find(table: &Table) -> Result<Option<ExactFormula>, String> {
+    let Some(Targets::Values(y)) = table.structure.targets() else { return Ok(None) };
+    let (y, columns) = (ArrayView1::from(y), table.schema.columns());
+    let is_usable = |&column: &usize| {
+        *columns[column].kind() == ColumnKind::Numeric && !table.x.column(column).iter().any(|value| value.is_nan())
+    };
+    let used: Vec<usize> = (0..columns.len()).filter(is_usable).collect();
+    if used.is_empty() || y.iter().all(|&value| value == y[0]) {
+        return Ok(None);
+    }
+    if table.len() < used.len() + SPARE_ROWS {
+        return Err(format!("{} distinct rows are too few for {} columns", table.len(), used.len()));
+    }
+    let data = Dataset::regression(table.x.select(Axis(1), &used), y.to_vec()).map_err(|error| error.to_string())?;
+    let fitted = Linear::new().fit(&data.rows()).map_err(|error| error.to_string())?;
+    let (x, coefficients) = (data.x(), ArrayView1::from(fitted.coefficients()));
+    let residuals: Array1<f64> = &y - &x.dot(&coefficients);
+    let negligible = EXACT * y.std(0.0);
+    let terms = used.iter().zip(coefficients).zip(x.columns()).filter_map(|((&column, &coefficient), values)| {
+        (coefficient.abs() * values.std(0.0) > negligible).then(|| (columns[column].name().to_owned(), coefficient))
+    });
+    let intercept = if fitted.intercept().abs() > negligible { fitted.intercept() } else { 0.0 };
+    Ok((residuals.std(0.0) < negligible).then(|| ExactFormula { terms: terms.collect(), intercept }))
+}

@@ -1,0 +1,80 @@
+use std::sync::Arc;
+
+use crate::data::{Structure, Task, number_keys};
+use crate::diagnose::plain_loss::PlainLoss;
+use crate::error::Result;
+use crate::select::Selection;
+use crate::split::default_folds;
+
+/// A column can be groups if it has this many values, each on this many rows on average.
+const LEAST_GROUPS: usize = 10;
+const LEAST_MEAN_SIZE: usize = 2;
+
+/// This many of them are tried: those that explain the most of the target, from this share on.
+const MOST_TRIED: usize = 5;
+const LEAST_EXPLAINED: f64 = 0.1;
+
+/// Grouping matters if it raises the plain loss by this share of a constant's loss, and by this factor.
+const LEAST_RISE: f64 = 0.15;
+const LEAST_FACTOR: f64 = 1.25;
+
+/// A column whose values the winner recognises: it does much worse on values that it has not seen.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct HiddenGroups {
+    /// The column's name.
+    pub column: String,
+    /// Its distinct values.
+    pub groups: usize,
+    /// The name of the ranking metric.
+    pub metric: String,
+    /// The winner's score on 5 folds of shuffled rows.
+    pub shuffled_score: f64,
+    /// Its score on 5 folds that keep each value's rows together.
+    pub grouped_score: f64,
+}
+
+/// `explained` is each column's share of the target. Data that already declares groups or times is left alone.
+pub(super) fn find<T: Task, L, K>(
+    selection: &Selection<'_, T, L, K>,
+    explained: &[Option<f64>],
+    skipped: &mut Vec<String>,
+) -> Vec<HiddenGroups> {
+    let (table, rows) = (&selection.development.table, selection.development.structure());
+    if rows.groups().is_some() || rows.times().is_some() {
+        return Vec::new();
+    }
+    let mut suspects: Vec<(usize, f64)> = explained
+        .iter()
+        .enumerate()
+        .filter_map(|(column, share)| Some((column, share.filter(|&share| share >= LEAST_EXPLAINED)?)))
+        .collect();
+    suspects.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let as_groups = |(column, _): (usize, f64)| {
+        let (groups, values) = number_keys(table.x.column(column).iter().map(|value| (value + 0.0).to_bits()));
+        let name = table.schema.columns()[column].name();
+        (LEAST_GROUPS..=rows.len() / LEAST_MEAN_SIZE).contains(&values.len()).then_some((name, groups, values.len()))
+    };
+    let scores = |rows: &Structure| -> Result<(f64, f64)> {
+        let scored = selection.rescore(default_folds(rows)?, Some(Arc::new(PlainLoss)))?;
+        Ok((scored.validation_score(), scored.validation_score_by(PlainLoss)?))
+    };
+
+    let (mut ungrouped, mut found) = (None, Vec::new());
+    for (column, of_row, groups) in suspects.into_iter().filter_map(as_groups).take(MOST_TRIED) {
+        let ungrouped: &Result<_> =
+            ungrouped.get_or_insert_with(|| Ok((scores(rows)?, PlainLoss::of_constant(&selection.study().rows)?)));
+        let grouped = Structure { groups: Some(Arc::new(of_row)), ..rows.clone() };
+        match ungrouped.clone().and_then(|ungrouped| Ok((ungrouped, scores(&grouped)?))) {
+            Ok((((shuffled_score, before), constant), (grouped_score, after))) => {
+                if after - before > LEAST_RISE * constant && after > LEAST_FACTOR * before {
+                    let (column, metric) = (column.to_owned(), selection.study().ranking_metric().name());
+                    found.push((after, HiddenGroups { column, groups, metric, shuffled_score, grouped_score }));
+                }
+            }
+            Err(cause) => skipped.push(format!("column {column:?} as groups: {cause}")),
+        }
+    }
+    found.sort_by(|a, b| b.0.total_cmp(&a.0));
+    found.into_iter().map(|(_, finding)| finding).collect()
+}

@@ -1,0 +1,115 @@
+//! Signs that a validation score is better than the model will be in use.
+
+mod drift;
+mod exact_formula;
+mod hidden_groups;
+mod neighbours;
+mod twins;
+
+pub use drift::Drift;
+pub use exact_formula::ExactFormula;
+pub use hidden_groups::HiddenGroups;
+pub use twins::{TestTwins, Twins};
+
+pub(crate) use drift::drift;
+pub(crate) use twins::test_twins;
+
+use rayon::prelude::*;
+
+use crate::data::Task;
+use crate::select::Selection;
+use neighbours::Neighbours;
+
+/// A feature that explains at least this share of the target by itself is reported.
+const TELLING_SHARE: f64 = 0.98;
+
+/// Row order is reported from this share on, if it is also this many standard errors (1 / √rows) above 0.
+const ORDER_SHARE: f64 = 0.2;
+const ORDER_ERRORS: f64 = 4.0;
+
+/// What the development rows show of leaks. Each finding is a reason to look, not a proof.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Audit {
+    /// Rows with the same features and target as another.
+    pub twins: Twins,
+    /// Features that give the target away by themselves, the most telling first.
+    pub telling_features: Vec<TellingFeature>,
+    /// A linear combination of features that is the target.
+    pub exact_formula: Option<ExactFormula>,
+    /// Columns that act as groups that were not declared, the most harmful first.
+    pub hidden_groups: Vec<HiddenGroups>,
+    /// If no times are declared, yet a row's target resembles that of the row before: the share that this explains.
+    pub row_order: Option<f64>,
+    /// Each check that could not be made, and why.
+    pub skipped: Vec<String>,
+}
+
+/// A feature that predicts the target by itself.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct TellingFeature {
+    /// Its name.
+    pub column: String,
+    /// The share of the variation in the target's rank, or class, that it explains.
+    pub explained: f64,
+}
+
+impl Audit {
+    /// Whether no leak was found. The note on row order does not count.
+    pub fn is_clean(&self) -> bool {
+        self.twins.in_training == 0
+            && self.telling_features.is_empty()
+            && self.exact_formula.is_none()
+            && self.hidden_groups.is_empty()
+    }
+}
+
+impl<T: Task, L, K> Selection<'_, T, L, K> {
+    /// Looks for leaks in the development rows. It never reads the test set, and refits the winner at most 30 times.
+    ///
+    /// ```
+    /// use heldout::{ndarray::Array2, prelude::*};
+    ///
+    /// let x = Array2::from_shape_fn((50, 3), |(row, column)| ((row * row + 7) * (column + 3) % 23) as f64 + row as f64 / 99.0);
+    /// let total = &x.column(0) + &x.column(2);
+    /// let data = Dataset::regression(x, total)?.with_names(["net", "age", "tax"])?;
+    /// let audit = ModelSelector::new(MeanSquaredError).candidate(Linear::new()).select(&data)?.audit();
+    /// let columns: Vec<String> = audit.exact_formula.unwrap().terms.into_iter().map(|(name, _)| name).collect();
+    /// assert_eq!(columns, ["net", "tax"]);
+    /// # Ok::<(), heldout::Error>(())
+    /// ```
+    pub fn audit(&self) -> Audit {
+        let (table, mut skipped) = (&self.development.table, Vec::new());
+        let contents = twins::Contents::of(table);
+        // A twin would be its own best predictor.
+        let distinct = table.gather(&contents.first_rows());
+        let neighbours = Neighbours::new(&distinct.structure);
+        let explained: Vec<Option<f64>> = (0..table.x.ncols())
+            .into_par_iter()
+            .map(|column| neighbours.by_feature(distinct.x.column(column)))
+            .collect();
+        if explained.contains(&None) {
+            skipped.push("single features: too few distinct rows, or too little variation in the target".to_owned());
+        }
+        let telling = table.schema.columns().iter().zip(&explained).filter_map(|(column, explained)| {
+            let explained = explained.filter(|&share| share >= TELLING_SHARE)?;
+            Some(TellingFeature { column: column.name().to_owned(), explained })
+        });
+        let mut telling_features: Vec<TellingFeature> = telling.collect();
+        telling_features.sort_by(|a, b| b.explained.total_cmp(&a.explained));
+
+        let least = ORDER_SHARE.max(ORDER_ERRORS / (distinct.len() as f64).sqrt());
+        Audit {
+            twins: contents.across(&self.study().folds),
+            telling_features,
+            exact_formula: exact_formula::find(&distinct).unwrap_or_else(|why| {
+                skipped.push(format!("linear combinations: {why}"));
+                None
+            }),
+            hidden_groups: hidden_groups::find(self, &explained, &mut skipped),
+            row_order: neighbours.by_row_order().filter(|&share| share >= least && table.structure.times().is_none()),
+            skipped,
+        }
+    }
+}

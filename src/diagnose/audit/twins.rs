@@ -1,0 +1,149 @@
+//! Rows with the same features and target.
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::data::{Dataset, RowSet, Rows, Table, Targets, Task, count_codes, number_keys};
+use crate::error::Result;
+use crate::metric::{Metric, Outcomes, Predictions};
+use crate::select::checked_score;
+use crate::split::Folds;
+
+/// Development rows that have the same features and target as another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Twins {
+    /// The rows that repeat an earlier row.
+    pub repeated: usize,
+    /// The validation rows that have a twin among their fold's training rows, over all folds.
+    pub in_training: usize,
+    /// The validation rows, over all folds.
+    pub validated: usize,
+}
+
+/// Test rows that have the same features and target as a development row.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct TestTwins {
+    /// Their positions among the test rows.
+    pub positions: Vec<usize>,
+    /// The name of the ranking metric.
+    pub metric: String,
+    /// The score on all test rows.
+    pub score: f64,
+    /// The score on the test rows that have no twin, or `None` if there are none.
+    pub score_without: Option<Result<f64>>,
+}
+
+/// A number for each row, shared by twins and given in order of first appearance.
+pub(super) struct Contents {
+    of_row: Vec<u32>,
+    copies: Vec<usize>,
+}
+
+impl Contents {
+    pub fn of(table: &Table) -> Self {
+        let (of_row, distinct) = number_keys(digests(table));
+        Self { copies: count_codes(&of_row, distinct.len()), of_row }
+    }
+
+    pub fn first_rows(&self) -> RowSet {
+        let mut seen = 0;
+        let is_first = |&row: &usize| {
+            let is_new = self.of_row[row] == seen;
+            seen += u32::from(is_new);
+            is_new
+        };
+        (0..self.of_row.len()).filter(is_first).collect()
+    }
+
+    pub fn across(&self, folds: &Folds) -> Twins {
+        let content = |row: usize| self.of_row[row] as usize;
+        let trains_on_the_rest = folds.is_leave_one_out() || folds.partitions().is_some();
+        let (mut in_training, mut validated) = (0, 0);
+        let mut training_copies = self.copies.clone();
+        for fold in folds.iter() {
+            // Counting down from all rows spares a pass over each training set, which would be quadratic.
+            if trains_on_the_rest {
+                fold.validation.for_each(|row| training_copies[content(row)] -= 1);
+            } else {
+                training_copies.fill(0);
+                fold.training.for_each(|row| training_copies[content(row)] += 1);
+            }
+            fold.validation.for_each(|row| in_training += usize::from(training_copies[content(row)] > 0));
+            fold.validation.for_each(|row| training_copies[content(row)] += 1);
+            validated += fold.validation.len();
+        }
+        Twins { repeated: self.of_row.len() - self.copies.len(), in_training, validated }
+    }
+}
+
+/// A 128-bit hash of each row's features and target. All zeros are alike, and all missing values.
+fn digests(table: &Table) -> Vec<u128> {
+    let targets = table.structure.targets().expect("a dataset has targets");
+    let digest = |cells: &mut Vec<u64>, row: usize| {
+        let target = match targets {
+            Targets::Values(values) => values[row],
+            Targets::Classes(codes) => codes[row].into(),
+        };
+        cells.clear();
+        let values = table.x.row(row).into_iter().copied().chain([target]);
+        cells.extend(values.map(|value| if value.is_nan() { u64::MAX } else { (value + 0.0).to_bits() }));
+        xxh3_128(bytemuck::cast_slice(cells))
+    };
+    (0..table.len()).into_par_iter().map_init(Vec::new, digest).collect()
+}
+
+pub(crate) fn test_twins<T: Task>(
+    development: &Table,
+    test: &Rows<T>,
+    predictions: &Predictions<T>,
+    metric: &dyn Metric<T>,
+    score: f64,
+) -> TestTwins {
+    let (known, own): (HashSet<u128>, _) = (digests(development).into_iter().collect(), digests(&test.to_table()));
+    let (positions, fresh): (Vec<usize>, Vec<usize>) = (0..test.len()).partition(|&row| known.contains(&own[row]));
+    let fresh = RowSet::from(fresh);
+    let score_without = (!fresh.is_empty())
+        .then(|| checked_score(metric, &Outcomes::of_rows(&test.subset(&fresh), &predictions.pick(&fresh))));
+    TestTwins { positions, metric: metric.name(), score, score_without }
+}
+
+impl<T: Task, L> Dataset<T, L> {
+    /// Makes rows with the same features and target one group, so that no split separates them.
+    ///
+    /// Call it after declaring groups: those that share a row are merged. Without twins it changes nothing.
+    pub fn keeping_twins_together(mut self) -> Self {
+        let Contents { of_row, copies } = Contents::of(&self.table);
+        if copies.len() == of_row.len() {
+            return self;
+        }
+        let groups = match self.table.structure.groups() {
+            Some(declared) => merge(&of_row, copies.len(), declared),
+            None => of_row,
+        };
+        self.table.structure.groups = Some(Arc::new(groups));
+        self
+    }
+}
+
+/// The connected components of rows that share a content or a group, by union-find on the contents.
+fn merge(contents: &[u32], distinct: usize, groups: &[u32]) -> Vec<u32> {
+    fn root(parents: &mut [u32], mut node: u32) -> u32 {
+        while parents[node as usize] != node {
+            parents[node as usize] = parents[parents[node as usize] as usize];
+            node = parents[node as usize];
+        }
+        node
+    }
+    let (mut parents, mut first_of_group) = (Vec::from_iter(0..distinct as u32), foldhash::HashMap::default());
+    for (&content, &group) in contents.iter().zip(groups) {
+        let first = root(&mut parents, *first_of_group.entry(group).or_insert(content));
+        let own = root(&mut parents, content);
+        parents[own as usize] = first;
+    }
+    number_keys(contents.iter().map(|&content| root(&mut parents, content))).0
+}

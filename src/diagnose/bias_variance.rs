@@ -1,0 +1,92 @@
+use super::plain_loss::PlainLoss;
+use crate::data::{Structure, Targets, Task};
+use crate::error::{DiagnoseError, Result};
+use crate::random::derive_seed;
+use crate::select::Selection;
+use crate::split::{Bootstrap, CrossValidator};
+
+const MOST_DRAWS: usize = 10_000;
+
+/// The winner's validation error in parts, under squared loss or, for classes, 0-1 loss (Domingos, 2000).
+///
+/// A row's *main prediction* is the mean, or the commonest class, over fits on resampled training rows.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct BiasVariance {
+    /// The winner's name.
+    pub model: String,
+    /// "squared error" or "error rate".
+    pub loss: &'static str,
+    /// The fits behind each main prediction.
+    pub draws: usize,
+    /// The mean loss of a single fit.
+    pub error: f64,
+    /// The loss of the main prediction. With one target per row, bias cannot be told from the noise in the targets.
+    pub bias_and_noise: f64,
+    /// The mean loss between a single fit and the main prediction.
+    pub variance: f64,
+}
+
+impl BiasVariance {
+    /// What variance adds to the error. It equals `variance` under squared loss. Under 0-1 loss it is less, and may be
+    /// negative, since straying from a wrong main prediction can only help.
+    pub fn net_variance(&self) -> f64 {
+        self.error - self.bias_and_noise
+    }
+}
+
+impl<T: Task, L, K> Selection<'_, T, L, K> {
+    /// Refits the winner on `draws` bootstrap samples of each fold's training rows, and decomposes its error.
+    ///
+    /// Samples are of whole groups, or of stretches of time, where those are declared. Leave-one-out is replaced by
+    /// the default folds. A few draws understate the variance by a share of 1 / `draws`; 50 is usually enough.
+    ///
+    /// # Errors
+    /// Unless `draws` is from 2 to 10,000, or if a fold's training rows cannot be resampled or a fit fails.
+    pub fn bias_variance(&self, draws: usize) -> Result<BiasVariance> {
+        DiagnoseError::check_count("draws", draws, 2, MOST_DRAWS)?;
+        let rows = &self.study().rows;
+        let (mut error, mut bias_and_noise, mut variance, mut total) = (0.0, 0.0, 0.0, 0.0);
+        for (number, fold) in self.folds_for_refits()?.iter().enumerate() {
+            let (training, validation) = (rows.subset(&fold.training), rows.subset(&fold.validation));
+            let seed = derive_seed(rows.seed(), number as u64);
+            let samples = Bootstrap::new(draws).seed(seed).folds(&exchangeable(training.structure())?)?;
+            let sample = |draw| training.subset(&samples.fold(draw).training).with_seed(derive_seed(seed, draw as u64));
+            let fits = self.refit_and_predict(draws, sample, &validation)?;
+            for (row, &truth) in validation.y().iter().enumerate() {
+                let mut guesses: Vec<T::Target> = fits.iter().map(|fit| fit.values()[row]).collect();
+                let main = main_prediction::<T>(&mut guesses);
+                let mean_loss = |from| {
+                    guesses.iter().map(|&guess| PlainLoss::between::<T>(guess, from)).sum::<f64>() / draws as f64
+                };
+                let weight = validation.weights().map_or(1.0, |weights| weights[row]);
+                error += weight * mean_loss(truth);
+                bias_and_noise += weight * PlainLoss::between::<T>(main, truth);
+                variance += weight * mean_loss(main);
+                total += weight;
+            }
+        }
+        let loss = if rows.schema().classes().is_empty() { "squared error" } else { "error rate" };
+        let [error, bias_and_noise, variance] = [error, bias_and_noise, variance].map(|sum| sum / total);
+        Ok(BiasVariance { model: self.best().name().to_owned(), loss, draws, error, bias_and_noise, variance })
+    }
+}
+
+/// Timed rows as about √(distinct times) groups of neighbours, which can be resampled. Other rows are unchanged.
+fn exchangeable(rows: Structure) -> Result<Structure> {
+    let Some(times) = rows.binding_times() else { return Ok(rows) };
+    let mut distinct = times.to_vec();
+    distinct.sort_unstable();
+    distinct.dedup();
+    let length = distinct.len().isqrt();
+    let stretch = |time: &i64| distinct.partition_point(|earlier| earlier < time) / length;
+    Structure::rows(rows.len()).with_groups(times.iter().map(stretch))
+}
+
+fn main_prediction<T: Task>(guesses: &mut [T::Target]) -> T::Target {
+    if let Targets::Values(values) = T::targets(guesses) {
+        return T::from_f64(crate::stats::mean(values));
+    }
+    guesses.sort_unstable_by(|&a, &b| a.into().total_cmp(&b.into()));
+    guesses.chunk_by(|a, b| a == b).max_by_key(|votes| votes.len()).expect("there are at least two draws")[0]
+}

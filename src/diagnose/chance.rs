@@ -1,0 +1,167 @@
+//! What a selection achieves when the targets are cut loose from the features.
+
+use super::plain_loss::PlainLoss;
+use crate::data::{Dataset, RowSet, Rows, Structure, Table, Task, number_keys};
+use crate::error::{DiagnoseError, Result};
+use crate::metric::{Metric, Outcomes};
+use crate::random::{Random, derive_seed};
+use crate::select::{Selection, checked_score};
+
+const MOST_PERMUTATIONS: usize = 1_000_000;
+
+/// The best validation score, beside the best scores that the same search finds on rearranged targets.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct PermutationTest {
+    /// The name of the ranking metric.
+    pub metric: String,
+    /// The best score on the real targets.
+    pub score: f64,
+    /// The best score after each rearrangement.
+    pub chance_scores: Vec<f64>,
+    /// How the targets were rearranged.
+    pub rearrangement: Rearrangement,
+    /// (1 + chance scores at least as good) / (1 + chance scores).
+    pub p_value: f64,
+}
+
+/// How a [`PermutationTest`] rearranges targets, so that rows which depend on each other still do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Rearrangement {
+    /// Among all rows.
+    AmongRows,
+    /// Among whole groups, where each group has a single target.
+    AmongGroups,
+    /// Within each group. Only what the features say about differences within a group is tested.
+    WithinGroups,
+    /// Along time by a random offset, wrapping around.
+    AlongTime,
+}
+
+/// How well the winner fits training rows whose targets are shuffled, where there is nothing to learn.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Memorisation {
+    /// The winner's name.
+    pub model: String,
+    /// The name of the ranking metric.
+    pub metric: String,
+    /// The score on the training rows with their real targets.
+    pub real_score: f64,
+    /// The score on the training rows with shuffled targets.
+    pub shuffled_score: f64,
+    /// The share of a constant's squared error, or errors, that it removes on shuffled targets: 1 if it memorises all.
+    pub memorised: f64,
+}
+
+impl<T: Task, L, K> Selection<'_, T, L, K> {
+    /// Repeats the whole selection on `permutations` rearrangements of the targets, to test it against chance.
+    ///
+    /// The least possible p-value is 1 / (`permutations` + 1). Weights stay with their rows.
+    ///
+    /// # Errors
+    /// Unless `permutations` is from 1 to a million, or if all targets are equal or a repeat fails.
+    #[doc(alias("permutation_test_score"))]
+    pub fn permutation_test(&self, permutations: usize) -> Result<PermutationTest> {
+        DiagnoseError::check_count("permutations", permutations, 1, MOST_PERMUTATIONS)?;
+        let (rows, metric) = (&self.study().rows, self.study().ranking_metric());
+        check_targets_differ(rows)?;
+        let mut selector = self.selector.clone().training_scores(false);
+        selector.settings.metrics.truncate(1);
+        let (table, labels) = (&self.development.table, &self.development.labels);
+        let mixer = Mixer::new(&table.structure, rows.y());
+        let chance_score = |permutation: usize| {
+            let sources = mixer.sources(&mut Random::new(derive_seed(rows.seed(), permutation as u64)));
+            let data = Dataset { table: with_targets_of(table, sources), labels: labels.clone() };
+            Ok(selector.select(&data)?.best().validation_score())
+        };
+        let chance_scores: Vec<f64> = (0..permutations).map(chance_score).collect::<Result<_>>()?;
+        let score = self.ranking()[0].validation_score();
+        let as_good = chance_scores.iter().filter(|&&chance| metric.direction().compare(chance, score).is_le()).count();
+        let p_value = (1 + as_good) as f64 / (1 + permutations) as f64;
+        Ok(PermutationTest { metric: metric.name(), score, chance_scores, rearrangement: mixer.kind, p_value })
+    }
+
+    /// Fits the winner to shuffled targets, and scores it on the rows that it was fitted on.
+    ///
+    /// # Errors
+    /// If all targets are equal, the fit fails, or the ranking metric is undefined.
+    pub fn memorisation(&self) -> Result<Memorisation> {
+        let (real, metric) = (&self.study().rows, self.study().ranking_metric());
+        check_targets_differ(real)?;
+        let mut sources: Vec<usize> = (0..real.len()).collect();
+        Random::new(real.seed()).shuffle(&mut sources);
+        let shuffled = real.with_table(with_targets_of(&self.development.table, sources));
+        let fit = |rows: &Rows<T>| self.refit_and_predict(1, |_| rows.clone(), rows).map(|mut fits| fits.remove(0));
+        let (on_real, on_shuffled) = (fit(real)?, fit(&shuffled)?);
+        let outcomes = Outcomes::of_rows(&shuffled, &on_shuffled);
+        let constant = PlainLoss::of_constant(&shuffled)?;
+        if constant == 0.0 {
+            return Err(DiagnoseError::ConstantTarget.into());
+        }
+        Ok(Memorisation {
+            model: self.best().name().to_owned(),
+            metric: metric.name(),
+            real_score: checked_score(metric, &Outcomes::of_rows(real, &on_real))?,
+            shuffled_score: checked_score(metric, &outcomes)?,
+            memorised: 1.0 - PlainLoss.score(&outcomes)? / constant,
+        })
+    }
+}
+
+fn check_targets_differ<T: Task>(rows: &Rows<T>) -> Result<(), DiagnoseError> {
+    if rows.y().iter().all(|target| *target == rows.y()[0]) { Err(DiagnoseError::ConstantTarget) } else { Ok(()) }
+}
+
+/// `table` with each row's target taken from its source row.
+fn with_targets_of(table: &Table, sources: Vec<usize>) -> Table {
+    let mut table = table.clone();
+    table.structure.targets = table.structure.targets.gather(&RowSet::from(sources));
+    table
+}
+
+/// Draws the row that each row takes its target from.
+struct Mixer {
+    kind: Rearrangement,
+    /// Each group's rows. Otherwise one list of all rows, in order of time if there are times.
+    lists: Vec<Vec<usize>>,
+}
+
+impl Mixer {
+    fn new<V: PartialEq>(rows: &Structure, targets: &[V]) -> Self {
+        let groups = rows.groups().map(|groups| {
+            let (numbers, distinct) = number_keys(groups);
+            let mut lists = vec![Vec::new(); distinct.len()];
+            numbers.iter().enumerate().for_each(|(row, &group)| lists[group as usize].push(row));
+            lists
+        });
+        let has_one_target = |group: &Vec<usize>| group.iter().all(|&row| targets[row] == targets[group[0]]);
+        let mut all: Vec<usize> = (0..rows.len()).collect();
+        let (kind, lists) = match (groups, rows.binding_times()) {
+            (Some(groups), None) if groups.iter().all(has_one_target) => (Rearrangement::AmongGroups, groups),
+            (Some(groups), None) => (Rearrangement::WithinGroups, groups),
+            (None, None) => (Rearrangement::AmongRows, vec![all]),
+            (_, Some(times)) => {
+                all.sort_by_key(|&row| times[row]);
+                (Rearrangement::AlongTime, vec![all])
+            }
+        };
+        Self { kind, lists }
+    }
+
+    fn sources(&self, random: &mut Random) -> Vec<usize> {
+        let mut from = self.lists.clone();
+        match self.kind {
+            Rearrangement::AmongRows | Rearrangement::WithinGroups => {
+                from.iter_mut().for_each(|list| random.shuffle(list))
+            }
+            Rearrangement::AmongGroups => random.shuffle(&mut from),
+            Rearrangement::AlongTime => from[0].rotate_left(random.below(self.lists[0].len())),
+        }
+        let mut sources = vec![0; self.lists.iter().map(Vec::len).sum()];
+        for (rows, from) in self.lists.iter().zip(&from) {
+            rows.iter().zip(from.iter().cycle()).for_each(|(&row, &source)| sources[row] = source);
+        }
+        sources
+    }
+}

@@ -1,0 +1,82 @@
+use crate::data::{RowSet, Rows, Task};
+use crate::error::{DiagnoseError, Result};
+use crate::random::derive_seed;
+use crate::select::Selection;
+use crate::split::{Fold, Folds, Holdout, Ignoring, Splitter, default_folds};
+
+const MOST_POINTS: usize = 1000;
+
+/// Leave-one-out is refitted fold by fold up to this many rows.
+const MOST_SINGLE_ROW_FOLDS: usize = 10;
+
+/// The winner's scores against the number of training rows.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct LearningCurve {
+    /// The winner's name.
+    pub model: String,
+    /// The name of the ranking metric.
+    pub metric: String,
+    /// From the fewest training rows to all of them.
+    pub points: Vec<LearningPoint>,
+}
+
+/// One size of training set on a [`LearningCurve`].
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct LearningPoint {
+    /// The training rows of a fold, on average.
+    pub rows: f64,
+    /// The training score, if it is defined.
+    pub training: Option<f64>,
+    /// The validation score, or why the model failed at this size.
+    pub validation: Result<f64>,
+}
+
+impl<T: Task, L, K> Selection<'_, T, L, K> {
+    /// Refits the winner on 1/`points`, 2/`points`, ... of each fold's training rows, with the same validation rows.
+    ///
+    /// A part keeps the class shares, consists of whole groups, and with times is the latest rows.
+    /// Leave-one-out is replaced by the default folds.
+    ///
+    /// # Errors
+    /// Unless `points` is from 2 to 1,000. A size at which the model fails has the cause in its point.
+    pub fn learning_curve(&self, points: usize) -> Result<LearningCurve> {
+        DiagnoseError::check_count("points", points, 2, MOST_POINTS)?;
+        let folds = self.folds_for_refits()?;
+        let point = |step: usize| {
+            let (rows, whole) = (self.study().rows.clone(), folds.clone());
+            let parts = Folds::from_fn(folds.len(), move |fold| {
+                let Fold { training, validation } = whole.fold(fold);
+                let seed = derive_seed(rows.seed(), fold as u64);
+                let part = part_of(&rows.subset(&training), step as f64 / points as f64, seed);
+                Fold { training: training.pick(&part), validation }
+            });
+            let rows = parts.iter().map(|fold| fold.training.len()).sum::<usize>() as f64 / parts.len() as f64;
+            let scored = self.rescore(parts, None);
+            let training = scored.as_ref().ok().and_then(|scored| scored.training_score());
+            LearningPoint { rows, training, validation: scored.map(|scored| scored.validation_score()) }
+        };
+        let (model, metric) = (self.best().name().to_owned(), self.study().ranking_metric().name());
+        Ok(LearningCurve { model, metric, points: (1..=points).map(point).collect() })
+    }
+
+    /// The selection's folds, unless there is one per row.
+    pub(super) fn folds_for_refits(&self) -> Result<Folds> {
+        let study = self.study();
+        if study.folds.is_leave_one_out() && study.rows.len() > MOST_SINGLE_ROW_FOLDS {
+            return default_folds(&study.folds.obeyed(&study.rows.structure()));
+        }
+        Ok(study.folds.clone())
+    }
+}
+
+/// About `share` of `rows`. Rows that cannot be divided, such as a single group, are taken whole.
+fn part_of<T: Task>(rows: &Rows<T>, share: f64, seed: u64) -> RowSet {
+    let (holdout, structure) = (Holdout::fraction(share).seed(seed), rows.structure());
+    let split = match structure.binding_times() {
+        Some(_) => Ignoring::groups(holdout).split(&structure),
+        None => holdout.split(&structure),
+    };
+    split.map_or_else(|_| RowSet::all(rows.len()), |split| split.held_out)
+}
