@@ -2,3 +2,9 @@
 
 #[doc = include_str!("../docs/metrics.md")]
 pub mod metrics {}
+
+#[doc = include_str!("../docs/trees.md")]
+pub mod trees {}
+
+#[doc = include_str!("../docs/logistic.md")]
+pub mod logistic {}

@@ -13,6 +13,7 @@ pub mod prelude;
 mod random;
 mod report;
 pub mod select;
+mod simd;
 pub mod split;
 pub mod stats;
 #[cfg(feature = "serde")]

@@ -72,6 +72,19 @@ fn time_auc(job: &Job) -> heldout::Result<Answer> {
     Ok((start.elapsed().as_secs_f64(), vec![area]))
 }
 
+/// Times a family of classifiers under the workload's folds.
+fn time_classifier(
+    metric: impl Metric<Classification> + Send + Sync + 'static,
+    family: impl Family<Classification, Fitted: Send + Sync + 'static> + Send + Sync + 'static,
+    job: Job,
+) -> heldout::Result<Answer> {
+    time_selection(|| {
+        let data = Dataset::classification(job.x, job.y.iter().map(|&class| class as u8))?;
+        let selector = ModelSelector::new(metric).cross_validator(Predefined::new(job.fold)).training_scores(false);
+        selector.candidates(family).select(&data)
+    })
+}
+
 fn run(workload: &str, job: Job) -> heldout::Result<Answer> {
     let grid = job.grid.clone();
     match workload {
@@ -84,6 +97,12 @@ fn run(workload: &str, job: Job) -> heldout::Result<Answer> {
         "ridge_loo" => time_regression(job, Ridge::penalties(grid).unscaled(), true),
         "lasso" | "lasso_wide" => time_regression(job, Lasso::penalties(grid).unscaled(), false),
         "auc" => time_auc(&job),
+        "logistic" => time_classifier(LogLoss, Logistic::penalties(grid).unscaled(), job),
+        "tree" => {
+            let depths = Tree::depths(grid.iter().map(|&depth| depth as usize));
+            time_classifier(Accuracy, depths, job)
+                .map(|(seconds, right)| (seconds, right.iter().map(|share| 1.0 - share).collect()))
+        }
         _ => Err(heldout::Error::custom(format!("there is no workload {workload:?}"))),
     }
 }

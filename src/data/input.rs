@@ -116,7 +116,7 @@ pub(crate) fn first_non_finite(values: &[f64]) -> Option<usize> {
     const CHUNK: usize = 1 << 16;
     // Without an early exit, the scan of a chunk vectorises.
     let tainted = |chunk: &[f64]| {
-        pulp::Arch::new().dispatch(
+        crate::simd::vectorised(
             #[inline(always)]
             || chunk.iter().map(|value| value.to_bits() << 1).max() >= Some(f64::INFINITY.to_bits() << 1),
         )

@@ -5,6 +5,8 @@ use faer::linalg::matmul::triangular::{self, BlockStructure};
 use faer::{Accum, Mat, MatMut, MatRef, Par};
 use pulp::{Arch, Simd, WithSimd};
 
+pub(super) use crate::simd::vectorised;
+
 pub(super) fn multiply_into(product: MatMut<'_, f64>, a: MatRef<'_, f64>, b: MatRef<'_, f64>) {
     matmul(product, Accum::Replace, a, b, 1.0, Par::Seq);
 }
@@ -31,12 +33,6 @@ pub(super) fn mirror(square: &mut Mat<f64>) {
 /// The R of a QR factorisation.
 pub(super) fn triangle_of(table: MatRef<'_, f64>) -> Mat<f64> {
     table.qr().thin_R().to_owned()
-}
-
-/// Runs `work` compiled for the widest vectors that the processor has. It must be `#[inline(always)]`.
-#[inline(always)]
-pub(super) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
-    Arch::new().dispatch(work)
 }
 
 pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {

@@ -26,10 +26,14 @@ impl Curvature {
         Self { anchor: anchor.to_vec(), diagonal, full }
     }
 
+    pub fn is_full(&self) -> bool {
+        self.full.is_some()
+    }
+
     /// Whether this is a better guide than `other` at `coefficients`.
     pub fn beats(&self, other: &Self, coefficients: &[f64]) -> bool {
         let distance = |anchor: &[f64]| anchor.iter().zip(coefficients).map(|(a, b)| (a - b) * (a - b)).sum::<f64>();
-        other.full.is_none() || distance(&self.anchor) <= distance(&other.anchor)
+        !other.is_full() || distance(&self.anchor) <= distance(&other.anchor)
     }
 
     /// The inverse, once each coefficient's penalty is added.

@@ -2,6 +2,7 @@
 //!
 //! With a fresh Hessian a step is Newton's. The caller evaluates each trial point, so that several descents share a pass.
 
+use std::cell::LazyCell;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -11,9 +12,14 @@ use super::problem::{Point, Problem};
 /// A descent ends when its next step would lower the objective by less than this share. It then takes that step.
 const TOLERANCE: f64 = 1e-14;
 
-/// That step must also be this small beside each coefficient. While a far outlier supplies
-/// all of a column's curvature, steps gain almost nothing and yet the minimum is far off.
-const LAST_STEP: f64 = 1e-4;
+/// The same where only the Hessian's diagonal is known, which understates the gain.
+const DIAGONAL_TOLERANCE: f64 = 1e-16;
+
+/// While a far outlier supplies all of a column's curvature, steps gain almost nothing and yet the minimum is far off.
+/// So each derivative must also be small: either the penalty caps what it could gain at the first share of the
+/// objective, or it is at most the second share of the terms that it is the sum of.
+const CAPPED_GAIN: f64 = 1e-10;
+const IMBALANCE: f64 = 1e-6;
 
 /// The share of the promised gain that a step must deliver (Armijo's rule), give or take rounding.
 const SUFFICIENT_GAIN: f64 = 1e-4;
@@ -39,7 +45,8 @@ impl Secant {
     }
 }
 
-pub(super) struct Descent {
+pub(super) struct Descent<'a> {
+    problem: &'a Problem<'a>,
     /// The best point so far.
     pub point: Point,
     pub curvature: Arc<Curvature>,
@@ -47,7 +54,6 @@ pub(super) struct Descent {
     pub trials: usize,
     /// One for each coefficient.
     penalties: Vec<f64>,
-    margins: usize,
     inverse: Inverse,
     secants: VecDeque<Secant>,
     direction: Vec<f64>,
@@ -57,10 +63,11 @@ pub(super) struct Descent {
     decrement: f64,
     /// The factor by which the last trial shrank the decrement.
     progress: f64,
+    has_converged: bool,
 }
 
-impl Descent {
-    pub fn new(problem: &Problem<'_>, penalty: f64, point: Point, curvature: Arc<Curvature>) -> Self {
+impl<'a> Descent<'a> {
+    pub fn new(problem: &'a Problem<'a>, penalty: f64, point: Point, curvature: Arc<Curvature>) -> Self {
         let own = |&factor: &f64| if penalty == 0.0 { 0.0 } else { (penalty * factor).min(LARGEST_PENALTY) };
         let penalties = problem.penalty_factors.iter().map(own).collect::<Vec<_>>().repeat(problem.margins());
         let mut descent = Self {
@@ -69,25 +76,31 @@ impl Descent {
             curvature,
             trials: 0,
             penalties,
-            margins: problem.margins(),
+            problem,
             secants: VecDeque::new(),
             direction: Vec::new(),
             length: 1.0,
             decrement: 0.0,
             progress: 0.0,
+            has_converged: false,
         };
         descent.aim();
         descent
     }
 
     /// A descent for another penalty that starts with all that this one has learned.
-    pub fn successor(&self, problem: &Problem<'_>, penalty: f64) -> Self {
-        let mut next = Self::new(problem, penalty, self.point.clone(), self.curvature.clone());
+    pub fn successor(&self, penalty: f64) -> Self {
+        let mut next = Self::new(self.problem, penalty, self.point.clone(), self.curvature.clone());
         let shifts: Vec<f64> = next.penalties.iter().zip(&self.penalties).map(|(new, old)| new - old).collect();
         let shifted = |old: &Secant| Secant::new(old.step.clone(), plus_scaled(&old.change, &shifts, &old.step));
         next.secants = self.secants.iter().filter_map(shifted).collect();
         next.aim();
         next
+    }
+
+    /// Whether a trial failed and a shorter one is next. A new direction would undo that search.
+    pub fn is_backtracking(&self) -> bool {
+        self.length < 1.0
     }
 
     pub fn adopt(&mut self, curvature: Arc<Curvature>) {
@@ -111,7 +124,6 @@ impl Descent {
         if !(still_falls || after <= before * (1.0 + ROUNDING) - SUFFICIENT_GAIN * promised) {
             let parabola_minimum = promised / (2.0 * (after - before + promised));
             self.length *= if parabola_minimum > 0.1 { parabola_minimum.min(0.5) } else { 0.1 };
-            self.progress = 1.0;
             return;
         }
         let minus = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a - b).collect();
@@ -120,22 +132,40 @@ impl Descent {
         if self.secants.len() > REMEMBERED_STEPS {
             self.secants.pop_front();
         }
-        let earlier = self.decrement;
+        let (earlier, was_cut_short) = (self.decrement, self.is_backtracking());
         self.point = trial;
         self.aim();
-        self.progress = self.decrement / earlier;
+        self.progress = if was_cut_short { 1.0 } else { self.decrement / earlier };
     }
 
     pub fn has_converged(&self) -> bool {
-        let is_small = |(step, value): (&f64, &f64)| step.abs() <= LAST_STEP * (1.0 + value.abs());
-        self.decrement.abs() <= TOLERANCE * self.objective(&self.point)
-            && self.direction.iter().zip(&self.point.coefficients).all(is_small)
+        self.has_converged
+    }
+
+    /// Whether the next step promises next to nothing.
+    pub fn is_flat(&self) -> bool {
+        self.decrement.abs() <= self.negligible_gain()
+    }
+
+    /// The second test needs a pass over the rows, so it is made only where the first fails.
+    fn is_balanced(&self, gradient: &[f64]) -> bool {
+        let (terms, cap) = (self.problem.design.terms(), CAPPED_GAIN * self.objective(&self.point));
+        let sizes = LazyCell::new(|| self.problem.gradient_sizes(&self.point.coefficients));
+        gradient.iter().zip(&self.penalties).zip((0..terms).cycle()).all(|((derivative, penalty), term)| {
+            term == terms - 1
+                || derivative.abs() <= (penalty * cap).sqrt()
+                || derivative.abs() <= IMBALANCE * sizes[term]
+        })
     }
 
     /// How many more trials it needs at its latest pace.
     pub fn trials_left(&self) -> f64 {
-        let to_go = (self.decrement / (TOLERANCE * self.objective(&self.point))).ln();
+        let to_go = (self.decrement / self.negligible_gain()).ln();
         if self.progress < 1.0 && to_go > 0.0 { to_go / -self.progress.ln() } else { f64::INFINITY }
+    }
+
+    fn negligible_gain(&self) -> f64 {
+        self.objective(&self.point) * if self.curvature.is_full() { TOLERANCE } else { DIAGONAL_TOLERANCE }
     }
 
     fn objective(&self, point: &Point) -> f64 {
@@ -167,15 +197,17 @@ impl Descent {
         }
         (self.decrement, self.length) = (dot(&gradient, &ascent), 1.0);
         self.direction = ascent.into_iter().map(|value| -value).collect();
+        self.has_converged = self.is_flat() && self.is_balanced(&gradient);
     }
 
     /// Adding one number to every class's margin changes nothing, so each term is held to a sum of 0 over the classes.
     fn precondition(&self, vector: &[f64]) -> Vec<f64> {
-        let (mut product, terms) = (self.inverse.times(vector), vector.len() / self.margins);
-        if self.margins > 1 {
+        let (mut product, terms, margins) =
+            (self.inverse.times(vector), self.problem.design.terms(), self.problem.margins());
+        if margins > 1 {
             let mut sums = vec![0.0; terms];
             product.chunks_exact(terms).for_each(|run| add(&mut sums, 1.0, run));
-            product.chunks_exact_mut(terms).for_each(|run| add(run, -1.0 / self.margins as f64, &sums));
+            product.chunks_exact_mut(terms).for_each(|run| add(run, -1.0 / margins as f64, &sums));
         }
         product
     }

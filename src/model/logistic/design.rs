@@ -5,10 +5,10 @@
 use std::ops::Range;
 
 use ndarray::ArrayView2;
-use pulp::Arch;
 use rayon::prelude::*;
 
 use super::products::{Block, TILE, padded};
+use crate::simd::vectorised;
 
 /// Few enough rows to stay in cache between the two products of a pass.
 pub(super) const BLOCK_ROWS: usize = 64;
@@ -75,7 +75,7 @@ impl Design<'_> {
     fn transform(&self, rows: &[usize], out: &mut [f64]) {
         let (Basis { centres, scales }, columns) = (self.basis, self.terms() - 1);
         let (centres, scales) = (centres.as_chunks::<TILE>(), scales.as_chunks::<TILE>());
-        Arch::new().dispatch(
+        vectorised(
             #[inline(always)]
             || {
                 for (&row, out) in rows.iter().zip(out.chunks_exact_mut(self.stride())) {

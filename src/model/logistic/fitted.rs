@@ -4,7 +4,7 @@ use std::sync::Arc;
 use ndarray::{Array1, Array2};
 
 use super::design::{Basis, Design};
-use super::link::{margins_for, probabilities};
+use super::link::{LEAST_EXPONENT, margins_for, probabilities};
 use super::products::some_columns;
 use crate::data::{Classification, Inputs, first_non_finite};
 use crate::error::{ModelError, Result};
@@ -68,7 +68,7 @@ impl FittedLogistic {
             _ => margins.chunks_exact(present).map(|row| self.classes[likeliest(row)]).collect(),
         };
         let scores = inputs.wants_scores().then(|| {
-            let own = Array2::from_shape_vec((inputs.len(), present), probabilities(margins, present));
+            let own = Array2::from_shape_vec((inputs.len(), present), probabilities(margins, present, LEAST_EXPONENT));
             let own = own.expect("one probability for each row and class");
             if present == classes {
                 return own;

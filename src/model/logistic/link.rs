@@ -2,13 +2,13 @@
 
 use std::f64::consts::LOG2_E;
 
-use pulp::Arch;
+use crate::simd::vectorised;
 
 /// Below this, an exponential is no longer a normal number.
-const LEAST_EXPONENT: f64 = -708.0;
+pub(super) const LEAST_EXPONENT: f64 = -708.0;
 
 /// Fitting takes smaller exponentials as 0, since products of them would be subnormal, and slow.
-const LEAST_EXPONENT_IN_FIT: f64 = -250.0;
+pub(super) const LEAST_EXPONENT_IN_FIT: f64 = -250.0;
 
 /// The number of margins that give the probabilities of `classes` classes. Two classes need only their log odds.
 pub(super) fn margins_for(classes: usize) -> usize {
@@ -56,22 +56,33 @@ fn polynomial<const N: usize>(terms: [f64; N], x: f64) -> f64 {
     sum
 }
 
+/// Folds `values` as four interleaved chains, which run side by side.
+#[inline(always)]
+fn fold_in_fours(values: &[f64], start: f64, join: impl Fn(f64, f64) -> f64) -> f64 {
+    let (fours, rest) = values.as_chunks::<4>();
+    let mut chains = [start; 4];
+    for four in fours {
+        chains = std::array::from_fn(|chain| join(chains[chain], four[chain]));
+    }
+    rest.iter().copied().fold(join(join(chains[0], chains[2]), join(chains[1], chains[3])), &join)
+}
+
 /// Subtracts the largest of `margins` from each.
 #[inline(always)]
 fn lower_to_zero(margins: &mut [f64]) {
-    let top = margins.iter().fold(f64::NEG_INFINITY, |top, &margin| if margin > top { margin } else { top });
+    let top = fold_in_fours(margins, f64::NEG_INFINITY, |top, margin| if margin > top { margin } else { top });
     margins.iter_mut().for_each(|margin| *margin -= top);
 }
 
 /// Rows × `classes` of probabilities from rows × [`margins_for`] margins. Small ones keep all their digits.
-pub(super) fn probabilities(mut margins: Vec<f64>, classes: usize) -> Vec<f64> {
-    Arch::new().dispatch(
+pub(super) fn probabilities(mut margins: Vec<f64>, classes: usize, least_exponent: f64) -> Vec<f64> {
+    vectorised(
         #[inline(always)]
         move || {
             if classes == 2 {
                 let mut pairs = vec![[0.0; 2]; margins.len()];
                 for (pair, &margin) in pairs.iter_mut().zip(&margins) {
-                    let odds = exp(-margin.abs(), LEAST_EXPONENT);
+                    let odds = exp(-margin.abs(), least_exponent);
                     let likelier = 1.0 / (1.0 + odds);
                     *pair = if margin > 0.0 { [odds * likelier, likelier] } else { [likelier, odds * likelier] };
                 }
@@ -81,7 +92,7 @@ pub(super) fn probabilities(mut margins: Vec<f64>, classes: usize) -> Vec<f64> {
                 lower_to_zero(row);
             }
             for margin in &mut margins {
-                *margin = exp(*margin, LEAST_EXPONENT);
+                *margin = exp(*margin, least_exponent);
             }
             for row in margins.chunks_exact_mut(classes) {
                 let total: f64 = row.iter().sum();
@@ -103,7 +114,7 @@ impl Labels<'_> {
     /// Turns rows × `WIDTH` log odds into the derivatives of the mean loss, and adds each column's loss to `losses`.
     pub fn two_class_loss<const WIDTH: usize>(self, margins: &mut [f64], losses: &mut [f64], spare: &mut [f64]) {
         let sign = |class: u32| f64::from(2 * class as i32 - 1);
-        Arch::new().dispatch(
+        vectorised(
             #[inline(always)]
             || {
                 for (row, &class) in margins.as_chunks_mut::<WIDTH>().0.iter_mut().zip(self.classes) {
@@ -129,7 +140,7 @@ impl Labels<'_> {
 
     /// The same for rows × `width` margins, of which each of `losses` has `classes` in a row.
     pub fn multinomial_loss(self, margins: &mut [f64], width: usize, classes: usize, losses: &mut [f64]) {
-        Arch::new().dispatch(
+        vectorised(
             #[inline(always)]
             || {
                 let labels = self.classes.iter().map(|&class| class as usize).zip(self.shares);
@@ -146,7 +157,7 @@ impl Labels<'_> {
                     for (odds, loss) in row.chunks_exact_mut(classes).zip(&mut *losses) {
                         // The other classes are summed apart, so that a confident row's residual keeps its digits.
                         let own = std::mem::take(&mut odds[class]);
-                        let others: f64 = odds.iter().sum();
+                        let others = fold_in_fours(odds, 0.0, |sum, value| sum + value);
                         *loss += share * (others + (own - 1.0)).ln_1p();
                         odds[class] = -others;
                         let scale = share / (own + others);

@@ -14,7 +14,7 @@ use crate::error::ModelError;
 pub(super) const LARGEST_HESSIAN: usize = 4096;
 
 const MOST_TRIALS: usize = 10_000;
-const MOST_UNPENALISED_TRIALS: usize = 300;
+const MOST_UNPENALISED_TRIALS: usize = 1000;
 
 /// About how many trials a descent needs after a fresh Hessian.
 const NEWTON_TRIALS: f64 = 3.0;
@@ -66,19 +66,22 @@ impl Path<'_> {
             while active.iter().filter(|(_, descent)| !is_over(descent)).count() < width
                 && let Some((member, penalty)) = waiting.next()
             {
-                let next = active[active.len() - 1].1.successor(problem, penalty);
+                let next = active[active.len() - 1].1.successor(penalty);
                 retire(&mut active, &mut solutions, is_over);
                 active.push((member, next));
             }
             retire(&mut active, &mut solutions, is_over);
-            let descents = active.iter().map(|(_, descent)| descent);
-            let Some(slowest) = descents.max_by(|a, b| a.trials_left().total_cmp(&b.trials_left())) else {
+            if active.is_empty() {
                 return Ok(solutions);
-            };
-            if passes >= cost && slowest.trials_left() > cost + NEWTON_TRIALS {
+            }
+            let aimed = active.iter().map(|(_, descent)| descent).filter(|descent| !descent.is_backtracking());
+            let slowest = aimed.max_by(|a, b| a.trials_left().total_cmp(&b.trials_left()));
+            if let Some(slowest) =
+                slowest.filter(|slowest| passes >= cost && slowest.trials_left() > cost + NEWTON_TRIALS)
+            {
                 let fresh = Arc::new(Curvature::at(problem, &slowest.point.coefficients, may_be_full));
                 for (_, descent) in &mut active {
-                    if fresh.beats(&descent.curvature, &descent.point.coefficients) {
+                    if !descent.is_backtracking() && fresh.beats(&descent.curvature, &descent.point.coefficients) {
                         descent.adopt(fresh.clone());
                     }
                 }
@@ -101,21 +104,27 @@ impl Path<'_> {
         let curvature_at = |point: &Point| Arc::new(Curvature::at(problem, &point.coefficients, true));
         let mut descent = Descent::new(problem, 0.0, start.clone(), curvature_at(&start));
         let patience = problem.hessian_cost(1).min(2.0 * NEWTON_TRIALS);
-        while !descent.has_converged() && descent.trials < MOST_UNPENALISED_TRIALS {
-            self.check_cancelled()?;
-            let before = descent.point.loss;
-            descent.advance(problem.evaluate(vec![descent.trial()]).remove(0));
-            if is_wholly_separated(problem, descent.point.loss) {
+        let mut was_flat = false;
+        loop {
+            let is_over = descent.has_converged() || descent.trials >= MOST_UNPENALISED_TRIALS;
+            // Separation shows as soon as the loss levels off, though the coefficients would go on growing.
+            let is_newly_flat = descent.is_flat() && !std::mem::replace(&mut was_flat, true);
+            if is_wholly_separated(problem, descent.point.loss)
+                || (is_over || is_newly_flat) && is_partly_separated(problem, &descent.point.coefficients)
+            {
                 return Err(ModelError::Separable);
             }
-            if descent.point.loss < before && descent.trials_left() > patience + NEWTON_TRIALS {
+            if is_over {
+                return if descent.has_converged() { Ok(descent.trial()) } else { Err(not_converged(descent.trials)) };
+            }
+            self.check_cancelled()?;
+            descent.advance(problem.evaluate(vec![descent.trial()]).remove(0));
+            if !descent.has_converged()
+                && !descent.is_backtracking()
+                && descent.trials_left() > patience + NEWTON_TRIALS
+            {
                 descent.adopt(curvature_at(&descent.point));
             }
-        }
-        match descent.has_converged() {
-            _ if is_partly_separated(problem, &descent.point.coefficients) => Err(ModelError::Separable),
-            true => Ok(descent.trial()),
-            false => Err(not_converged(descent.trials)),
         }
     }
 

@@ -3,11 +3,11 @@
 //! A model's coefficients are one run of terms for each margin.
 
 use faer::Mat;
-use pulp::Arch;
 
 use super::design::{Aligned, BLOCK_ROWS, Design};
-use super::link::{Labels, margins_for, probabilities};
+use super::link::{LEAST_EXPONENT_IN_FIT, Labels, margins_for, probabilities};
 use super::products::{Block, TILE, padded, some_columns};
+use crate::simd::vectorised;
 
 /// An exponential with its logarithm costs about this many multiplications.
 const LINK_COST: usize = 50;
@@ -91,8 +91,20 @@ impl Problem<'_> {
             self.design.for_each_block(range, |rows, block| {
                 block.multiply(&columns, width, &mut margins);
                 let own = some_columns(&margins[..rows.len() * width], width, 0, self.margins());
-                visit(rows.start, block, &probabilities(own, self.classes), spare.cells(), sums);
+                visit(rows.start, block, &probabilities(own, self.classes, LEAST_EXPONENT_IN_FIT), spare.cells(), sums);
             });
+        })
+    }
+
+    /// For each term, the sum of the magnitudes of what the rows add to its derivatives.
+    pub fn gradient_sizes(&self, coefficients: &[f64]) -> Vec<f64> {
+        self.sum_at(coefficients, self.design.terms(), |start, block, probabilities, _, sums| {
+            let rows = block.cells.chunks_exact(block.stride).zip(probabilities.chunks_exact(self.classes));
+            for ((values, probabilities), row) in rows.zip(start..) {
+                let (before, own_and_after) = probabilities.split_at(self.labels.classes[row] as usize);
+                let residual = self.labels.shares[row] * before.iter().chain(&own_and_after[1..]).sum::<f64>();
+                sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += residual * value.abs());
+            }
         })
     }
 
@@ -156,7 +168,7 @@ impl Problem<'_> {
 
 /// The rows of `block`, each times its weight, in `out`.
 fn weigh_rows<'a>(block: Block<'_>, weights: impl Iterator<Item = f64>, out: &'a mut [f64]) -> &'a [f64] {
-    Arch::new().dispatch(
+    vectorised(
         #[inline(always)]
         || {
             let rows = out.chunks_exact_mut(block.stride).zip(block.cells.chunks_exact(block.stride));

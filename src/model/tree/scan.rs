@@ -3,10 +3,9 @@
 use std::iter::Sum;
 use std::ops::{AddAssign, Range, Sub};
 
-use pulp::Arch;
-
 use super::order::{rises, row_of};
 use super::targets::{Impurity, NodeTargets};
+use crate::simd::vectorised;
 
 /// Running sums are taken this many rows at a time, and then scored as vectors.
 const BLOCK: usize = 128;
@@ -38,7 +37,6 @@ pub(super) struct Scanner {
     min_leaf_size: usize,
     /// `count × ln(count)` in fixed point, for the entropy of rows without weights.
     entropy_terms: Vec<i64>,
-    arch: Arch,
 }
 
 impl Scanner {
@@ -46,7 +44,7 @@ impl Scanner {
         let counts = if impurity == Impurity::Entropy && !weighted { rows as i64 + 1 } else { 0 };
         let scale = (1_u64 << 52) as f64 / rows as f64;
         let entropy_terms = (0..counts).map(|count| (entropy_term(count) * scale) as i64).collect();
-        Self { impurity, min_leaf_size, entropy_terms, arch: Arch::new() }
+        Self { impurity, min_leaf_size, entropy_terms }
     }
 
     /// The best cut between unequal values that leaves both sides large enough; the first, if several tie.
@@ -54,7 +52,7 @@ impl Scanner {
         // The rows that may be the last on the left.
         let ends = self.min_leaf_size - 1..order.len() - self.min_leaf_size;
         if targets.classes.is_empty() {
-            return self.arch.dispatch(
+            return vectorised(
                 #[inline(always)]
                 || scan_values(order, ends, targets, buffers),
             );
