@@ -1,4 +1,4 @@
-use heldout::ndarray::s;
+use heldout::ndarray::Axis;
 use heldout::prelude::*;
 use serde_json::Value;
 
@@ -34,7 +34,7 @@ fn penalised_fits_on_diabetes_match() -> heldout::Result<()> {
         }?;
         assert_close(fitted.coefficients(), &numbers(&case["coefficients"]), 1e-9);
         assert_close(&[fitted.intercept()], &[case["intercept"].as_f64().unwrap()], 1e-9);
-        assert_close(&predict(&fitted, x.slice(s![..3, ..]).to_owned()), &numbers(&case["predictions"]), 1e-11);
+        assert_close(&predict(&fitted, x.select(Axis(0), &[0, 1, 2])), &numbers(&case["predictions"]), 1e-11);
     }
     Ok(())
 }

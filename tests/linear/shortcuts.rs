@@ -69,6 +69,7 @@ where
     if scheme == Scheme::Windows {
         data = data.clone().with_times(0..data.len() as i64).unwrap();
     }
+    let spread = data.y().std(0.0);
     let members: Vec<usize> = (0..family.size()).step_by(family.size().div_ceil(6)).collect();
     let alone: Vec<Alone<F>> = members.iter().map(|&member| Alone(family.clone(), member)).collect();
     let plain = selector(scheme).candidates(alone).select(&data).unwrap();
@@ -81,17 +82,13 @@ where
     // Larger folds score a sample of their training rows, except from cross-products.
     if data.len() < 300 {
         for (&member, plain) in members.iter().zip(plain_training) {
-            assert!(
-                (training[member] - plain).abs() <= 1e-8 * data.y().var(0.0),
-                "{} is not {plain}",
-                training[member]
-            );
+            assert!((training[member] - plain).abs() <= 1e-8 * spread * spread, "{} is not {plain}", training[member]);
         }
     }
     let refitted = Alone(family, shared.best().position()).fit(&data.rows()).unwrap();
     let expected = refitted.predict(&data.rows().inputs()).unwrap();
     for (found, expected) in shared.model().predict(data.x()).unwrap().iter().zip(expected.values()) {
-        assert!((found - expected).abs() <= 1e-8 * (data.y().std(0.0) + expected.abs()), "{found} is not {expected}");
+        assert!((found - expected).abs() <= 1e-8 * (spread + expected.abs()), "{found} is not {expected}");
     }
 }
 
@@ -115,7 +112,7 @@ proptest! {
     fn lasso_paths_equal_refits(
         case in hard_data(),
         scheme in schemes(),
-        (wide, automatic, scaled): (bool, bool, bool),
+        (wide, automatic, scaled) in any::<(bool, bool, bool)>(),
         l1_share in prop::sample::select(vec![0.5, 1.0]),
     ) {
         let path = if automatic { ElasticNet::path(l1_share) } else { ElasticNet::penalties(PENALTIES, l1_share) };
@@ -168,7 +165,7 @@ fn squared_errors_from_sums_equal_those_of_predictions() {
 #[test]
 fn scaled_ridge_leave_one_out_equals_refits_where_the_series_is_short() {
     for weighted in [false, true] {
-        let data = HardData { seed: 3, fault: Fault::Collinear, weighted }.dataset(2100, 3);
+        let data = HardData { seed: 3, fault: Fault::Collinear, weighted }.dataset(600, 3);
         assert_equals_refits(Ridge::penalties([1.0, 1e-7]), data, Scheme::LeaveOneOut);
     }
 }

@@ -1,4 +1,4 @@
-use heldout::ndarray::{Array1, Array2, array, s};
+use heldout::ndarray::{Array1, Array2, Axis, Slice, array};
 use heldout::prelude::*;
 
 #[test]
@@ -16,8 +16,14 @@ fn any_layout_and_precision_gives_the_same_rows() -> heldout::Result<()> {
     let larger = array![[9.0, 9.0], [1.0, 2.0], [3.0, 4.0]];
     for data in [
         Dataset::regression(x.view(), y.view())?,
-        Dataset::regression(array![[1.0, 3.0], [2.0, 4.0]].reversed_axes(), array![6.0, 5.0].slice_move(s![..;-1]))?,
-        Dataset::regression(larger.slice_move(s![1.., ..]), array![9.0, 5.0, 6.0, 9.0].slice_move(s![1..3]))?,
+        Dataset::regression(
+            array![[1.0, 3.0], [2.0, 4.0]].reversed_axes(),
+            array![6.0, 5.0].slice_axis_move(Axis(0), Slice::new(0, None, -1)),
+        )?,
+        Dataset::regression(
+            larger.slice_axis_move(Axis(0), Slice::from(1..)),
+            array![9.0, 5.0, 6.0, 9.0].slice_axis_move(Axis(0), Slice::from(1..3)),
+        )?,
         Dataset::regression(x.mapv(|value| value as f32), vec![5.0_f32, 6.0])?,
     ] {
         assert_eq!((data.rows().x()?.as_slice(), data.y()), (x.as_slice(), y.clone()));
