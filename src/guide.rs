@@ -8,3 +8,6 @@ pub mod trees {}
 
 #[doc = include_str!("../docs/logistic.md")]
 pub mod logistic {}
+
+#[doc = include_str!("../docs/preprocessing.md")]
+pub mod preprocessing {}

@@ -1,0 +1,11 @@
+//! Pipelines, their steps, and the wrappers for rare classes.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod defaults;
+mod pipeline;
+mod rare_classes;
+mod spy;
+mod steps;
+mod thresholds;

@@ -1,0 +1,128 @@
+use heldout::metric::{Constrained, CostMatrix, FalsePositiveRate, Precision, Recall, RocAuc, Truth};
+use heldout::model::{FittedTree, Threshold, Thresholds};
+use heldout::ndarray::{Array2, array};
+use heldout::prelude::*;
+
+use crate::common::Draws;
+use crate::spy::Spy;
+
+/// Takes the features as the class probabilities, or as mere scores.
+#[derive(Clone, Copy)]
+struct Given(fn(Array2<f64>) -> Predictions<Classification>);
+
+const PROBABILITIES: Given = Given(Predictions::from_probabilities);
+
+impl Model<Classification> for Given {
+    type Fitted = Self;
+
+    fn describe(&self) -> Description {
+        Description::new("Given")
+    }
+
+    fn fit(&self, _: &Rows<Classification>) -> heldout::Result<Self> {
+        Ok(*self)
+    }
+}
+
+impl Predictor<Classification> for Given {
+    fn predict(&self, inputs: &Inputs) -> heldout::Result<Predictions<Classification>> {
+        Ok(self.0(inputs.x()?.to_owned()))
+    }
+}
+
+/// Probabilities 0.95, 0.85 ... 0.05, of which the first three, the fifth and the ninth are positive.
+fn ladder() -> Dataset<Classification, bool> {
+    let x = Array2::from_shape_fn((10, 2), |(row, class)| [0.05 + 0.1 * row as f64, 0.95 - 0.1 * row as f64][class]);
+    Dataset::classification(x, (0..10).map(|row| [0, 1, 2, 4, 8].contains(&row))).unwrap()
+}
+
+fn choose(metric: impl Metric<Classification> + Send + Sync) -> (f64, f64) {
+    let family = Thresholds::of_model(PROBABILITIES, true).at((0..=10).rev().map(|tenths| f64::from(tenths) / 10.0));
+    let selection = ModelSelector::new(metric).candidates(family).select(&ladder()).unwrap();
+    assert!(selection.failures().is_empty());
+    let threshold = selection.best().description().hyperparameter("threshold").unwrap().as_f64().unwrap();
+    (threshold, selection.best().validation_score())
+}
+
+#[test]
+fn the_threshold_follows_the_cost() {
+    let cost = |miss| CostMatrix::new([false, true], array![[0.0, 1.0], [miss, 0.0]]).unwrap();
+    assert_eq!(choose(cost(10.0)), (0.1, 0.4));
+    assert_eq!(choose(cost(2.0)), (0.5, 0.3));
+    assert_eq!(choose(cost(0.5)), (0.7, 0.1));
+}
+
+#[test]
+fn the_threshold_follows_the_constraint() {
+    let at_precision = |bound| Constrained::new(Recall::of(true), Precision::of(true), bound);
+    assert_eq!(choose(at_precision(0.9)), (0.7, 0.6));
+    assert_eq!(choose(at_precision(0.8)), (0.5, 0.8));
+    assert_eq!(choose(Constrained::new(Recall::of(true), FalsePositiveRate::of(true), 0.2)), (0.5, 0.8));
+    assert_eq!(at_precision(0.9).name(), "recall of true at precision of true >= 0.9");
+}
+
+#[test]
+fn a_missed_bound_scores_beyond_the_worst_by_the_amount_missed() {
+    let half = Truth::labels([1, 0]).predicted([1, 1]).unwrap();
+    let none = Truth::labels([1, 0]).predicted([0, 0]).unwrap();
+    let recall = Constrained::new(Recall::of(1), Precision::of(1), 0.75);
+    assert_eq!((recall.score(&half).unwrap(), recall.score(&none).unwrap()), (-0.25, -0.75));
+    assert_eq!(Constrained::new(FalsePositiveRate::of(1), Recall::of(1), 0.5).score(&none).unwrap(), 1.5);
+    let percent = Constrained::new(Recall::of(1), Precision::of(1), 90.0).score(&half);
+    assert!(percent.unwrap_err().to_string().contains("90"));
+}
+
+#[test]
+fn a_bound_on_a_metric_that_is_scored_fold_by_fold_is_refused() {
+    let metric = Constrained::new(Accuracy, RocAuc::of(true), 0.5);
+    let refusal = cross_validate(PROBABILITIES, &ladder(), KFold::new(2), metric).unwrap_err();
+    assert!(refusal.to_string().contains("fold by fold"), "{refusal}");
+}
+
+#[test]
+fn all_thresholds_share_one_fit_per_fold() {
+    let spy = Spy::default();
+    let selection = ModelSelector::new(Accuracy).candidates(Thresholds::of_model(spy.clone(), true)).select(&ladder());
+    assert_eq!((selection.unwrap().ranking().len(), spy.fits().len()), (135, 5 + 1));
+}
+
+#[test]
+fn thresholds_over_a_family_equal_separate_fits() {
+    let mut draws = Draws::new(3);
+    let x = draws.normal_matrix(120, 2);
+    let data = Dataset::classification(&x, x.column(0).iter().map(|x| x + draws.normal() > 1.0)).unwrap();
+    let family = Thresholds::of_family(Tree::depths(1..=3), true).at([0.1, 0.3, 0.6]);
+    let selection = ModelSelector::new(Accuracy).candidates(family).select(&data).unwrap();
+    assert_eq!(selection.ranking().len(), 9);
+    assert!(selection.model().downcast_ref::<FittedTree>().is_some());
+    for scored in selection.ranking() {
+        let (depth, threshold) = (scored.member() / 3 + 1, [0.1, 0.3, 0.6][scored.member() % 3]);
+        let alone = Threshold::new(Tree::new().max_depth(depth), true, threshold);
+        let alone = cross_validate(alone, &data, KFold::new(5), Accuracy).unwrap();
+        assert_eq!((scored.name(), scored.validation_score()), (alone.name(), alone.validation_score()));
+    }
+}
+
+#[test]
+fn below_the_threshold_the_likeliest_other_class_is_predicted() {
+    let x = array![[0.25, 0.5, 0.25], [0.125, 0.625, 0.25], [0.5, 0.125, 0.375]];
+    let rows = Dataset::classification(&x, ["a", "b", "c"]).unwrap().rows();
+    let predict = |positive, threshold| {
+        Threshold::new(PROBABILITIES, positive, threshold).fit(&rows).unwrap().predict(&rows.inputs()).unwrap()
+    };
+    assert_eq!(predict("a", 0.25).values(), [0, 1, 0]);
+    assert_eq!(predict("b", 0.75).values(), [0, 2, 0]);
+    assert_eq!(predict("b", 0.75).probabilities().unwrap(), x);
+}
+
+#[test]
+fn bad_thresholds_are_errors_that_name_the_cause() {
+    for (model, expected) in [
+        (Threshold::new(PROBABILITIES, true, 1.5), "the threshold is 1.5"),
+        (Threshold::new(PROBABILITIES, "yes", 0.5), "\"yes\""),
+        (Threshold::new(Given(Predictions::from_scores), true, 0.5), "Given gives no class probabilities"),
+    ] {
+        let message = cross_validate(model, &ladder(), KFold::new(2), Accuracy).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+    }
+}
