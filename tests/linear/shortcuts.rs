@@ -171,6 +171,16 @@ fn scaled_ridge_leave_one_out_equals_refits_where_the_series_is_short() {
 }
 
 #[test]
+fn ridge_leave_one_out_equals_refits_on_many_columns_and_penalties() {
+    let data = HardData { seed: 5, fault: Fault::None, weighted: false }.dataset(90, 60);
+    assert_equals_refits(
+        Ridge::penalties((0..60).map(|step| 0.8_f64.powi(step))).unscaled(),
+        data,
+        Scheme::LeaveOneOut,
+    );
+}
+
+#[test]
 fn results_are_identical_on_one_and_two_threads() {
     for (rows, columns, scheme) in
         [(70_000, 2, Scheme::Folds), (5000, 3, Scheme::LeaveOneOut), (40, 90, Scheme::Repeated)]

@@ -15,6 +15,7 @@ mod fitted;
 mod lasso;
 mod lasso_wide;
 mod least_squares;
+mod left_out;
 mod leverage;
 mod matrix;
 mod penalised;

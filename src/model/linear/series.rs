@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use faer::{Mat, MatRef};
 
 use super::directions::Directions;
-use super::matrix::{multiply, vectorised};
+use super::matrix::multiply;
 use super::recipe::Aim;
+use crate::simd::vectorised;
 
 /// The series is slow for a row that changes the penalty by more than this share, so that row is really left out.
 const MOST_CHANGE: f64 = 0.5;
@@ -35,13 +36,8 @@ pub(super) struct Series<'a> {
 }
 
 impl<'a> Series<'a> {
-    pub fn new(
-        directions: &'a Directions,
-        change: &'a PenaltyChange,
-        aims: &'a [Aim],
-        reach: &Mat<f64>,
-    ) -> Option<Self> {
-        let slopes = || multiply(directions.axes.as_ref(), reach.as_ref());
+    pub fn new(directions: &'a Directions, change: &'a PenaltyChange, aims: &'a [Aim]) -> Option<Self> {
+        let slopes = || directions.slopes(&directions.projections, aims);
         (!matches!(change, PenaltyChange::Settled)).then(|| Self { directions, change, aims, slopes: slopes() })
     }
 

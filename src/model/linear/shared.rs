@@ -10,7 +10,7 @@ use super::FittedLinear;
 use super::basis::Basis;
 use super::centred::Moments;
 use super::design::{Design, Picked};
-use super::leverage::Leverages;
+use super::left_out::LeftOut;
 use super::matrix::{dot, multiply};
 use super::recipe::Recipe;
 use super::solve::{MOST_SQUARE, Solution, Solutions, is_wide};
@@ -41,7 +41,7 @@ pub(super) struct Shared<'a> {
     pub total: Option<Mat<f64>>,
     /// The sums of each fold's validation rows, or none.
     by_fold: Vec<Mat<f64>>,
-    leverages: Option<Leverages>,
+    left_out: Option<LeftOut>,
 }
 
 pub(super) fn prepare<'a>(recipe: &'a Recipe, plan: &Plan<'a>) -> MaybeShortcut<'a> {
@@ -68,8 +68,8 @@ pub(super) fn prepare<'a>(recipe: &'a Recipe, plan: &Plan<'a>) -> MaybeShortcut<
         }
         _ => (partitions.is_some() || folds.is_leave_one_out() && !wide).then(|| design.sums(&design.all())),
     };
-    let mut shared = Shared { recipe, rows, folds, wants: plan.wants, basis, wide, total, by_fold, leverages: None };
-    shared.leverages = folds.is_leave_one_out().then(|| Leverages::new(&shared, &valid)).flatten();
+    let mut shared = Shared { recipe, rows, folds, wants: plan.wants, basis, wide, total, by_fold, left_out: None };
+    shared.left_out = folds.is_leave_one_out().then(|| LeftOut::new(&shared, &valid)).flatten();
     Some(Box::new(shared))
 }
 
@@ -195,15 +195,14 @@ impl Shortcut<Regression> for Shared<'_> {
     }
 
     fn leave_one_out(&self, run: Range<usize>, members: &[usize]) -> Option<Vec<Option<Trial<Regression>>>> {
-        let work = |valid: &[usize]| {
-            self.leverages.as_ref().and_then(|leverages| leverages.trials(self, run, valid)).ok_or(())
-        };
+        let work =
+            |valid: &[usize]| self.left_out.as_ref().and_then(|left_out| left_out.trials(self, run, valid)).ok_or(());
         Some(self.recipe.for_valid(members, self.basis.columns, work).ok()?.into_iter().map(Result::ok).collect())
     }
 
     fn refit(&self, member: usize) -> Option<Result<AnyPredictor<'static, Regression>>> {
-        let solution = match &self.leverages {
-            Some(leverages) => Ok(leverages.solution(member)?.clone()),
+        let solution = match &self.left_out {
+            Some(left_out) => Ok(left_out.solution(member)?.clone()),
             None => {
                 self.recipe.solve_moments(&self.moments(self.total.as_ref()?, None)?, &self.basis, &[member])?.remove(0)
             }
