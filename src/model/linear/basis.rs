@@ -3,9 +3,9 @@
 use foldhash::HashMap;
 use ndarray::ArrayView2;
 
-use super::matrix::vectorised;
 use crate::error::ModelError;
 use crate::model::terms::{Monomial, monomials};
+use crate::simd::vectorised;
 
 /// The rows that an origin is estimated from. It only has to be near the mean.
 const ORIGIN_ROWS: usize = 64;

@@ -6,9 +6,10 @@ use faer::{Mat, MatRef};
 use rayon::prelude::*;
 
 use super::basis::{Basis, Terms};
-use super::matrix::{add_cross_products, mirror, multiply_into, triangle_of, vectorised};
+use super::matrix::{add_cross_products, mirror, multiply_into, triangle_of};
 use crate::data::{Partition, Regression, Rows};
 use crate::error::Result;
+use crate::simd::vectorised;
 
 /// Rows per block, so that a block stays in cache.
 pub(super) const BLOCK: usize = 256;

@@ -5,8 +5,6 @@ use faer::linalg::matmul::triangular::{self, BlockStructure};
 use faer::{Accum, Mat, MatMut, MatRef, Par};
 use pulp::{Arch, Simd, WithSimd};
 
-pub(super) use crate::simd::vectorised;
-
 pub(super) fn multiply_into(product: MatMut<'_, f64>, a: MatRef<'_, f64>, b: MatRef<'_, f64>) {
     matmul(product, Accum::Replace, a, b, 1.0, Par::Seq);
 }
