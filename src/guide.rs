@@ -11,3 +11,6 @@ pub mod logistic {}
 
 #[doc = include_str!("../docs/preprocessing.md")]
 pub mod preprocessing {}
+
+#[doc = include_str!("../docs/uncertainty.md")]
+pub mod uncertainty {}

@@ -28,6 +28,15 @@ pub enum SelectError {
     /// Training scores were asked for, and were switched off.
     #[error("training scores are switched off")]
     NoTrainingScores,
+    /// A row of another selection's ranking was given.
+    #[error("{name} is not a row of this selection's ranking")]
+    NotRanked { name: String },
+    /// A rule returned no candidate.
+    #[error("the rule chose no candidate")]
+    NothingChosen,
+    /// The simplest candidate was asked for, and the model states no complexity.
+    #[error("{name} states no complexity, so none is simpler; state it with `Description::with_complexity`")]
+    NoComplexity { name: String },
 }
 
 fn list_failures(failures: &[(String, Error)]) -> String {

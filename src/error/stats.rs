@@ -15,13 +15,4 @@ pub enum StatsError {
     /// An argument is outside its range.
     #[error("{name} must be {rule}, and is {value}")]
     InvalidArgument { name: &'static str, rule: &'static str, value: f64 },
-    /// A row of another selection's ranking was given.
-    #[error("{name} is not a row of this selection's ranking")]
-    NotRanked { name: String },
-    /// A rule returned no candidate.
-    #[error("the rule chose no candidate")]
-    NothingChosen,
-    /// The simplest candidate was asked for, and the model states no complexity.
-    #[error("{name} states no complexity, so none is simpler; state it with `Description::with_complexity`")]
-    NoComplexity { name: String },
 }

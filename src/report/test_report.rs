@@ -55,6 +55,10 @@ pub(super) fn verdict_lines<T: Task, L, K>(report: &Report<'_, T, L, K>, interva
         let (among, expected) = (counted(count, "candidate"), score(*expected));
         lines.push(format!("Corrected for choosing among {among}, the validation {metric} is {expected}."));
     }
+    if !selection.dropped().is_empty() {
+        let dropped = counted(selection.dropped().len(), "dropped candidate");
+        lines.push(format!("Validation is not corrected for the {dropped}, so it may flatter."));
+    }
     match expected.and_then(|expected| report.verdict_against(expected, intervals[0].clone())) {
         Ok(verdict) => lines.extend(in_words(verdict).iter().map(|&line| line.to_owned())),
         Err(cause) => lines.push(format!("The test is not compared with validation: {cause}.")),

@@ -2,7 +2,7 @@
 
 use super::{Scored, Selection, Uncertainty};
 use crate::data::Task;
-use crate::error::{Result, StatsError};
+use crate::error::{Result, SelectError, StatsError};
 use crate::metric::Direction;
 use crate::stats::Comparison;
 
@@ -12,6 +12,7 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
     /// The best of many candidates is partly the luckiest. This repeats the choice on bootstrap resamples of the
     /// stored validation results, and scores each choice on the rows that its resample left out (BBC-CV).
     /// It is never better than the validation score, and equals it if there is one candidate or a clear winner.
+    /// Candidates that racing or halving [`dropped`](Self::dropped) take no part, so after those it corrects too little.
     ///
     /// ```
     /// use heldout::{ndarray::array, prelude::*};
@@ -76,6 +77,6 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
 
     pub(super) fn place_of(&self, row: &Scored<'m, T, L>) -> Result<usize> {
         let place = self.ranking.iter().position(|known| std::ptr::eq(known, row));
-        Ok(place.ok_or_else(|| StatsError::NotRanked { name: row.name().to_owned() })?)
+        Ok(place.ok_or_else(|| SelectError::NotRanked { name: row.name().to_owned() })?)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Scored, Selection, Uncertainty};
 use crate::data::Task;
-use crate::error::{Result, SelectError, StatsError};
+use crate::error::{Result, SelectError};
 use crate::model::FittedModel;
 use crate::stats::Variance;
 
@@ -25,7 +25,7 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
         &'s self,
         rule: impl FnOnce(&'s [Scored<'m, T, L>]) -> Option<&'s Scored<'m, T, L>>,
     ) -> Result<Self> {
-        let winner = rule(&self.ranking).ok_or(StatsError::NothingChosen)?;
+        let winner = rule(&self.ranking).ok_or(SelectError::NothingChosen)?;
         let chosen = self.place_of(winner)?;
         if chosen == self.chosen {
             return Ok(self.clone());
@@ -51,7 +51,7 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
     pub fn choose_within_one_standard_error(&self) -> Result<Self> {
         let top = &self.ranking[0];
         if top.description().complexity().is_none() {
-            return Err(StatsError::NoComplexity { name: top.name().to_owned() }.into());
+            return Err(SelectError::NoComplexity { name: top.name().to_owned() }.into());
         }
         let direction = self.study().ranking_metric().direction();
         let limit = direction.as_loss(top.validation_score()) + plain_standard_error(top)?;

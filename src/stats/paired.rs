@@ -31,8 +31,8 @@ impl Comparison {
 }
 
 /// The variance of a mean over `folds` folds: (1 / folds + validation rows / training rows) × one fold's variance.
-pub(crate) fn corrected_variance(of_one_fold: Variance, folds: usize, validation_per_training_row: f64) -> Variance {
-    of_one_fold.times(1.0 / folds as f64 + validation_per_training_row)
+pub(crate) fn corrected_variance(of_one_fold: Variance, folds: f64, validation_per_training_row: f64) -> Variance {
+    of_one_fold.times(1.0 / folds + validation_per_training_row)
 }
 
 /// Tests whether fold-by-fold score differences, from anywhere, have a mean of zero.
@@ -61,6 +61,6 @@ pub fn corrected_t_test(differences: &[f64], validation_per_training_row: f64) -
         let (name, value) = ("the ratio of validation to training rows", validation_per_training_row);
         return Err(StatsError::InvalidArgument { name, rule: "finite and at least 0", value }.into());
     }
-    let variance = corrected_variance(of_one_fold, differences.len(), validation_per_training_row);
+    let variance = corrected_variance(of_one_fold, differences.len() as f64, validation_per_training_row);
     Ok(Comparison::new(mean(differences), variance, 2))
 }

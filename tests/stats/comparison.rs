@@ -1,6 +1,6 @@
 use approx::assert_relative_eq;
 use heldout::Error;
-use heldout::error::StatsError;
+use heldout::error::{SelectError, StatsError};
 use heldout::metric::{LogLoss, MedianAbsoluteError, RSquared, RootMeanSquaredError};
 use heldout::prelude::*;
 use heldout::stats::{Comparison, corrected_t_test};
@@ -39,7 +39,7 @@ fn folds_that_differ_as_wholes_get_the_test_on_fold_scores() {
         let losses: Vec<f64> =
             [1.02, 1.01, 1.03, 1.0, 1.04].iter().flat_map(|&loss| vec![loss; rows_per_fold]).collect();
         let data = with_losses(&[&vec![1.0; losses.len()], &losses, &vec![9.0; losses.len()]]);
-        let test = second_against_first(&by_mse(3).cross_validator(in_order(5)).select(&data).unwrap());
+        let test = second_against_first(&by_mse(3).cross_validator(InOrder(5)).select(&data).unwrap());
         assert_relative_eq!(test.difference, 0.02, epsilon = 1e-12);
         assert_relative_eq!(test.standard_error, 0.010606602, epsilon = 1e-9);
         assert_relative_eq!(test.adjusted_p_value, 3.0 * 0.1324, epsilon = 2e-4);
@@ -54,7 +54,7 @@ fn standard_errors_match_theory_under_every_scheme_and_size() {
         let schemes = [
             (by_mse(2).cross_validator(KFold::new(10)), 1.0 + 10.0 / 9.0),
             (by_mse(2).cross_validator(Holdout::fraction(0.2)), 5.0 * 1.25),
-            (by_mse(2).cross_validator(InOrder { parts: 2, repeats: 2 }), 2.0 * (0.25 + 1.0)),
+            (by_mse(2).cross_validator(KFold::new(5).repeats(3)), 2.25),
         ];
         let singly = (rows == 2000).then(|| (by_mse(2).cross_validator(LeaveOneOut), 2.0));
         for (number, (selector, widening)) in schemes.into_iter().chain(singly).enumerate() {
@@ -84,7 +84,7 @@ fn copies_within_a_group_add_no_evidence() {
         let losses: Vec<f64> = losses.iter().flat_map(|&loss| vec![loss; copies]).collect();
         let data = with_losses(&[&vec![0.0; losses.len()], &losses]);
         let data = data.with_groups((0..losses.len()).map(|row| row / copies).collect::<Vec<_>>()).unwrap();
-        second_against_first(&by_mse(2).cross_validator(in_order(5)).select(&data).unwrap()).standard_error
+        second_against_first(&by_mse(2).cross_validator(InOrder(5)).select(&data).unwrap()).standard_error
     };
     assert_relative_eq!(error(1), error(25), max_relative = 1e-9);
 }
@@ -126,5 +126,5 @@ fn an_infinite_score_is_neither_compared_nor_tied() {
 fn rows_of_another_ranking_are_refused() {
     let data = estimates(&mut Draws::new("other", 0), 50, &[1.0]).unwrap();
     let (one, other) = (by_mse(1).select(&data).unwrap(), by_mse(1).select(&data).unwrap());
-    assert!(matches!(one.compare(one.best(), other.best()), Err(Error::Stats(StatsError::NotRanked { .. }))));
+    assert!(matches!(one.compare(one.best(), other.best()), Err(Error::Select(SelectError::NotRanked { .. }))));
 }

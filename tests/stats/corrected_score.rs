@@ -46,12 +46,13 @@ fn the_correction_removes_the_winners_luck_for_every_kind_of_metric() {
 fn the_correction_removes_the_winners_luck_under_every_structure() {
     let (by_mse, noisy) =
         (|| ModelSelector::new(MeanSquaredError), |draws: &mut Draws| estimates(draws, 200, &[1.0; 30]));
-    assert_unbiased("repeats", by_mse().cross_validator(InOrder { parts: 5, repeats: 4 }), 1.0, noisy);
+    assert_unbiased("repeats", by_mse().cross_validator(KFold::new(5).repeats(4)), 1.0, noisy);
+    assert_unbiased("bootstrap", by_mse().cross_validator(heldout::split::Bootstrap::new(20)), 1.0, noisy);
     assert_unbiased("times", by_mse(), 1.0, |draws| noisy(draws)?.with_times((0..200).collect::<Vec<i64>>()));
     assert_unbiased("weights", by_mse(), 1.0, |draws| {
         noisy(draws)?.with_weights((0..200).map(|row| f64::from(row % 3)).collect::<Vec<_>>())
     });
-    assert_unbiased("copies in groups", by_mse().cross_validator(in_order(5)), 1.0, |draws| {
+    assert_unbiased("copies in groups", by_mse().cross_validator(InOrder(5)), 1.0, |draws| {
         let errors = Array2::from_shape_simple_fn((40, 30), || draws.normal());
         let x = Array2::from_shape_fn((400, 30), |(row, column)| errors[[row / 10, column]]);
         Dataset::regression(x, vec![0.0; 400])?.with_groups((0..400).map(|row| row / 10).collect::<Vec<_>>())

@@ -1,5 +1,5 @@
 use heldout::Error;
-use heldout::error::StatsError;
+use heldout::error::SelectError;
 use heldout::ndarray::array;
 use heldout::prelude::*;
 
@@ -29,7 +29,7 @@ fn path(scheme: impl CrossValidator + Send + Sync + 'static) -> Selection<'stati
 
 #[test]
 fn the_one_standard_error_rule_takes_the_simplest_within_reach() {
-    for selection in [path(in_order(3)), path(LeaveOneOut)] {
+    for selection in [path(InOrder(3)), path(LeaveOneOut)] {
         assert_eq!(selection.best().name(), "Penalised(penalty=0.1)");
         let simpler = selection.choose_within_one_standard_error().unwrap();
         assert_eq!(simpler.best().name(), "Penalised(penalty=1)");
@@ -44,7 +44,7 @@ fn the_one_standard_error_rule_needs_a_complexity() {
     let selection =
         ModelSelector::new(MeanSquaredError).candidate(Column(0)).select(&with_losses(&[&[1.0; 9]])).unwrap();
     let chosen = selection.choose_within_one_standard_error();
-    assert!(matches!(chosen, Err(Error::Stats(StatsError::NoComplexity { .. }))));
+    assert!(matches!(chosen, Err(Error::Select(SelectError::NoComplexity { .. }))));
 }
 
 #[test]
@@ -68,5 +68,5 @@ fn a_rules_choice_keeps_to_the_training_rows_if_the_winner_did() {
 
 #[test]
 fn a_rule_that_chooses_nothing_is_an_error() {
-    assert!(matches!(path(in_order(3)).choose_by(|_| None), Err(Error::Stats(StatsError::NothingChosen))));
+    assert!(matches!(path(InOrder(3)).choose_by(|_| None), Err(Error::Select(SelectError::NothingChosen))));
 }

@@ -15,25 +15,17 @@ pub fn with_losses(losses: &[&[f64]]) -> Dataset<Regression> {
     Dataset::regression(x, vec![0.0; losses[0].len()]).unwrap()
 }
 
-/// `parts` folds of consecutive rows, laid out `repeats` times over.
-pub struct InOrder {
-    pub parts: usize,
-    pub repeats: usize,
-}
+/// So many folds of consecutive rows.
+pub struct InOrder(pub usize);
 
 impl CrossValidator for InOrder {
     fn folds(&self, rows: &heldout::data::Structure) -> heldout::Result<Folds> {
-        let (len, parts) = (rows.len(), self.parts);
-        Ok(Folds::from_fn(parts * self.repeats, move |fold| {
-            let (validation, training): (Vec<usize>, Vec<usize>) =
-                (0..len).partition(|row| row * parts / len == fold % parts);
+        let (len, parts) = (rows.len(), self.0);
+        Ok(Folds::from_fn(parts, move |fold| {
+            let (validation, training): (Vec<usize>, Vec<usize>) = (0..len).partition(|row| row * parts / len == fold);
             Fold { training: training.into(), validation: validation.into() }
         }))
     }
-}
-
-pub fn in_order(parts: usize) -> InOrder {
-    InOrder { parts, repeats: 1 }
 }
 
 pub fn report_on<T: Task, L>(

@@ -84,5 +84,10 @@ pub fn run(effort: Effort) -> Result<Vec<Figure>> {
             })?,
         ]);
     }
+    let repeated = ModelSelector::new(Accuracy).cross_validator(KFold::new(5).repeats(5)).training_scores(false);
+    let repeated = repeated.candidates(vec![NearestOn(0), NearestOn(1)]);
+    figures.push(effort.rate("5 folds, 5 times, 2 candidates, equal 1-NN", 1000, 0.0..=0.07, |draws| {
+        any_differs(repeated.select(&equal_features(draws, 200, 2)?)?)
+    })?);
     Ok(figures)
 }

@@ -39,11 +39,11 @@ impl<'a, 'm, T: Task, L> Uncertainty<'a, 'm, T, L> {
         Ok(score.ok_or_else(|| StatsError::Infinite { metric: self.metric_name() })?)
     }
 
-    /// The variance, on one fold, of the score of `row` less that of `other`.
+    /// The variance of the score of `row` less that of `other`, if the folds overlap by `ratio` (see [`corrected_variance`]).
     ///
-    /// A few folds estimate it poorly, so it comes from the finer units, unless the folds clearly vary by more than
+    /// A few folds estimate one fold's variance poorly, so it comes from the finer units, unless the folds clearly vary by more than
     /// their rows explain, as those of an unstable model do.
-    fn fold_variance(&self, row: usize, other: Option<usize>) -> Result<Variance> {
+    fn estimate(&self, row: usize, other: Option<usize>, ratio: f64) -> Result<Variance> {
         let of_layer = |layer: &Layer<'_, T>| {
             let without =
                 |unit: usize| layer.jackknife[row][unit] - other.map_or(0.0, |other| layer.jackknife[other][unit]);
@@ -53,9 +53,17 @@ impl<'a, 'm, T: Task, L> Uncertainty<'a, 'm, T, L> {
             let each: Vec<Variance> = layers.iter().map(of_layer).collect::<Option<_>>()?;
             Some(Variance { value: mean(&each.iter().map(|one| one.value).collect::<Vec<_>>()), ..each[0] })
         });
+        let over_folds = |between| corrected_variance(between, self.layout.folds as f64, ratio);
+        // Repeating the folds adds no rows.
+        let over_rows = |within| corrected_variance(within, self.layout.coverage, ratio);
         match (self.folds.as_ref().and_then(of_layer), within) {
-            (Some(between), Some(within)) => Ok(if between.clearly_exceeds(within) { between } else { within }),
-            (Some(only), None) | (None, Some(only)) => Ok(only),
+            (Some(between), Some(within))
+                if between.clearly_exceeds(within) && over_folds(between).value > over_rows(within).value =>
+            {
+                Ok(over_folds(between))
+            }
+            (_, Some(within)) => Ok(over_rows(within)),
+            (Some(between), None) => Ok(over_folds(between)),
             (None, None) => Err(self.layers.as_ref().err().cloned().unwrap_or_else(|| self.fragile())),
         }
     }
@@ -64,26 +72,22 @@ impl<'a, 'm, T: Task, L> Uncertainty<'a, 'm, T, L> {
         StatsError::Fragile { metric: self.metric_name() }.into()
     }
 
-    fn corrected(&self, of_one_fold: Variance) -> Variance {
-        corrected_variance(of_one_fold, self.layout.folds, self.layout.validation_per_training_row)
-    }
-
     /// The variance of a row's validation score, widened because folds share training rows.
     pub fn variance(&self, row: usize) -> Result<Variance> {
         self.finite_score(row)?;
-        Ok(self.corrected(self.fold_variance(row, None)?))
+        self.estimate(row, None, self.layout.validation_per_training_row)
     }
 
     /// The standard error of a row's validation score as if the folds were independent.
     pub fn plain_standard_error(&self, row: usize) -> Result<f64> {
         self.finite_score(row)?;
-        Ok(self.fold_variance(row, None)?.times(1.0 / self.layout.folds as f64).standard_error())
+        Ok(self.estimate(row, None, 0.0)?.standard_error())
     }
 
     /// The score of `row` less that of `other`, with its standard error, adjusted for the pairs of `candidates`.
     pub fn compare(&self, row: usize, other: usize, candidates: usize) -> Result<Comparison> {
         let (score, other_score) = (self.finite_score(row)?, self.finite_score(other)?);
-        let mut variance = self.corrected(self.fold_variance(row, Some(other))?);
+        let mut variance = self.estimate(row, Some(other), self.layout.validation_per_training_row)?;
         variance.value = variance.value.max((ROUNDING * score).powi(2));
         Ok(Comparison::new(score - other_score, variance, candidates))
     }

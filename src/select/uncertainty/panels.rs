@@ -21,7 +21,7 @@ pub(super) struct Layout {
     pub folds: usize,
     pub validation_per_training_row: f64,
     /// The rows that any fold validates, over the rows that one fold validates.
-    coverage: f64,
+    pub coverage: f64,
     /// The length of the runs of batches within which no row is validated twice.
     disjoint_run: usize,
 }
