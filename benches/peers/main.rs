@@ -96,6 +96,13 @@ fn run(workload: &str, job: Job) -> heldout::Result<Answer> {
         "ridge" => time_regression(job, Ridge::penalties(grid), false),
         "ridge_loo" => time_regression(job, Ridge::penalties(grid).unscaled(), true),
         "lasso" | "lasso_wide" => time_regression(job, Lasso::penalties(grid).unscaled(), false),
+        "knn" | "knn_low" => time_selection(|| {
+            ModelSelector::new(heldout::metric::MisclassificationRate)
+                .training_scores(false)
+                .cross_validator(Predefined::new(job.fold))
+                .candidates(Knn::neighbors(grid.iter().map(|&k| k as usize)).unscaled())
+                .select(&Dataset::classification(job.x, job.y.iter().map(|&y| y > 0.0))?)
+        }),
         "auc" => time_auc(&job),
         "logistic" => time_classifier(LogLoss, Logistic::penalties(grid).unscaled(), job),
         "tree" => {

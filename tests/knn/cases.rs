@@ -76,7 +76,10 @@ fn leaving_out_whole_groups_takes_away_the_twins() {
     let data = Dataset::classification(column(&x), [0, 0, 1, 1].repeat(3)).unwrap();
     assert_eq!(cross_validate(Knn::new(1), &data, LeaveOneOut, Accuracy).unwrap().validation_score(), 1.0);
     let grouped = data.with_groups((0..12).map(|row| row / 2)).unwrap();
-    assert_eq!(cross_validate(Knn::new(1), &grouped, KFold::new(6), Accuracy).unwrap().validation_score(), 0.0);
+    assert_eq!(
+        cross_validate(Knn::new(1), &grouped, heldout::split::LeaveOneGroupOut, Accuracy).unwrap().validation_score(),
+        0.0
+    );
 }
 
 #[test]
@@ -93,7 +96,8 @@ fn equal_rows_all_share_the_vote() {
 #[test]
 fn an_impossible_k_fails_alone() {
     let data = Dataset::regression(column(&[1.0, 2.0, 3.0, 4.0]), vec![1.0, 2.0, 3.0, 4.0]).unwrap();
-    let selector = ModelSelector::new(MeanSquaredError).candidates(Knn::neighbors([0, 1, usize::MAX]));
+    let selector =
+        ModelSelector::new(MeanSquaredError).training_scores(false).candidates(Knn::neighbors([0, 1, usize::MAX]));
     for (selector, rows) in
         [(selector.clone().cross_validator(LeaveOneOut), 3), (selector.cross_validator(KFold::new(2)), 2)]
     {
@@ -109,7 +113,7 @@ fn an_impossible_k_fails_alone() {
 fn an_endless_grid_is_refused() {
     let data = Dataset::regression(column(&[1.0; 9]), vec![1.0; 9]).unwrap();
     let refusal = ModelSelector::new(MeanSquaredError).candidates(Knn::neighbors(1..)).select(&data).unwrap_err();
-    assert!(matches!(refusal, Error::Model(ModelError::TooLarge { .. })), "{refusal}");
+    assert!(refusal.to_string().contains("the limit is 1000000"), "{refusal}");
 }
 
 #[test]
