@@ -14,3 +14,6 @@ pub mod preprocessing {}
 
 #[doc = include_str!("../docs/uncertainty.md")]
 pub mod uncertainty {}
+
+#[doc = include_str!("../docs/diagnosis.md")]
+pub mod diagnosis {}

@@ -1,20 +1,26 @@
-//! What the scores mean: curves, bias and variance, checks against chance, and leaks.
+//! What the scores mean: verdicts, curves, bias and variance, checks against chance, and leaks.
 //!
 //! These are the results of methods of [`Selection`](crate::select::Selection) and [`Report`](crate::test_set::Report).
 
 mod audit;
 mod bias_variance;
 mod chance;
+mod grid_edge;
 mod learning_curve;
 mod nested;
 mod plain_loss;
+mod reading;
 mod validation_curve;
+mod verdict;
 
 pub use audit::{Audit, Drift, ExactFormula, HiddenGroups, TellingFeature, TestTwins, Twins};
 pub use bias_variance::BiasVariance;
 pub use chance::{Memorisation, PermutationTest, Rearrangement};
+pub use grid_edge::{GridEdge, GridEnd};
 pub use learning_curve::{LearningCurve, LearningPoint};
 pub use nested::FittedSelector;
 pub use validation_curve::{ValidationCurve, ValidationPoint};
+pub use verdict::FitVerdict;
 
 pub(crate) use audit::{drift, test_twins};
+pub(crate) use reading::Reading;

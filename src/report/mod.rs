@@ -6,6 +6,7 @@ mod csv_summary;
 mod curves;
 mod dropped;
 mod folds;
+mod findings;
 mod ledger;
 mod number;
 #[cfg(feature = "indicatif")]

@@ -1,7 +1,8 @@
 use std::fmt;
 
 use super::dropped::dropped_lines;
-use super::number::{counted, score_if_defined};
+use super::findings::{Findings, Standing};
+use super::number::{counted, score_if_defined, significant};
 use super::table::{Align, TextTable, inert};
 use crate::data::Task;
 use crate::metric::Direction;
@@ -11,20 +12,42 @@ use crate::select::{Scored, Selection};
 /// The most candidates, and the most failures, that `{}` shows.
 const SHOWN: usize = 20;
 
-pub(super) fn ranking_table<T: Task, L>(ranking: &[Scored<'_, T, L>]) -> TextTable {
+/// The mark beside a row's rank, and what it means.
+const MARKS: [(Standing, &str, &str); 3] = [
+    (Standing::Chosen, "*", "chosen"),
+    (Standing::Tied, "=", "cannot be told from it"),
+    (Standing::Doubtful, "?", "behind it, though not beyond doubt"),
+];
+
+/// The rows of the ranking that `findings` is about.
+pub(super) fn ranking_table<T: Task, L>(ranking: &[Scored<'_, T, L>], findings: &Findings) -> TextTable {
+    let ranking = &ranking[..findings.standings.len()];
     let (study, mut table) = (&ranking[0].study, TextTable::default());
-    table.column("rank", Align::Right, (1..=ranking.len()).map(|rank| rank.to_string()));
+    let mark = |standing| MARKS.iter().find(|(marked, ..)| marked == standing).map_or(" ", |(_, mark, _)| mark);
+    let ranks = findings.standings.iter().zip(1..).map(|(standing, rank)| format!("{rank} {}", mark(standing)));
+    table.column("rank", Align::Right, ranks);
     table.column("candidate", Align::Left, ranking.iter().map(|row| row.name().to_owned()));
     if study.wants.training {
         let scores = ranking.iter().filter_map(|row| row.record.training_score(study, 0));
         table.column("training", Align::Right, scores.map(score_if_defined));
     }
-    for (position, metric) in study.metrics.iter().enumerate() {
-        let heading = if position == 0 { "validation".to_owned() } else { metric.name() };
-        let scores = ranking.iter().map(|row| row.record.validation_score(study, position));
-        table.column(heading, Align::Right, scores.map(score_if_defined));
+    let scores = |metric| ranking.iter().map(move |row| score_if_defined(row.record.validation_score(study, metric)));
+    table.column("validation", Align::Right, scores(0));
+    if let Some(verdicts) = &findings.verdicts {
+        let gap = |row: &Scored<'_, T, L>| row.generalisation_gap().map_or_else(String::new, |gap| significant(gap, 3));
+        table.column("gap", Align::Right, ranking.iter().map(gap));
+        table.column("verdict", Align::Left, verdicts.iter().map(ToString::to_string));
+    }
+    for (position, metric) in study.metrics.iter().enumerate().skip(1) {
+        table.column(metric.name(), Align::Right, scores(position));
     }
     table
+}
+
+/// What the marks in the table mean.
+pub(super) fn legend(findings: &Findings) -> String {
+    let used = MARKS.iter().filter(|(standing, ..)| findings.standings.contains(standing));
+    used.map(|(_, mark, meaning)| format!("{mark} {meaning}")).collect::<Vec<_>>().join("   ")
 }
 
 /// A sentence for each override of what the data declares.
@@ -48,9 +71,13 @@ impl<T: Task, L, K> fmt::Display for Selection<'_, T, L, K> {
         writeln!(f, "Ranked by {name} ({better} is better) on {rows}, {folds}\n")?;
 
         let limit = if f.alternate() { usize::MAX } else { SHOWN };
-        writeln!(f, "{}", ranking_table(&ranking[..ranking.len().min(limit)]))?;
+        let findings = Findings::of(self, ranking.len().min(limit));
+        writeln!(f, "{}", ranking_table(ranking, &findings))?;
         if ranking.len() > limit {
             writeln!(f, "and {}", counted(ranking.len() - limit, "more candidate"))?;
+        }
+        if ranking.len() > 1 {
+            writeln!(f, "{}", legend(&findings))?;
         }
         for failure in self.failures().iter().take(limit) {
             writeln!(f, "not ranked: {}: {}", inert(failure.name()), inert(&failure.cause().to_string()))?;
@@ -60,7 +87,6 @@ impl<T: Task, L, K> fmt::Display for Selection<'_, T, L, K> {
         }
         dropped_lines(self.dropped(), f.alternate()).iter().try_for_each(|line| writeln!(f, "{line}"))?;
 
-        write!(f, "\nChosen: {}", inert(self.best().name()))?;
-        overrides(self).iter().try_for_each(|note| write!(f, "\n{note}"))
+        findings.lines.iter().chain(&overrides(self)).try_for_each(|line| write!(f, "\n{}", inert(line)))
     }
 }

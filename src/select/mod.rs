@@ -2,6 +2,7 @@
 
 mod candidate;
 mod comparison;
+mod constant;
 mod contest;
 mod controls;
 mod dropped;

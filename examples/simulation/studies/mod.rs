@@ -3,6 +3,7 @@
 mod corrected_score;
 pub mod draws;
 mod figure;
+mod fit_verdicts;
 mod intervals;
 mod paired_tests;
 pub mod scripted;
@@ -21,4 +22,5 @@ pub const STUDIES: &[Study] = &[
     Study { name: "corrected", question: "what does the best of 100 coin flips score?", run: corrected_score::run },
     Study { name: "paired", question: "how often is a candidate told from the winner?", run: paired_tests::run },
     Study { name: "test", question: "how often is the test called clearly worse?", run: test_verdict::run },
+    Study { name: "verdicts", question: "how often is a planted fit named rightly?", run: fit_verdicts::run },
 ];

@@ -1,0 +1,132 @@
+//! What an expert would say about a ranking.
+
+use std::fmt;
+
+use foldhash::HashSet;
+
+use super::number::{counted, score, significant};
+use crate::data::Task;
+use crate::diagnose::{FitVerdict, GridEdge, GridEnd, Reading};
+use crate::select::{Scored, Selection};
+
+/// How a row stands to the winner.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Standing {
+    Chosen,
+    /// The paired test, over all pairs, does not tell it from the winner.
+    Tied,
+    /// Nor this one, though on its own it is clearly behind.
+    Doubtful,
+    Apart,
+}
+
+/// The diagnosis of a selection, ready to be shown.
+pub(super) struct Findings {
+    /// One for each row shown.
+    pub standings: Vec<Standing>,
+    /// Likewise, unless training scores are off.
+    pub verdicts: Option<Vec<FitVerdict>>,
+    /// Sentences about the winner, which hold users' text as it was given.
+    pub lines: Vec<String>,
+}
+
+impl Findings {
+    /// Of the first `shown` rows, and of the winner.
+    pub fn of<T: Task, L, K>(selection: &Selection<'_, T, L, K>, shown: usize) -> Self {
+        let (ranking, tied) = (selection.ranking(), selection.tied_with_best());
+        let positions: HashSet<usize> = tied.iter().flatten().map(|row| row.position()).collect();
+        selection.read(|reading| {
+            let standing = |place: usize| match positions.contains(&ranking[place].position()) {
+                _ if place == selection.chosen => Standing::Chosen,
+                true if reading.is_behind(place) => Standing::Doubtful,
+                true => Standing::Tied,
+                false => Standing::Apart,
+            };
+            let standings: Vec<Standing> = (0..ranking.len()).map(standing).collect();
+            let verdict = reading.verdict(selection.chosen);
+            let mut lines = vec![headline(selection.best(), verdict), scores(selection, reading)];
+            lines.extend(correction(selection));
+            if reading.has_signal() {
+                lines.extend(match &tied {
+                    Ok(_) => rivals(selection, &standings),
+                    Err(cause) => Some(format!("It is not compared with the others: {cause}.")),
+                });
+                lines.extend(selection.grid_edges().iter().map(GridEdge::to_string));
+            }
+            lines.extend(verdict.filter(|&verdict| verdict != FitVerdict::FitsWell).map(|one| one.advice().to_owned()));
+            let verdicts = (0..shown).map(|place| reading.verdict(place)).collect();
+            Self { standings: standings[..shown].to_vec(), verdicts, lines }
+        })
+    }
+}
+
+fn headline<T: Task, L>(winner: &Scored<'_, T, L>, verdict: Option<FitVerdict>) -> String {
+    let ending = match verdict {
+        None => "",
+        Some(FitVerdict::FitsWell) => ", which fits well",
+        Some(FitVerdict::Underfits) => ", which underfits",
+        Some(FitVerdict::Overfits) => ", which overfits",
+        Some(FitVerdict::NoBetterThanConstant) => ", which is no better than a constant",
+        Some(FitVerdict::TooLittleData) => ", but there is too little data to tell how well it fits",
+    };
+    format!("Chosen: {}{ending}.", winner.name())
+}
+
+fn scores<T: Task, L, K>(selection: &Selection<'_, T, L, K>, reading: &Reading<'_, '_, T, L>) -> String {
+    let (winner, metric) = (selection.best(), selection.study().ranking_metric().name());
+    let mut line = format!("Its validation {metric} is {}", score(winner.validation_score()));
+    line.extend(
+        reading.standard_error(selection.chosen).map(|noise| format!(" (standard error {})", significant(noise, 2))),
+    );
+    line.extend(reading.constant_score().map(|constant| format!("; a constant scores {}", score(constant))));
+    line + "."
+}
+
+fn correction<T: Task, L, K>(selection: &Selection<'_, T, L, K>) -> Option<String> {
+    let count = Some(selection.ranking().len()).filter(|&count| count > 1)?;
+    let (among, corrected) = (counted(count, "candidate"), score(selection.corrected_score().ok()?));
+    Some(format!("Corrected for choosing among {among}, expect about {corrected} on new rows."))
+}
+
+/// How many candidates are as good, and the simplest of those that compare with the winner.
+fn rivals<T: Task, L, K>(selection: &Selection<'_, T, L, K>, standings: &[Standing]) -> Option<String> {
+    let rows = selection.ranking().iter().zip(standings);
+    let tied: Vec<_> = rows.filter(|(_, standing)| **standing == Standing::Tied).map(|(row, _)| row).collect();
+    if tied.is_empty() {
+        return (standings.len() > 1).then(|| "No other candidate comes close.".to_owned());
+    }
+    let winner = selection.best().description();
+    let alike = tied.iter().filter(|row| row.description().model() == winner.model());
+    let simpler = alike
+        .filter_map(|row| Some((row.description().complexity()?, row.name())))
+        .filter(|(complexity, _)| winner.complexity().is_some_and(|own| *complexity < own));
+    let simplest = simpler.min_by(|a, b| a.0.total_cmp(&b.0));
+    let ending = simplest.map_or_else(String::new, |(_, name)| format!("; the simplest of its kind is {name}"));
+    Some(format!("{} cannot be told from it{ending}.", counted(tied.len(), "other candidate")))
+}
+
+impl fmt::Display for FitVerdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::FitsWell => "fits well",
+            Self::Underfits => "underfits",
+            Self::Overfits => "overfits",
+            Self::NoBetterThanConstant => "no better than a constant",
+            Self::TooLittleData => "too little data to tell",
+        })
+    }
+}
+
+impl fmt::Display for GridEdge {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (end, further) = match self.end {
+            GridEnd::Smallest => ("smallest", "smaller"),
+            GridEnd::Largest => ("largest", "larger"),
+        };
+        write!(f, "{}={} is the {end} in the grid", self.hyperparameter, self.value)?;
+        match self.has_levelled_off {
+            true => f.write_str(", though the score has levelled off."),
+            false => write!(f, ", so try {further} values."),
+        }
+    }
+}
