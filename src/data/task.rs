@@ -49,6 +49,7 @@ impl Task for Regression {
         }
     }
 
+    #[inline]
     fn from_f64(value: f64) -> f64 {
         value
     }
@@ -68,6 +69,7 @@ impl Task for Classification {
         }
     }
 
+    #[inline]
     fn from_f64(value: f64) -> u32 {
         value as u32
     }

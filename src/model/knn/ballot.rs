@@ -1,6 +1,6 @@
 //! The training rows as voters. Equal rows cast one ballot together, so copies cost a search nothing.
 
-use ndarray::{ArcArray2, ArrayView2};
+use ndarray::ArrayView2;
 
 use crate::data::{Rows, Targets, Task};
 use crate::error::{ModelError, Result};
@@ -36,7 +36,7 @@ impl<'a> Matrix<'a> {
 
 /// The rows that an index may draw on, for either task.
 pub(super) struct Examples<'a> {
-    pub x: ArcArray2<f64>,
+    pub x: ArrayView2<'a, f64>,
     targets: Targets<'a>,
     weights: Option<&'a [f64]>,
     /// 0 for regression.
@@ -45,13 +45,9 @@ pub(super) struct Examples<'a> {
 
 impl<'a> Examples<'a> {
     pub fn of<T: Task>(rows: &'a Rows<T>) -> Result<Self> {
-        let x = rows.shared_x()?;
-        Matrix::of(x.view()).check_size()?;
+        let x = rows.x()?;
+        Matrix::of(x).check_size()?;
         Ok(Self { x, targets: T::targets(rows.y()), weights: rows.weights(), classes: rows.schema().classes().len() })
-    }
-
-    pub fn matrix(&self) -> Matrix<'_> {
-        Matrix::of(self.x.view())
     }
 
     pub fn weight(&self, row: usize) -> f64 {
@@ -66,13 +62,13 @@ impl<'a> Examples<'a> {
     }
 
     /// One row's ballot, with its weight multiplied by `unit`.
-    pub fn ballot(&self, row: usize, unit: f64) -> Ballot {
+    pub fn ballot(&self, row: usize, point: u32, unit: f64) -> Ballot {
         let weight = self.weight(row) * unit;
         let sum = match self.targets {
             Targets::Values(values) => weight * values[row],
             Targets::Classes(_) => 0.0,
         };
-        Ballot { weight, sum, rows: u32::from(weight > 0.0), class: self.class(row), row: row as u32 }
+        Ballot { weight, sum, rows: u32::from(weight > 0.0), class: self.class(row), point }
     }
 }
 
@@ -86,12 +82,12 @@ pub(super) struct Ballot {
     /// How many of the k places these rows take.
     pub rows: u32,
     pub class: u32,
-    /// A row that has these features.
-    pub row: u32,
+    /// Where the layout keeps their features.
+    pub point: u32,
 }
 
 impl Ballot {
-    /// Both ballots as one, which keeps the class and row of `self`.
+    /// Both ballots as one, which keeps the class and point of `self`.
     pub fn and(self, other: Self) -> Self {
         Self { weight: self.weight + other.weight, sum: self.sum + other.sum, rows: self.rows + other.rows, ..self }
     }

@@ -78,7 +78,7 @@ impl<'a, S: Simd> Filter<'a, S> {
         (self.found, self.counted) = (0, 0);
         self.pending.push((0, self.index.leaves(), simd.splat_f32s(0.0)));
         while let Some((start, end, distance)) = self.pending.pop() {
-            if self.lanes_within(distance) == 0 {
+            if lanes_within(simd, distance, self.limit) == 0 {
                 continue;
             }
             if end - start == 1 {
@@ -91,29 +91,39 @@ impl<'a, S: Simd> Filter<'a, S> {
             let lead = simd.sub_f32s(simd.min_f32s(to_left, self.limit), simd.min_f32s(to_right, self.limit));
             self.pending.extend(if simd.reduce_sum_f32s(lead) < 0.0 { [right, left] } else { [left, right] });
         }
-        survivors.iter_mut().for_each(Vec::clear);
-        for (&slot, &distance) in self.slots.iter().zip(&self.distances[..self.found]) {
-            let mut lanes = self.lanes_within(distance);
-            while lanes != 0 {
-                survivors[lanes.trailing_zeros() as usize].push(slot);
-                lanes &= lanes - 1;
-            }
-        }
+        self.hand_out(survivors);
     }
 
-    /// One bit for each lane whose `distance` is within its limit.
+    /// Gives each lane the found slots that are within its final limit.
     #[inline(always)]
-    fn lanes_within(&self, distance: S::f32s) -> u32 {
-        let mask = self.simd.less_than_or_equal_f32s(distance, self.limit);
-        let (bytes, mut lanes) = (bytes_of(&mask), 0);
-        // A mask has a bit for each lane under AVX-512, and otherwise whole bytes.
-        if let [low, high] = *bytes {
-            return u16::from_le_bytes([low, high]).into();
+    fn hand_out(&mut self, survivors: &mut [Vec<u32>]) {
+        let (simd, limit, mut kept) = (self.simd, self.limit, 0);
+        let (slots, distances) = (&mut self.slots[..self.found], &mut self.distances[..self.found]);
+        for entry in 0..slots.len() {
+            let distance = distances[entry];
+            (slots[kept], distances[kept]) = (slots[entry], distance);
+            kept += usize::from(lanes_within(simd, distance, limit) != 0);
         }
-        for lane in 0..S::F32_LANES {
-            lanes |= u32::from(bytes[lane * bytes.len() / S::F32_LANES] != 0) << lane;
+        survivors.iter_mut().for_each(Vec::clear);
+        // Each lane gets a word with a bit for each of 64 slots, so that it visits only its own.
+        for (slots, distances) in slots[..kept].chunks(64).zip(distances[..kept].chunks(64)) {
+            let mut halves = [simd.splat_u32s(0); 2];
+            for (half, distances) in halves.iter_mut().zip(distances.chunks(32)) {
+                for (bit, &distance) in distances.iter().enumerate() {
+                    let marked = simd.or_u32s(*half, simd.splat_u32s(1 << bit));
+                    *half = simd.select_u32s(simd.less_than_or_equal_f32s(distance, limit), marked, *half);
+                }
+            }
+            let (low, high) = cast_slice::<_, u32>(&halves).split_at(S::F32_LANES);
+            for ((own, &low), &high) in survivors.iter_mut().zip(low).zip(high) {
+                let mut word = u64::from(high) << 32 | u64::from(low);
+                own.extend((0..word.count_ones()).map(|_| {
+                    let slot = slots[word.trailing_zeros() as usize];
+                    word &= word - 1;
+                    slot
+                }));
+            }
         }
-        lanes
     }
 
     #[inline(always)]
@@ -138,20 +148,27 @@ impl<'a, S: Simd> Filter<'a, S> {
             self.slots.resize(2 * room, 0);
             self.distances.resize(2 * room, self.limit);
         }
-        let mut found = self.found;
+        let (mut found, limit, queries, cells) = (self.found, self.limit, &self.queries[..], &self.index.tiles[..]);
+        let (slots, distances) = (&mut self.slots[..room], &mut self.distances[..room]);
         for tile in tiles {
             let mut sums = [simd.splat_f32s(0.0); TILE];
-            for (&query, values) in self.queries.iter().zip(&self.index.tiles[tile * width..][..width]) {
-                for point in 0..TILE {
-                    let gap = simd.sub_f32s(query, simd.splat_f32s(values[point]));
-                    sums[point] = simd.mul_add_e_f32s(gap, gap, sums[point]);
+            // Half of the registers hold sums, so that none is spilled.
+            let at_once = if S::REGISTER_COUNT >= 2 * TILE { TILE } else { TILE / 2 };
+            for part in 0..TILE / at_once {
+                for (&query, values) in queries.iter().zip(&cells[tile * width..][..width]) {
+                    for point in part * at_once..(part + 1) * at_once {
+                        let gap = simd.sub_f32s(query, simd.splat_f32s(values[point]));
+                        sums[point] = simd.mul_add_e_f32s(gap, gap, sums[point]);
+                    }
                 }
             }
             // Always writing, and moving on only for a hit, leaves no branch to mispredict.
-            for (point, sum) in sums.into_iter().enumerate() {
-                (self.slots[found], self.distances[found]) = ((tile * TILE + point) as u32, sum);
-                found += usize::from(self.lanes_within(sum) != 0);
+            let (slots, distances, mut hits) = (&mut slots[found..][..TILE], &mut distances[found..][..TILE], 0);
+            for (point, &sum) in sums.iter().enumerate() {
+                (slots[hits % TILE], distances[hits % TILE]) = ((tile * TILE + point) as u32, sum);
+                hits += usize::from(lanes_within(simd, sum, limit) != 0);
             }
+            found += hits;
         }
         self.found = found;
         let kth = match found - self.counted {
@@ -197,4 +214,19 @@ impl<'a, S: Simd> Filter<'a, S> {
 #[inline(always)]
 fn lane_of<S: Simd>(vector: &mut S::f32s, lane: usize) -> &mut f32 {
     &mut cast_slice_mut(std::slice::from_mut(vector))[lane]
+}
+
+/// One bit for each lane whose `distance` is within its `limit`.
+#[inline(always)]
+fn lanes_within<S: Simd>(simd: S, distance: S::f32s, limit: S::f32s) -> u32 {
+    let mask = simd.less_than_or_equal_f32s(distance, limit);
+    let (bytes, mut lanes) = (bytes_of(&mask), 0);
+    // A mask has a bit for each lane under AVX-512, and otherwise whole bytes.
+    if let [low, high] = *bytes {
+        return u16::from_le_bytes([low, high]).into();
+    }
+    for lane in 0..S::F32_LANES {
+        lanes |= u32::from(bytes[lane * bytes.len() / S::F32_LANES] != 0) << lane;
+    }
+    lanes
 }

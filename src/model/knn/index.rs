@@ -13,7 +13,7 @@ use crate::error::{ModelError, Result};
 use crate::model::scaling::power_of_two_below;
 
 /// Points are measured this many at a time.
-pub(super) const TILE: usize = 8;
+pub(super) const TILE: usize = 16;
 
 /// The origin and unit of the `f32` copy are medians of this many points.
 const SAMPLE: usize = 63;
@@ -24,7 +24,8 @@ pub(super) type Extent = [f32; 2];
 const NOTHING: Extent = [f32::INFINITY, f32::NEG_INFINITY];
 
 pub(super) struct Index {
-    pub x: ArcArray2<f64>,
+    /// The layout's points, some of which may have no ballot.
+    pub points: ArcArray2<f64>,
     /// One for each slot. A leaf's slots are padded to whole tiles with ballots of no rows.
     pub ballots: Vec<Ballot>,
     /// The squared distance is Σ((a − b) × scale)². Subtracting first keeps ties and large offsets exact.
@@ -53,13 +54,13 @@ pub(super) struct Index {
 impl Index {
     /// Indexes the `training` rows of `examples`, which may repeat. No other row affects its answers.
     pub fn new(examples: &Examples<'_>, layout: &Layout, training: &RowSet, options: Options) -> Result<Self> {
-        let x = examples.matrix();
+        let x = Matrix::of(layout.points.view());
         let mut heaviest = 0.0;
         training.for_each(|row| heaviest = examples.weight(row).max(heaviest));
         let weight_unit = power_of_two_below(heaviest).recip();
         let (ballots, leaf_starts) = cast_ballots(examples, layout, training, weight_unit);
         let cast = ballots.iter().filter(|ballot| ballot.rows > 0);
-        let voters: Vec<(u32, f64)> = cast.map(|ballot| (ballot.row, ballot.weight)).collect();
+        let voters: Vec<(u32, f64)> = cast.map(|ballot| (ballot.point, ballot.weight)).collect();
         if voters.is_empty() {
             return Err(ModelError::TooFewRows { model: "Knn".to_owned(), needed: 1, found: 0 }.into());
         }
@@ -67,7 +68,7 @@ impl Index {
         let scales = spread.as_ref().map_or_else(|| vec![1.0; x.width], Spread::scales);
         let (origin, distance_unit) = frame(x, &voters, &scales);
         let mut index = Self {
-            x: examples.x.clone(),
+            points: layout.points.clone(),
             scales: scales.iter().map(|scale| scale * distance_unit).collect(),
             spread,
             distance_unit,
@@ -114,7 +115,7 @@ impl Index {
         let extents = &mut self.extents[parent * width..][..width];
         for slot in (tiles.start * TILE..tiles.end * TILE).take_while(|&slot| self.ballots[slot].rows > 0) {
             let tile = &mut self.tiles[slot / TILE * width..][..width];
-            let values = coordinates(x.row(self.ballots[slot].row), &self.origin, &self.scales);
+            let values = coordinates(x.row(self.ballots[slot].point), &self.origin, &self.scales);
             for ((cells, extent), value) in tile.iter_mut().zip(&mut *extents).zip(values) {
                 cells[slot % TILE] = value;
                 extent[side] = [extent[side][0].min(value), extent[side][1].max(value)];
@@ -131,10 +132,10 @@ pub(super) fn coordinates(row: &[f64], origin: &[f64], scales: &[f64]) -> impl I
 
 /// The ballot in each slot, and each leaf's first tile.
 fn cast_ballots(examples: &Examples<'_>, layout: &Layout, training: &RowSet, unit: f64) -> (Vec<Ballot>, Vec<u32>) {
-    let mut ballots = vec![Ballot::default(); layout.row_of_point.len().next_multiple_of(TILE)];
+    let mut ballots = vec![Ballot::default(); layout.points.nrows().next_multiple_of(TILE)];
     training.for_each(|row| {
-        let ballot = &mut ballots[layout.point_of_row[row] as usize];
-        *ballot = examples.ballot(row, unit).and(*ballot);
+        let point = layout.point_of_row[row];
+        ballots[point as usize] = examples.ballot(row, point, unit).and(ballots[point as usize]);
     });
     let (mut leaf_starts, mut slots) = (vec![0], 0);
     for first in (0..ballots.len()).step_by(layout.leaf_size) {

@@ -5,10 +5,12 @@
 use std::hash::{Hash, Hasher};
 
 use foldhash::{HashMap, HashMapExt};
+use ndarray::ArcArray2;
 
 use super::ballot::{Examples, Matrix};
 use super::index::TILE;
 use super::spread::Spread;
+use crate::data::RowSet;
 use crate::error::Result;
 
 /// The column to split on is judged from this many rows.
@@ -20,14 +22,15 @@ const LEAST_PARALLEL: usize = 4096;
 /// The distinct points in the order of the leaves of a k-d tree.
 pub(super) struct Layout {
     pub point_of_row: Vec<u32>,
-    pub row_of_point: Vec<u32>,
+    /// Points × columns. A copy in this order keeps a search within the cache.
+    pub points: ArcArray2<f64>,
     /// The points in each leaf but the last.
     pub leaf_size: usize,
 }
 
 impl Layout {
     pub fn new(examples: &Examples<'_>, scaled: bool) -> Result<Self> {
-        let x = examples.matrix();
+        let x = Matrix::of(examples.x);
         let mut seen = HashMap::with_capacity(x.rows);
         let first_equal = |row: u32| *seen.entry(Point(x.row(row), examples.class(row as usize))).or_insert(row);
         let first_equal: Vec<u32> = (0..x.rows as u32).map(first_equal).collect();
@@ -37,12 +40,13 @@ impl Layout {
             false => vec![1.0; x.width],
         };
         // Boxes rule out less as columns are added, so the leaves grow, and the search tends to a plain scan.
-        let leaf_size = TILE * x.width.clamp(3, 32);
+        let leaf_size = TILE * (3 * x.width / 2).clamp(4, 32);
         let row_of_point = arrange(x, &scales, &distinct, leaf_size);
         let mut point_of_first = vec![0; x.rows];
         row_of_point.iter().zip(0..).for_each(|(&row, point)| point_of_first[row as usize] = point);
         let point_of_row = first_equal.into_iter().map(|first| point_of_first[first as usize]).collect();
-        Ok(Self { point_of_row, row_of_point, leaf_size })
+        let points = RowSet::from_iter(row_of_point.into_iter().map(|row| row as usize)).gather_matrix(examples.x);
+        Ok(Self { point_of_row, points: points.into(), leaf_size })
     }
 }
 

@@ -18,7 +18,7 @@ const BLOCK: usize = 16;
 const JOB: usize = 8 * BLOCK;
 
 /// Up to this many neighbours are sorted by counting, which has no branches.
-const MOST_COUNTED: usize = 40;
+const MOST_COUNTED: usize = 48;
 
 /// The rows to predict.
 #[derive(Clone, Copy)]
@@ -31,7 +31,7 @@ pub(super) struct Queries<'a> {
 
 /// How an index would differ without one of its rows.
 pub(super) struct Absence {
-    /// What is left of the ballot whose `row` this shares.
+    /// What is left of the ballot of its point.
     pub ballot: Ballot,
     pub scales: Vec<f64>,
 }
@@ -55,17 +55,24 @@ pub(super) fn predict<T: Task>(index: &Index, queries: Queries<'_>, ks: &[usize]
     ascending.dedup();
     let (places, jobs) = hold_elections(index, queries, &ascending);
     let classes = if queries.wants_scores { index.classes } else { 0 };
-    let of_member = |k: &usize| {
-        let member = ascending.partition_point(|less| less < k);
-        let cells = places.iter().map(|&place| (&jobs[place / JOB], place % JOB * ascending.len() + member));
-        let values = cells.clone().map(|(job, cell)| T::from_f64(job.values[cell])).collect();
-        let scores = (classes > 0).then(|| {
-            let shares = cells.flat_map(|(job, cell)| &job.shares[cell * classes..][..classes]).copied().collect();
-            Array2::from_shape_vec((places.len(), classes), shares).expect("one share per row and class")
-        });
+    let members: Vec<usize> = ks.iter().map(|k| ascending.partition_point(|less| less < k)).collect();
+    let empty = |_| (Vec::with_capacity(places.len()), Vec::with_capacity(places.len() * classes));
+    let mut columns: Vec<(Vec<T::Target>, Vec<f64>)> = ks.iter().map(empty).collect();
+    for &place in &places {
+        let (job, first) = (&jobs[place / JOB], place % JOB * ascending.len());
+        for ((values, shares), member) in columns.iter_mut().zip(&members) {
+            values.push(T::from_f64(job.values[first + member]));
+            if classes > 0 {
+                shares.extend_from_slice(&job.shares[(first + member) * classes..][..classes]);
+            }
+        }
+    }
+    let predictions = |(values, shares)| {
+        let scores = (classes > 0).then(|| Array2::from_shape_vec((places.len(), classes), shares));
+        let scores = scores.map(|scores| scores.expect("one share per row and class"));
         Predictions { values, are_probabilities: scores.is_some(), scores }
     };
-    Ok(ks.iter().map(of_member).collect())
+    Ok(columns.into_iter().map(predictions).collect())
 }
 
 /// Each query's place in the order of the search, and the results of each job.
@@ -96,7 +103,7 @@ impl WithSimd for Job<'_, '_> {
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
         let Self { index, queries, rows, k, election } = self;
-        let x = Matrix::of(index.x.view());
+        let x = Matrix::of(index.points.view());
         let absence = |row: u32| queries.absences.map(|absences| &absences[row as usize]);
         let mut filter = Filter::new(simd, index, k + usize::from(queries.absences.is_some()));
         let mut survivors = vec![Vec::new(); S::F32_LANES];
@@ -112,12 +119,12 @@ impl WithSimd for Job<'_, '_> {
                 measured.clear();
                 for &slot in slots {
                     let ballot = match (absence, &index.ballots[slot as usize]) {
-                        (Some(own), ballot) if ballot.rows > 0 && own.ballot.row == ballot.row => &own.ballot,
+                        (Some(own), ballot) if ballot.rows > 0 && own.ballot.point == ballot.point => &own.ballot,
                         (_, ballot) => ballot,
                     };
                     if ballot.rows > 0 {
                         measured
-                            .push(Neighbor { distance: squared_distance(query, x.row(ballot.row), scales), ballot });
+                            .push(Neighbor { distance: squared_distance(query, x.row(ballot.point), scales), ballot });
                     }
                 }
                 sort(&measured, &mut sorted);
@@ -154,10 +161,11 @@ fn sort<'a>(neighbors: &[Neighbor<'a>], sorted: &mut Vec<Neighbor<'a>>) {
     }
     let (mut distances, mut nearer) = ([0.0; MOST_COUNTED], [0_u64; MOST_COUNTED]);
     distances.iter_mut().zip(neighbors).for_each(|(distance, neighbor)| *distance = neighbor.distance);
-    for other in neighbors {
-        for (count, distance) in nearer.iter_mut().zip(&distances) {
-            *count += u64::from(other.distance < *distance);
-        }
+    let groups = distances.as_chunks::<8>().0.iter().zip(nearer.as_chunks_mut::<8>().0);
+    for (distances, nearer) in groups.take(neighbors.len().div_ceil(8)) {
+        *nearer = neighbors.iter().fold([0; 8], |counts, other| {
+            std::array::from_fn(|lane| counts[lane] + u64::from(other.distance < distances[lane]))
+        });
     }
     let mut equals_placed = [0_u8; MOST_COUNTED];
     for (neighbor, &count) in neighbors.iter().zip(&nearer) {

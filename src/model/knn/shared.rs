@@ -52,18 +52,17 @@ impl<'a> SharedLayout<'a> {
 
     /// The equal rows before each row plus those after it. Subtracting the row would leave a trace of its target.
     fn remainders(&self, index: &Index) -> Vec<Ballot> {
-        let own = |row: usize| self.examples.ballot(row, index.weight_unit);
+        let own = |row: usize| self.examples.ballot(row, self.layout.point_of_row[row], index.weight_unit);
         let points = self.layout.point_of_row.iter().map(|&point| point as usize).enumerate();
-        let mut sums = vec![Ballot::default(); self.layout.row_of_point.len()];
+        let mut sums = vec![Ballot::default(); self.layout.points.nrows()];
         let mut remainders = Vec::with_capacity(points.len());
         for (row, point) in points.clone() {
-            remainders.push(sums[point]);
-            sums[point] = own(row).and(sums[point]);
+            remainders.push(Ballot { weight: 0.0, sum: 0.0, rows: 0, ..own(row) }.and(sums[point]));
+            sums[point] = sums[point].and(own(row));
         }
-        // These are named after their last row, as the index's ballots are.
-        sums.iter_mut().for_each(|sum| *sum = Ballot { row: sum.row, class: sum.class, ..Ballot::default() });
+        sums.fill(Ballot::default());
         for (row, point) in points.rev() {
-            remainders[row] = sums[point].and(remainders[row]);
+            remainders[row] = remainders[row].and(sums[point]);
             sums[point] = sums[point].and(own(row));
         }
         remainders
@@ -71,7 +70,7 @@ impl<'a> SharedLayout<'a> {
 
     fn absence(&self, index: &Index, row: usize, ballot: Ballot) -> Result<Absence> {
         let Some(spread) = &index.spread else { return Ok(Absence { ballot, scales: index.scales.clone() }) };
-        let (x, weight) = (self.examples.matrix(), |row| self.examples.weight(row) * index.weight_unit);
+        let (x, weight) = (Matrix::of(self.examples.x), |row| self.examples.weight(row) * index.weight_unit);
         let mut scales = match spread.scales_without(x.row(row as u32), weight(row)) {
             Some(scales) => scales,
             None => {

@@ -24,6 +24,8 @@ pub(super) struct Election<'a> {
     pub values: Vec<f64>,
     /// Queries × ks × classes, if wanted.
     pub shares: Vec<f64>,
+    /// Room for two tallies of the classes.
+    tallies: Vec<f64>,
 }
 
 /// Where the k-th row falls among the neighbours.
@@ -60,6 +62,11 @@ impl Cut {
         }
     }
 
+    /// Whether the k-th row is the last of a neighbour that ties with no other, so that no place is shared.
+    fn is_clean(&self, k: usize) -> bool {
+        self.tied.len() == 1 && self.reached_rows == k
+    }
+
     /// `nearer` + `tied` × places left / tied rows, times the tied rows so that whole numbers stay exact.
     fn combine(&self, k: usize, nearer: f64, tied: f64) -> f64 {
         nearer * self.tied_rows as f64 + tied * (k - self.nearer_rows) as f64
@@ -70,7 +77,8 @@ impl<'a> Election<'a> {
     pub fn new(index: &Index, ks: &'a [usize], queries: usize, wants_shares: bool) -> Self {
         let values = Vec::with_capacity(queries * ks.len());
         let shares = Vec::with_capacity(if wants_shares { queries * ks.len() * index.classes } else { 0 });
-        Self { ks, by_distance: index.by_distance, classes: index.classes, wants_shares, values, shares }
+        let tallies = vec![0.0; 2 * index.classes];
+        Self { ks, by_distance: index.by_distance, classes: index.classes, wants_shares, values, shares, tallies }
     }
 
     /// Adds one query's predictions. `neighbors` must be sorted, and hold every row as near as the largest k-th.
@@ -78,16 +86,11 @@ impl<'a> Election<'a> {
         if self.classes == 0 { self.average(neighbors) } else { self.count(neighbors) }
     }
 
-    /// What a neighbour's vote is multiplied by, given the squared distance of the `nearest`.
-    fn pull(&self, neighbor: &Neighbor<'_>, nearest: f64) -> f64 {
-        if self.by_distance && neighbor.distance > nearest { (nearest / neighbor.distance).sqrt() } else { 1.0 }
-    }
-
     fn average(&mut self, neighbors: &[Neighbor<'_>]) {
         let (mut cut, mut nearer) = (Cut::default(), (0.0, 0.0));
         for &k in self.ks {
             let add = |(sum, weight): (f64, f64), neighbor: &Neighbor<'_>| {
-                let pull = self.pull(neighbor, neighbors[0].distance);
+                let pull = pull(self.by_distance, neighbor, &neighbors[0]);
                 (sum + pull * neighbor.ballot.sum, weight + pull * neighbor.ballot.weight)
             };
             let counted = cut.tied.start;
@@ -99,21 +102,27 @@ impl<'a> Election<'a> {
     }
 
     fn count(&mut self, neighbors: &[Neighbor<'_>]) {
-        let mut cut = Cut::default();
-        let mut tallies = vec![0.0; 2 * self.classes];
-        let (nearer, votes) = tallies.split_at_mut(self.classes);
+        let (mut cut, mut counted, by_distance) = (Cut::default(), 0, self.by_distance);
+        let (whole, mixed) = self.tallies.split_at_mut(self.classes);
+        whole.fill(0.0);
+        let add = |tally: &mut [f64], voters: &[Neighbor<'_>]| {
+            for voter in voters {
+                tally[voter.ballot.class as usize] += pull(by_distance, voter, &neighbors[0]) * voter.ballot.weight;
+            }
+        };
         for &k in self.ks {
-            let add = |tally: &mut [f64], voters: &[Neighbor<'_>]| {
-                for voter in voters {
-                    tally[voter.ballot.class as usize] += self.pull(voter, neighbors[0].distance) * voter.ballot.weight;
-                }
-            };
-            let counted = cut.tied.start;
             cut.advance(neighbors, k);
-            add(nearer, &neighbors[counted..cut.tied.start]);
-            votes.fill(0.0);
-            add(votes, &neighbors[cut.tied.clone()]);
-            votes.iter_mut().zip(&*nearer).for_each(|(vote, &nearer)| *vote = cut.combine(k, nearer, *vote));
+            let with_whole_votes = if cut.is_clean(k) { cut.tied.end } else { cut.tied.start };
+            add(whole, &neighbors[counted..with_whole_votes]);
+            counted = with_whole_votes;
+            let votes = if cut.is_clean(k) {
+                &*whole
+            } else {
+                mixed.fill(0.0);
+                add(mixed, &neighbors[cut.tied.clone()]);
+                mixed.iter_mut().zip(&*whole).for_each(|(vote, &nearer)| *vote = cut.combine(k, nearer, *vote));
+                &*mixed
+            };
             self.values.push(winner(votes, neighbors).into());
             if self.wants_shares {
                 let total: f64 = votes.iter().sum();
@@ -123,9 +132,28 @@ impl<'a> Election<'a> {
     }
 }
 
+/// What a neighbour's vote is multiplied by.
+fn pull(by_distance: bool, neighbor: &Neighbor<'_>, nearest: &Neighbor<'_>) -> f64 {
+    if by_distance && neighbor.distance > nearest.distance {
+        (nearest.distance / neighbor.distance).sqrt()
+    } else {
+        1.0
+    }
+}
+
 /// The class with most votes; among equals the one with the nearest row, and then the first.
+#[inline(always)]
 fn winner(votes: &[f64], neighbors: &[Neighbor<'_>]) -> u32 {
-    let enough = votes.iter().copied().fold(0.0, f64::max) * TIED;
+    // Votes are never negative, so their bits order as they do, and compare without a branch.
+    let (mut leader, mut most, mut second) = (0, 0, 0);
+    for (class, vote) in votes.iter().map(|vote| vote.to_bits()).enumerate() {
+        leader = std::hint::select_unpredictable(vote > most, class, leader);
+        (most, second) = (most.max(vote), second.max(most.min(vote)));
+    }
+    let enough = f64::from_bits(most) * TIED;
+    if f64::from_bits(second) < enough {
+        return leader as u32;
+    }
     let mut leaders = neighbors.iter().filter(|neighbor| votes[neighbor.ballot.class as usize] >= enough);
     let nearest = leaders.next().expect("the votes came from these neighbours");
     let as_near = leaders.take_while(|other| other.distance * TIED <= nearest.distance);
