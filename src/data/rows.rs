@@ -184,11 +184,6 @@ impl<T: Task> Rows<T> {
         &self.view.table.schema
     }
 
-    /// The features without a copy, for a fitted model that keeps its training rows.
-    pub(crate) fn shared_x(&self) -> Result<ArcArray2<f64>> {
-        self.x().map(|_| self.view.shared_x().clone())
-    }
-
     /// Refuses rows that no model can learn from, because their weights are all zero.
     pub(crate) fn check_total_weight(&self) -> Result<()> {
         Ok(self.weights().map_or(Ok(()), |weights| check_weights(weights, self.len()))?)

@@ -18,7 +18,7 @@ const FAR: f64 = 2.0;
 const NEGLIGIBLE_DEFICIT: f64 = 0.05;
 const WORRYING_DEFICIT: f64 = 0.25;
 
-/// The share of the constant's error from which a gain, or a gap, matters.
+/// The share of the constant's error from which a gain, a gap or an unproven deficit matters.
 const SUBSTANTIAL: f64 = 0.1;
 
 /// A gap is large if it is over this share of the validation error.
@@ -104,7 +104,7 @@ impl<'a, 'm, T: Task, L> Reading<'a, 'm, T, L> {
         if self.is_behind(place) {
             return self.fault(place);
         }
-        let trails = self.deficit(place) > (WORRYING_DEFICIT * self.error(0)).max(self.resolution());
+        let trails = self.deficit(place) > (WORRYING_DEFICIT * self.error(0)).max(self.substantial());
         let trails_constant = self.constant.is_some() && self.loss(place) >= self.loss(self.ranking.len());
         match place {
             _ if self.top_overfits && self.has_large_gap(place) => FitVerdict::Overfits,
@@ -116,11 +116,10 @@ impl<'a, 'm, T: Task, L> Reading<'a, 'm, T, L> {
     fn beside_the_constant(&self, place: usize) -> FitVerdict {
         let constant = self.ranking.len();
         let gain = self.loss(constant) - self.loss(place);
-        let learned_noise =
-            self.training_loss(place) < self.loss(constant) && -gain > SUBSTANTIAL * self.error(constant);
+        let learned_noise = self.training_loss(place) < self.loss(constant) && -gain > self.substantial();
         if learned_noise && self.is_clearly_worse(place, constant, 0.0) {
             FitVerdict::Overfits
-        } else if gain - self.optimism > (SUBSTANTIAL * self.error(constant)).max(self.resolution()) {
+        } else if gain - self.optimism > self.substantial() {
             FitVerdict::TooLittleData
         } else {
             FitVerdict::NoBetterThanConstant
@@ -139,8 +138,7 @@ impl<'a, 'm, T: Task, L> Reading<'a, 'm, T, L> {
     }
 
     fn has_large_gap(&self, place: usize) -> bool {
-        let substantial = self.constant.map_or(0.0, |_| SUBSTANTIAL * self.error(self.ranking.len()));
-        self.gap(place) > (LARGE_GAP * self.error(place)).max(substantial)
+        self.gap(place) > (LARGE_GAP * self.error(place)).max(self.substantial())
             && self.standard_error(place).is_some_and(|noise| self.gap(place) > FAR * noise)
     }
 
@@ -192,6 +190,10 @@ impl<'a, 'm, T: Task, L> Reading<'a, 'm, T, L> {
     /// How far a row is from perfect, or from zero if the metric states no bound.
     fn error(&self, place: usize) -> f64 {
         (self.loss(place) - self.perfect.unwrap_or(0.0)).abs()
+    }
+
+    fn substantial(&self) -> f64 {
+        self.constant.map_or(0.0, |_| SUBSTANTIAL * self.error(self.ranking.len()))
     }
 
     fn resolution(&self) -> f64 {

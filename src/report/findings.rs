@@ -38,7 +38,7 @@ impl Findings {
         selection.read(|reading| {
             let standing = |place: usize| match positions.contains(&ranking[place].position()) {
                 _ if place == selection.chosen => Standing::Chosen,
-                true if reading.is_behind(place) => Standing::Doubtful,
+                true if place > selection.chosen && reading.is_behind(place) => Standing::Doubtful,
                 true => Standing::Tied,
                 false => Standing::Apart,
             };
@@ -93,7 +93,7 @@ fn rivals<T: Task, L, K>(selection: &Selection<'_, T, L, K>, standings: &[Standi
     let rows = selection.ranking().iter().zip(standings);
     let tied: Vec<_> = rows.filter(|(_, standing)| **standing == Standing::Tied).map(|(row, _)| row).collect();
     if tied.is_empty() {
-        return (standings.len() > 1).then(|| "No other candidate comes close.".to_owned());
+        return (standings.len() > 1).then(|| "No other candidate ties with it.".to_owned());
     }
     let winner = selection.best().description();
     let alike = tied.iter().filter(|row| row.description().model() == winner.model());

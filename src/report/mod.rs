@@ -5,8 +5,8 @@ mod confusion;
 mod csv_summary;
 mod curves;
 mod dropped;
-mod folds;
 mod findings;
+mod folds;
 mod ledger;
 mod number;
 #[cfg(feature = "indicatif")]
