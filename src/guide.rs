@@ -17,3 +17,12 @@ pub mod uncertainty {}
 
 #[doc = include_str!("../docs/diagnosis.md")]
 pub mod diagnosis {}
+
+#[doc = include_str!("../docs/groups-and-time.md")]
+pub mod groups_and_time {}
+
+#[doc = include_str!("../docs/leaks.md")]
+pub mod leaks {}
+
+#[doc = include_str!("../docs/curves.md")]
+pub mod curves {}

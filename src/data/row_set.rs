@@ -3,6 +3,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use ndarray::{Array2, ArrayView2};
+use rayon::prelude::*;
 
 /// Rows divided among parts, each row in exactly one.
 #[derive(Debug)]
@@ -144,9 +145,17 @@ impl RowSet {
         match &self.0 {
             Members::Run(rows) => rows.clone().collect(),
             Members::Outside(partition, part) => {
-                positions_where(&partition.part_of_row, self.len(), |&of_row| of_row as usize != *part)
+                positions_where(&partition.part_of_row, |&of_row| of_row as usize != *part)
             }
             _ => self.map(|row| row),
+        }
+    }
+
+    /// The positions, without a copy where this set alone holds a list of them.
+    pub fn into_vec(self) -> Vec<usize> {
+        match self.0 {
+            Members::Listed(rows) => Arc::unwrap_or_clone(rows),
+            _ => self.to_vec(),
         }
     }
 
@@ -205,14 +214,30 @@ impl RowSet {
     }
 }
 
-/// The positions of the `count` values that are `wanted`, with no branch to mispredict.
-pub(crate) fn positions_where<V>(values: &[V], count: usize, wanted: impl Fn(&V) -> bool) -> Vec<usize> {
-    let (mut positions, mut next) = (vec![0; count + 1], 0);
-    for (position, value) in values.iter().enumerate() {
-        positions[next] = position;
-        next += usize::from(wanted(value));
+/// The positions of the values that are `wanted`, in order.
+pub(crate) fn positions_where<V: Sync>(values: &[V], wanted: impl Fn(&V) -> bool + Sync) -> Vec<usize> {
+    const CHUNK: usize = 1 << 16;
+    let count = |chunk: &[V]| chunk.iter().filter(|value| wanted(value)).count();
+    // Every position is written, and kept only if wanted, which leaves no branch to mispredict.
+    let fill = |first: usize, chunk: &[V], positions: &mut [usize]| {
+        let mut next = 0;
+        for (position, value) in (first..).zip(chunk) {
+            let Some(slot) = positions.get_mut(next) else { break };
+            *slot = position;
+            next += usize::from(wanted(value));
+        }
+    };
+    if values.len() <= CHUNK {
+        let mut positions = vec![0; count(values)];
+        fill(0, values, &mut positions);
+        return positions;
     }
-    positions.truncate(count);
+    let counts: Vec<usize> = values.par_chunks(CHUNK).map(count).collect();
+    let mut positions = vec![0; counts.iter().sum()];
+    let mut rest = &mut positions[..];
+    let parts: Vec<&mut [usize]> = counts.iter().filter_map(|&count| rest.split_off_mut(..count)).collect();
+    let chunks = values.par_chunks(CHUNK).zip(parts).enumerate();
+    chunks.for_each(|(number, (chunk, part))| fill(number * CHUNK, chunk, part));
     positions
 }
 

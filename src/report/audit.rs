@@ -10,13 +10,18 @@ use crate::test_set::Report;
 const MOST_CELLS: usize = 5_000_000;
 const DRIFTS_SHOWN: usize = 3;
 
+/// Where fewer of the rows than this are distinct, the features are coarse and twins are not worth a line.
+const LEAST_DISTINCT: f64 = 0.1;
+
 /// The findings that an opened report shows unasked.
 pub(super) fn leak_lines<T: Task, L, K>(report: &Report<'_, T, L, K>) -> Vec<String> {
     if report.selection.development.x().len() > MOST_CELLS {
         return Vec::new();
     }
     let (twins, drift) = (report.twins(), report.drift());
-    let mut lines = Vec::from_iter((!twins.positions.is_empty()).then(|| twins.to_string()));
+    let mut lines = Vec::from_iter(
+        (!twins.positions.is_empty() && twins.distinct_share >= LEAST_DISTINCT).then(|| twins.to_string()),
+    );
     lines.extend(drift.iter().take(DRIFTS_SHOWN).map(Drift::to_string));
     if drift.len() > DRIFTS_SHOWN {
         lines.push(format!("`drift()` lists {}.", counted(drift.len() - DRIFTS_SHOWN, "more such feature")));

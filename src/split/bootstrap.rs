@@ -1,5 +1,3 @@
-use std::iter::repeat_n;
-
 use super::groups::bound;
 use super::strata::Strata;
 use super::{CrossValidator, Fold, Folds, MOST_REPEATS, check_repeats, check_splittable, counted, refuse_times};
@@ -68,9 +66,11 @@ impl CrossValidator for Bootstrap {
 }
 
 /// How often each unit is drawn. Some stratum has two units, so at least every second try leaves one out.
-fn draw_copies(strata: &Strata, random: &mut Random) -> Vec<u32> {
+///
+/// A byte is enough: the chance that a unit is drawn 256 times is below 1 / 256!.
+fn draw_copies(strata: &Strata, random: &mut Random) -> Vec<u8> {
     loop {
-        let copies = strata.deal(random, |_, cards: &mut [u32], random| {
+        let copies = strata.deal(random, |_, cards: &mut [u8], random| {
             (0..cards.len()).for_each(|_| cards[random.below(cards.len())] += 1);
         });
         if copies.contains(&0) {
@@ -79,9 +79,18 @@ fn draw_copies(strata: &Strata, random: &mut Random) -> Vec<u32> {
     }
 }
 
-fn fold_of(copies: &[u32]) -> Fold {
-    let mut training = Vec::with_capacity(copies.iter().map(|&count| count as usize).sum());
-    copies.iter().enumerate().for_each(|(row, &count)| training.extend(repeat_n(row, count as usize)));
-    let left_out = copies.iter().filter(|&&count| count == 0).count();
-    Fold { training: training.into(), validation: positions_where(copies, left_out, |&count| count == 0).into() }
+fn fold_of(copies: &[u8]) -> Fold {
+    // Writing this many copies of every row, and overwriting the surplus, leaves almost no branch to mispredict.
+    const USUAL: usize = 4;
+    let total: usize = copies.iter().map(|&count| usize::from(count)).sum();
+    let (mut training, mut next) = (vec![0; total + USUAL], 0);
+    for (row, &count) in copies.iter().enumerate() {
+        training[next..next + USUAL].fill(row);
+        if usize::from(count) > USUAL {
+            training[next..next + usize::from(count)].fill(row);
+        }
+        next += usize::from(count);
+    }
+    training.truncate(total);
+    Fold { training: training.into(), validation: positions_where(copies, |&count| count == 0).into() }
 }

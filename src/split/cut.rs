@@ -23,12 +23,7 @@ impl Split {
     }
 
     pub(super) fn of_flags(held: &[bool]) -> Self {
-        let count = held.iter().filter(|&&held| held).count();
-        let (kept, held_out) = rayon::join(
-            || positions_where(held, held.len() - count, |&held| !held),
-            || positions_where(held, count, |&held| held),
-        );
-        Self::new(kept, held_out)
+        Self::new(positions_where(held, |&held| !held), positions_where(held, |&held| held))
     }
 
     /// Checks that the sides are apart, cover the rows and obey what `rows` declares. `hold_out` does this itself.

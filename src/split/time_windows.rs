@@ -56,9 +56,10 @@ impl TimeWindows {
         Self { seed, ..self }
     }
 
+    /// The windows over the distinct times, `sorted`.
     fn windows(&self, sorted: &[i64]) -> Result<Vec<Window>> {
         let Self { folds, width, gap, .. } = *self;
-        let distinct = sorted.len().min(1) + changes(sorted);
+        let distinct = sorted.len();
         check_splittable(distinct, "distinct times")?;
         if folds >= distinct {
             return Err(SplitError::TooManyWindows { folds, times: distinct }.into());
@@ -72,7 +73,7 @@ impl TimeWindows {
                     let before = i128::from(sorted[sorted.len() - 1]) - (later as i128 + 1) * i128::from(horizon);
                     sorted.partition_point(|&time| i128::from(time) <= before)
                 }
-                None => start_of_last(&sorted[..end], distinct / (folds + 1)),
+                None => end - distinct / (folds + 1),
             };
             if start == end {
                 return Err(empty("validation"));
@@ -100,7 +101,7 @@ impl CrossValidator for TimeWindows {
             }
         }
         let timeline = Timeline::new(times_for("`TimeWindows`", rows)?, rows);
-        let (windows, seed, grouped) = (self.windows(&timeline.sorted())?, self.seed, timeline.groups.is_some());
+        let (windows, seed, grouped) = (self.windows(&timeline.distinct())?, self.seed, timeline.groups.is_some());
 
         let kind = if self.width.is_some() { "sliding time window" } else { "expanding time window" };
         let gap = if self.gap > 0 { format!(", with a gap of {}", self.gap) } else { String::new() };
@@ -116,15 +117,4 @@ impl CrossValidator for TimeWindows {
     fn time_gap(&self) -> u64 {
         self.gap
     }
-}
-
-/// How many neighbours differ.
-fn changes(times: &[i64]) -> usize {
-    times.iter().zip(times.iter().skip(1)).filter(|(time, next)| time != next).count()
-}
-
-/// Where the last `count` distinct times begin. There must be more than `count`.
-fn start_of_last(sorted: &[i64], count: usize) -> usize {
-    let starts = (1..sorted.len()).rev().filter(|&row| sorted[row] != sorted[row - 1]);
-    starts.take(count).last().expect("there are more distinct times than the windows hold")
 }

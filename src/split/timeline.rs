@@ -1,6 +1,5 @@
 //! Cuts by time, for holdouts and windows alike.
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -50,12 +49,17 @@ impl Timeline {
         Self { in_order: times.is_sorted(), times, groups: rows.binding_groups().and(rows.groups.clone()) }
     }
 
-    pub fn sorted(&self) -> Cow<'_, [i64]> {
-        let mut sorted = Cow::from(&self.times[..]);
-        if !self.in_order {
-            sorted.to_mut().par_sort_unstable();
+    /// The distinct times, in order.
+    pub fn distinct(&self) -> Vec<i64> {
+        if !self.in_order
+            && let Some(distinct) = distinct_by_bitmap(&self.times)
+        {
+            return distinct;
         }
-        sorted
+        let mut distinct = self.times.to_vec();
+        distinct.par_sort_unstable();
+        distinct.dedup();
+        distinct
     }
 
     /// The rows of a window. `seed` decides the side of each group that has rows in both periods.
@@ -71,9 +75,30 @@ impl Timeline {
         if self.in_order {
             return positions_during(&self.times, period).into();
         }
-        let inside = |&time: &i64| period.contains(&time.into());
-        positions_where(&self.times, self.times.iter().filter(|time| inside(time)).count(), inside).into()
+        match (i64::try_from(period.start.max(i64::MIN.into())), i64::try_from(period.end - 1)) {
+            (Ok(first), Ok(last)) => positions_where(&self.times, |&time| (first <= time) & (time <= last)).into(),
+            _ => Vec::new().into(),
+        }
     }
+}
+
+/// Sorts in linear time, if a bit for every time from the first to the last takes no more room than the times.
+fn distinct_by_bitmap(times: &[i64]) -> Option<Vec<i64>> {
+    let (first, last) =
+        times.iter().fold((i64::MAX, i64::MIN), |(first, last), &time| (first.min(time), last.max(time)));
+    let words = usize::try_from(last.abs_diff(first) / 64 + 1).ok().filter(|&words| words <= times.len())?;
+    let mut bitmap = vec![0_u64; words];
+    for offset in times.iter().map(|time| time.abs_diff(first)) {
+        bitmap[(offset / 64) as usize] |= 1 << (offset % 64);
+    }
+    let mut distinct = Vec::with_capacity(bitmap.iter().map(|word| word.count_ones() as usize).sum());
+    for (number, mut word) in (0..).zip(bitmap) {
+        while word != 0 {
+            distinct.push(first + 64 * number + i64::from(word.trailing_zeros()));
+            word &= word - 1;
+        }
+    }
+    Some(distinct)
 }
 
 /// Where `period` lies among `sorted` times.

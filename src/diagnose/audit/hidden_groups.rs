@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
-use crate::data::{Structure, Task, number_keys};
+use crate::data::{RowSet, Structure, Task, number_keys};
 use crate::diagnose::plain_loss::PlainLoss;
 use crate::error::Result;
 use crate::select::Selection;
-use crate::split::default_folds;
+use crate::split::{Fold, default_folds};
 
 /// A column can be groups if it has this many values, each on this many rows on average.
 const LEAST_GROUPS: usize = 10;
@@ -35,8 +35,11 @@ pub struct HiddenGroups {
 }
 
 /// `explained` is each column's share of the target. Data that already declares groups or times is left alone.
+///
+/// Only the `distinct` rows are used: grouping by any column would unite twins, and so seem to matter.
 pub(super) fn find<T: Task, L, K>(
     selection: &Selection<'_, T, L, K>,
+    distinct: &RowSet,
     explained: &[Option<f64>],
     skipped: &mut Vec<String>,
 ) -> Vec<HiddenGroups> {
@@ -56,7 +59,10 @@ pub(super) fn find<T: Task, L, K>(
         (LEAST_GROUPS..=rows.len() / LEAST_MEAN_SIZE).contains(&values.len()).then_some((name, groups, values.len()))
     };
     let scores = |rows: &Structure| -> Result<(f64, f64)> {
-        let scored = selection.rescore(default_folds(rows)?, Some(Arc::new(PlainLoss)))?;
+        let in_all_rows =
+            |fold: Fold| Fold { training: distinct.pick(&fold.training), validation: distinct.pick(&fold.validation) };
+        let folds = default_folds(&rows.gather(distinct))?.iter().map(in_all_rows).collect();
+        let scored = selection.rescore(folds, Some(Arc::new(PlainLoss)))?;
         Ok((scored.validation_score(), scored.validation_score_by(PlainLoss)?))
     };
 

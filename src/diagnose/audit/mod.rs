@@ -83,7 +83,8 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
         let (table, mut skipped) = (&self.development.table, Vec::new());
         let contents = twins::Contents::of(table);
         // A twin would be its own best predictor.
-        let distinct = table.gather(&contents.first_rows());
+        let first_rows = contents.first_rows();
+        let distinct = table.gather(&first_rows);
         let neighbours = Neighbours::new(&distinct.structure);
         let explained: Vec<Option<f64>> = (0..table.x.ncols())
             .into_par_iter()
@@ -107,7 +108,7 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
                 skipped.push(format!("linear combinations: {why}"));
                 None
             }),
-            hidden_groups: hidden_groups::find(self, &explained, &mut skipped),
+            hidden_groups: hidden_groups::find(self, &first_rows, &explained, &mut skipped),
             row_order: neighbours.by_row_order().filter(|&share| share >= least && table.structure.times().is_none()),
             skipped,
         }

@@ -30,6 +30,8 @@ pub struct Twins {
 pub struct TestTwins {
     /// Their positions among the test rows.
     pub positions: Vec<usize>,
+    /// The share of development rows that are distinct. Where it is low, twins are to be expected.
+    pub distinct_share: f64,
     /// The name of the ranking metric.
     pub metric: String,
     /// The score on all test rows.
@@ -109,7 +111,8 @@ pub(crate) fn test_twins<T: Task>(
     let fresh = RowSet::from(fresh);
     let score_without = (!fresh.is_empty())
         .then(|| checked_score(metric, &Outcomes::of_rows(&test.subset(&fresh), &predictions.pick(&fresh))));
-    TestTwins { positions, metric: metric.name(), score, score_without }
+    let distinct_share = known.len() as f64 / development.len() as f64;
+    TestTwins { positions, distinct_share, metric: metric.name(), score, score_without }
 }
 
 impl<T: Task, L> Dataset<T, L> {

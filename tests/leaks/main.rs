@@ -1,0 +1,15 @@
+//! The leak audit.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod opened;
+mod planted;
+mod real_data;
+
+use heldout::diagnose::Audit;
+use heldout::prelude::*;
+
+fn audit(data: &Dataset<Regression>) -> Audit {
+    ModelSelector::new(RSquared).candidate(Tree::new().max_depth(12)).select(data).unwrap().audit()
+}

@@ -1,0 +1,39 @@
+use heldout::ndarray::Array2;
+use heldout::split::Split;
+
+use super::*;
+
+#[test]
+fn only_the_opened_report_knows_of_twins_in_the_test_set() {
+    let x = common::column(&[0.0, 1.0, 2.0, 3.0, 4.0, -0.0, 1.0, 9.0]);
+    let data = Dataset::regression(x, vec![0.0, 1.0, 2.0, 3.0, 4.0, 0.0, 1.0, 7.0]).unwrap();
+    let selector = ModelSelector::new(MeanSquaredError).candidate(Knn::new(1)).splitter(Split::new(0..5, 5..8));
+    let (selection, test) = selector.run(data).unwrap();
+    assert_eq!(selection.audit().twins.repeated, 0);
+    let report = test.evaluate(&selection).unwrap();
+    let twins = report.twins();
+    assert_eq!((twins.positions, twins.score, twins.score_without.unwrap().unwrap()), (vec![0, 1], 3.0, 9.0));
+    assert!(report.to_string().contains("3.000 with them and 9.000 without"), "{report}");
+}
+
+/// The last 200 of 1,000 rows are held out, with `shift` added to `x1` and taken from the share of one level of `x2`.
+fn drifting(shift: f64, seed: u64) -> Vec<String> {
+    let mut draws = common::Draws::new(seed);
+    let x = Array2::from_shape_fn((1000, 3), |(row, column)| {
+        let shift = if row < 800 { 0.0 } else { shift };
+        [draws.normal(), draws.normal() + 2.0 * shift, f64::from(draws.uniform() < 0.6 - shift)][column]
+    });
+    let data =
+        Dataset::regression(x.view(), x.column(0).to_vec()).unwrap().with_categories("x2", ["no", "yes"]).unwrap();
+    let selector = ModelSelector::new(MeanSquaredError).candidate(Constant).splitter(Split::new(0..800, 800..1000));
+    let (selection, test) = selector.run(data).unwrap();
+    test.evaluate(&selection).unwrap().drift().into_iter().map(|drift| drift.column).collect()
+}
+
+#[test]
+fn shifted_features_are_named_and_others_rarely() {
+    let mut shifted = drifting(0.3, 1);
+    shifted.sort();
+    assert_eq!(shifted, ["x1", "x2"]);
+    assert!((0..100).filter(|&seed| !drifting(0.0, seed).is_empty()).count() <= 4);
+}
