@@ -1,5 +1,15 @@
 //! The manual: one short page per topic.
 
+#[doc = include_str!("../docs/csv.md")]
+pub mod csv {}
+
+#[doc = include_str!("../docs/own-models.md")]
+pub mod own_models {}
+
+#[cfg(feature = "serde")]
+#[doc = include_str!("../docs/ledger.md")]
+pub mod ledger {}
+
 #[doc = include_str!("../docs/metrics.md")]
 pub mod metrics {}
 

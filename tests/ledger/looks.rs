@@ -117,3 +117,15 @@ fn a_large_test_set_is_sampled_and_its_overlap_estimated() {
     // Half of the 10,000 shared rows are sampled, so the estimate has a standard deviation of 100.
     assert!(openings[0].is_estimate && openings[0].shared_rows.abs_diff(10_000) < 400, "{openings:?}");
 }
+
+#[test]
+fn unrelated_data_with_the_same_classes_can_share_a_ledger() -> heldout::Result<()> {
+    let (_folder, path) = scratch();
+    for (count, names) in [(40, ["a", "b", "c"]), (60, ["d", "e", "f"])] {
+        let data =
+            Dataset::classification(rows(count..2 * count).0, (0..count).map(|row| row % 2))?.with_names(names)?;
+        let (selection, test) = ModelSelector::new(Accuracy).candidate(Constant).run(data)?;
+        assert_eq!(Ledger::new(&path).evaluate(test, &selection)?.other_openings(), Some(&[][..]));
+    }
+    Ok(())
+}

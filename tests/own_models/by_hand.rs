@@ -2,7 +2,6 @@
 
 use heldout::ndarray::{Array2, Axis};
 use heldout::prelude::*;
-use heldout::split::Predefined;
 
 use crate::common::{Sheet, data_file};
 

@@ -62,3 +62,13 @@ fn a_model_that_reads_features_refuses_bare_ids() -> heldout::Result<()> {
     assert!(matches!(selection.model().predict_ids(&[0]), Err(Error::Data(DataError::OnlyRowIds))));
     Ok(())
 }
+
+#[test]
+fn an_id_model_needs_no_features_even_if_the_data_has_categories() -> heldout::Result<()> {
+    let (data, _) = Csv::from_reader(format!("c,y\n{}", "a,1\nb,2\n".repeat(5)).as_bytes())?.regression("y")?;
+    let parity =
+        IdModel::regression("Parity", |_, _| Ok(()), |(), ids| Ok(ids.iter().map(|id| (1 + id % 2) as f64).collect()));
+    let selection = ModelSelector::new(MeanSquaredError).candidate(parity).select(&data)?;
+    assert_eq!(selection.model().predict_ids(&[11])?, array![2.0]);
+    Ok(())
+}

@@ -1,8 +1,8 @@
 use approx::assert_relative_eq;
+use heldout::metric::BrierScore;
 use heldout::model::Adapter;
 use heldout::ndarray::array;
 use heldout::prelude::*;
-use heldout::split::Predefined;
 use smartcore::ensemble::random_forest_classifier::{RandomForestClassifier, RandomForestClassifierParameters};
 use smartcore::ensemble::random_forest_regressor::{RandomForestRegressor, RandomForestRegressorParameters};
 use smartcore::linalg::basic::arrays::Array;
@@ -52,18 +52,17 @@ fn forest_squared_error_equals_smartcore_by_hand() -> heldout::Result<()> {
 }
 
 #[test]
-fn tree_log_loss_equals_smartcore_by_hand() -> heldout::Result<()> {
+fn tree_brier_score_equals_smartcore_by_hand() -> heldout::Result<()> {
     let (table, parameters) =
         (Table::read("breast_cancer.csv"), DecisionTreeClassifierParameters::default().with_max_depth(1));
     let expected = table.mean_loss(|training, validation| {
         let tree = DecisionTreeClassifier::fit(&matrix(training), &labels(training), parameters.clone()).unwrap();
         let probabilities = tree.predict_proba(&matrix(validation)).unwrap();
-        validation.y.iter().enumerate().map(|(row, &y)| -probabilities.get((row, y as usize)).ln()).collect()
+        validation.y.iter().enumerate().map(|(row, &y)| (probabilities.get((row, 1)) - y).powi(2)).collect()
     });
-    assert!(expected.is_finite());
     let tree = Adapter::smartcore_classifier("Tree", DecisionTreeClassifier::fit, parameters)
         .probabilities(DecisionTreeClassifier::predict_proba);
-    let scored = cross_validate(tree, &table.classes(), table.folds(), LogLoss)?;
+    let scored = cross_validate(tree, &table.classes(), table.folds(), BrierScore)?;
     assert_relative_eq!(scored.validation_score(), expected, max_relative = 1e-12);
     Ok(())
 }

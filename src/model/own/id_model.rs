@@ -74,7 +74,8 @@ where
     type Fitted = FittedIdModel<S, P>;
 
     fn describe(&self) -> Description {
-        self.description.clone()
+        // Features that nobody reads need no imputing or encoding.
+        self.description.clone().reads_raw_features()
     }
 
     fn fit(&self, rows: &Rows<T>) -> Result<Self::Fitted> {

@@ -40,10 +40,15 @@ fn pair_columns(now: &Content, earlier: &[HashedColumn]) -> Vec<(usize, usize)> 
     pairing.add(|column| (column.test_sum, &column.name));
     pairing.add(|column| column.test_sum);
     let varies = |&&(new, _): &&(usize, usize)| now.columns[new].cells.windows(2).any(|pair| pair[0] != pair[1]);
-    let are_most = 2 * pairing.pairs.iter().filter(varies).count() > now.columns.len().min(earlier.len());
+    let are_most = |count: usize| 2 * count > now.columns.len().min(earlier.len());
     let tell_rows_apart = || 2 * HashSet::from_iter(hashes_now(now, &pairing.pairs)).len() > now.rows.max(2);
-    if !are_most && !tell_rows_apart() {
+    if !are_most(pairing.pairs.iter().filter(varies).count()) && !tell_rows_apart() {
+        let by_values = pairing.pairs.len();
         pairing.add(|column| &column.name);
+        // Unrelated data shares a name or two, if only the target's.
+        if !are_most(pairing.pairs.len()) {
+            pairing.pairs.truncate(by_values);
+        }
     }
     pairing.pairs
 }

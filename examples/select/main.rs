@@ -1,0 +1,142 @@
+//! Chooses a model for any CSV file.
+//!
+//! ```sh
+//! cargo run --release --features indicatif,serde --example select -- examples/data/penguins.csv --target species
+//! ```
+
+mod options;
+
+use std::error::Error;
+use std::io::{Write, stdout};
+use std::process::ExitCode;
+
+use heldout::ProgressBar;
+use heldout::data::{CsvSummary, Task};
+use heldout::error::{CellProblem, CsvError, LedgerError};
+use heldout::metric::BrierScore;
+use heldout::prelude::*;
+use heldout::test_set::Ledger;
+use options::{Options, Problem, TestUse, USAGE};
+
+/// Whole numbers are taken for classes if there are at most this many, with this many rows each on average.
+const MOST_NUMBERED_CLASSES: usize = 10;
+const LEAST_ROWS_PER_CLASS: usize = 5;
+
+const NEIGHBORS: [usize; 7] = [1, 3, 5, 9, 15, 25, 45];
+const DEPTHS: [usize; 9] = [1, 2, 3, 4, 6, 8, 12, 16, 24];
+const PENALTIES: [f64; 5] = [1.0, 0.1, 0.01, 1e-3, 1e-4];
+
+fn main() -> ExitCode {
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("select: {error}");
+            match error.downcast_ref() {
+                Some(heldout::Error::Csv(_)) => eprintln!("The options for reading a file are listed by --help."),
+                Some(heldout::Error::Ledger(LedgerError::AlreadyOpened { .. })) => {
+                    eprintln!("To reopen, use --reopen-test.")
+                }
+                _ => {}
+            }
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run() -> Result<(), Box<dyn Error>> {
+    let Some(options) = Options::parse()? else { return Ok(writeln!(stdout(), "{USAGE}")?) };
+    let (csv, target) = (&options.csv, options.target.as_str());
+    match options.problem.map_or_else(|| infer_problem(csv, target), Ok)? {
+        Problem::Regression => {
+            let (data, summary) = csv.regression(target)?;
+            let selector =
+                ModelSelector::new(RootMeanSquaredError).report(RSquared).candidate(Constant).candidate(Linear::new());
+            let selector = selector.candidates(Ridge::penalties(PENALTIES)).candidates(Lasso::path());
+            let selector = selector.candidates(Polynomial::degrees(2..=highest_degree(&data)));
+            let selector = selector.candidates(Knn::neighbors(neighbors(&data))).candidates(Tree::depths(DEPTHS));
+            select(selector, data, &summary, "regression", &options)
+        }
+        Problem::Classification => {
+            let (data, summary) = csv.classification(target)?;
+            let selector = ModelSelector::new(Accuracy).report(BrierScore).candidate(Constant);
+            let selector = selector.candidates(Logistic::penalties(PENALTIES));
+            let selector = selector.candidates(Knn::neighbors(neighbors(&data))).candidates(Tree::depths(DEPTHS));
+            select(selector, data, &summary, "classification", &options)
+        }
+    }
+}
+
+fn select<T: Task, L>(
+    selector: ModelSelector<'_, T>,
+    data: Dataset<T, L>,
+    summary: &CsvSummary,
+    task: &str,
+    options: &Options,
+) -> Result<(), Box<dyn Error>> {
+    writeln!(stdout(), "{summary}\n\nThe task is {task}.\n")?;
+    let (selection, test) = selector.observer(ProgressBar::new()).run(data)?;
+    writeln!(stdout(), "{selection}\n")?;
+    let ledger = Ledger::new(&options.ledger);
+    let report = match options.test_use {
+        TestUse::Open => ledger.evaluate(test, &selection),
+        TestUse::Reopen => ledger.reopen(test, &selection),
+        TestUse::Sealed => {
+            return Ok(writeln!(
+                stdout(),
+                "The {} test rows stay sealed. When you are done choosing, add --open-test.",
+                test.len()
+            )?);
+        }
+    };
+    Ok(writeln!(stdout(), "{}", report.map_err(heldout::Error::from)?)?)
+}
+
+/// Text and a few whole numbers are classes. Numbers with a bad cell among them are an error, not classes.
+fn infer_problem(csv: &Csv, target: &str) -> heldout::Result<Problem> {
+    match csv.regression(target) {
+        Ok((data, _)) => {
+            let mut values = data.y().to_vec();
+            values.sort_by(f64::total_cmp);
+            values.dedup();
+            let are_few = values.len() <= MOST_NUMBERED_CLASSES.min(data.len() / LEAST_ROWS_PER_CLASS);
+            let are_whole = values.iter().all(|value| value.fract() == 0.0);
+            Ok(if are_few && are_whole { Problem::Classification } else { Problem::Regression })
+        }
+        Err(error @ heldout::Error::Csv(CsvError::Cell { problem: CellProblem::NotANumber, .. })) => {
+            let is_amount = |class: &&String| {
+                class.trim_start_matches(['$', '€', '£', '-']).starts_with(|c: char| c.is_ascii_digit())
+            };
+            let is_number = |class: &&String| class.replace(',', ".").parse::<f64>().is_ok();
+            match csv.classification(target) {
+                Ok((data, _)) => {
+                    let classes = || data.classes().iter();
+                    let are_numbers = 2 * classes().filter(is_number).count() > classes().len()
+                        || classes().filter(is_amount).count() > MOST_NUMBERED_CLASSES;
+                    if are_numbers { Err(error) } else { Ok(Problem::Classification) }
+                }
+                Err(heldout::Error::Csv(CsvError::Cell { problem: CellProblem::TooManyLevels { .. }, .. })) => {
+                    Err(error)
+                }
+                Err(other) => Err(other),
+            }
+        }
+        Err(error) => Err(error),
+    }
+}
+
+/// The numbers of neighbours that a fold's training rows can spare.
+fn neighbors<T: Task, L>(data: &Dataset<T, L>) -> Vec<usize> {
+    NEIGHBORS.into_iter().filter(|&k| k == 1 || 4 * k <= data.len()).collect()
+}
+
+/// The number of a polynomial's terms grows fast with the features, and must stay well below the rows.
+fn highest_degree(data: &Dataset<Regression>) -> usize {
+    let levels = |column: &heldout::data::Column| match column.kind() {
+        heldout::data::ColumnKind::Numeric => 1,
+        heldout::data::ColumnKind::Categorical(levels) => levels.len(),
+    };
+    let features: usize = data.schema().columns().iter().map(levels).sum();
+    let terms =
+        |degree: usize| (1..=degree).fold(1, |terms: usize, power| terms.saturating_mul(features + power) / power);
+    (2..=10).take_while(|&degree| terms(degree) <= (data.len() / 3).min(300)).last().unwrap_or(1)
+}

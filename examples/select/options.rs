@@ -1,0 +1,132 @@
+//! The command line.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+
+use heldout::data::{Csv, DecimalMark, TimeUnit};
+use lexopt::prelude::*;
+
+pub const USAGE: &str = "\
+usage: select FILE --target COLUMN [OPTION]...
+
+Ranks a set of sensible models on a CSV file. The test rows stay sealed unless you open them.
+
+Columns (COLUMNS is a list with commas between the names):
+  --target COLUMN         what to predict
+  --task TASK             regression or classification; by default it follows from the target
+  --drop COLUMNS          leave these out of the features
+  --keep COLUMNS          use only these features
+  --numeric COLUMNS       read these as numbers
+  --categorical COLUMNS   read these as categories
+  --groups COLUMN         keep rows with the same value on one side of every split
+  --time COLUMN[:UNIT]    train on the past only; give it again for a time that spans columns
+                          (years, months, days, hours, minutes, seconds or milliseconds; days by default)
+  --weights COLUMN        weigh the rows
+  --skip-unlabelled       leave out rows with no target
+
+Spelling, where the file does not make it clear:
+  --separator CHARACTER   --header-line NUMBER   --decimal-mark point|comma
+  --date-format FORMAT    --missing MARKERS
+
+The test set:
+  --open-test             score the winner on the test rows, and record that in the ledger
+  --reopen-test           the same, even if the ledger shows an earlier look
+  --ledger PATH           by default NAME.ledger for NAME.csv, in the current folder";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Problem {
+    Regression,
+    Classification,
+}
+
+#[derive(Clone, Copy)]
+pub enum TestUse {
+    Sealed,
+    Open,
+    Reopen,
+}
+
+pub struct Options {
+    pub csv: Csv,
+    pub target: String,
+    pub problem: Option<Problem>,
+    pub test_use: TestUse,
+    pub ledger: PathBuf,
+}
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+impl Options {
+    /// `None` if help was asked for.
+    pub fn parse() -> Result<Option<Self>> {
+        let (mut file, mut target, mut problem) = (None, None, None);
+        let (mut test_use, mut ledger) = (TestUse::Sealed, None);
+        let (mut parser, mut settings) = (lexopt::Parser::from_env(), Vec::<(Setting, String)>::new());
+        while let Some(argument) = parser.next()? {
+            match argument {
+                Short('h') | Long("help") => return Ok(None),
+                Value(path) if file.is_none() => file = Some(PathBuf::from(path)),
+                Long("target") => target = Some(parser.value()?.string()?),
+                Long("task") => problem = Some(one_of(&parser.value()?.string()?, &PROBLEMS)?),
+                Long("open-test") => test_use = TestUse::Open,
+                Long("reopen-test") => test_use = TestUse::Reopen,
+                Long("ledger") => ledger = Some(parser.value()?.into()),
+                Long("skip-unlabelled") => settings.push((|csv, _| Ok(csv.skip_unlabelled()), String::new())),
+                Long(name) => {
+                    let apply = setting(name).ok_or_else(|| format!("there is no option --{name}; see --help"))?;
+                    settings.push((apply, parser.value()?.string()?));
+                }
+                _ => return Err(format!("{}; see --help", argument.unexpected()).into()),
+            }
+        }
+        let (Some(file), Some(target)) = (file, target) else {
+            return Err("give a FILE and --target COLUMN; see --help".into());
+        };
+        let ledger = ledger.unwrap_or_else(|| Path::new(file.file_name().unwrap_or_default()).with_extension("ledger"));
+        let csv = settings.iter().try_fold(Csv::open(file)?, |csv, (apply, value)| apply(csv, value))?;
+        Ok(Some(Self { csv, target, problem, test_use, ledger }))
+    }
+}
+
+const PROBLEMS: [(&str, Problem); 2] =
+    [("regression", Problem::Regression), ("classification", Problem::Classification)];
+const MARKS: [(&str, DecimalMark); 2] = [("point", DecimalMark::Point), ("comma", DecimalMark::Comma)];
+const UNITS: [(&str, TimeUnit); 7] = [
+    ("years", TimeUnit::Years),
+    ("months", TimeUnit::Months),
+    ("days", TimeUnit::Days),
+    ("hours", TimeUnit::Hours),
+    ("minutes", TimeUnit::Minutes),
+    ("seconds", TimeUnit::Seconds),
+    ("milliseconds", TimeUnit::Milliseconds),
+];
+
+/// Applies an option's value to the file.
+type Setting = fn(Csv, &str) -> Result<Csv>;
+
+fn setting(name: &str) -> Option<Setting> {
+    Some(match name {
+        "drop" => |csv, value| Ok(csv.drop(value.split(','))),
+        "keep" => |csv, value| Ok(csv.keep(value.split(','))),
+        "numeric" => |csv, value| Ok(csv.numeric(value.split(','))),
+        "categorical" => |csv, value| Ok(csv.categorical(value.split(','))),
+        "missing" => |csv, value| Ok(csv.missing(value.split(','))),
+        "groups" => |csv, value| Ok(csv.groups(value)),
+        "weights" => |csv, value| Ok(csv.weights(value)),
+        "time" => |csv, value| {
+            let (column, unit) = value.rsplit_once(':').unwrap_or((value, "days"));
+            Ok(csv.time(column, one_of(unit, &UNITS)?))
+        },
+        "separator" => |csv, value| Ok(csv.separator(value.parse().map_err(|_| "--separator takes one character")?)),
+        "header-line" => |csv, value| Ok(csv.header_line(value.parse().map_err(|_| "--header-line takes a number")?)),
+        "decimal-mark" => |csv, value| Ok(csv.decimal_mark(one_of(value, &MARKS)?)),
+        "date-format" => |csv, value| Ok(csv.date_format(value)),
+        _ => return None,
+    })
+}
+
+fn one_of<T: Copy>(word: &str, choices: &[(&str, T)]) -> Result<T> {
+    let words: Vec<&str> = choices.iter().map(|&(word, _)| word).collect();
+    let choice = choices.iter().find(|&&(known, _)| known == word);
+    Ok(choice.ok_or_else(|| format!("{word:?} is not one of {}", words.join(", ")))?.1)
+}
