@@ -36,3 +36,10 @@ pub mod leaks {}
 
 #[doc = include_str!("../docs/curves.md")]
 pub mod curves {}
+
+#[doc = include_str!("../docs/search.md")]
+pub mod search {}
+
+#[cfg(feature = "serde")]
+#[doc = include_str!("../docs/long-runs.md")]
+pub mod long_runs {}

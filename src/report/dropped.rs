@@ -1,4 +1,4 @@
-use super::number::{counted, score};
+use super::number::counted;
 use super::table::inert;
 use crate::select::Dropped;
 
@@ -8,10 +8,7 @@ const SHOWN: usize = 5;
 /// A line for each of the dropped candidates that came nearest, or for all of them, and a count of the rest.
 pub(super) fn dropped_lines(dropped: &[Dropped], all: bool) -> Vec<String> {
     let (shown, hidden) = dropped.split_at(if all { dropped.len() } else { dropped.len().min(SHOWN) });
-    let line = |one: &Dropped| {
-        let partial = one.partial_score().map(|value| format!(", at {}", score(value))).unwrap_or_default();
-        inert(&format!("dropped: {}: {}{partial}", one.name(), one.reason()))
-    };
+    let line = |one: &Dropped| inert(&format!("dropped: {}: {}", one.name(), one.reason()));
     let rest = (!hidden.is_empty()).then(|| format!("and {}", counted(hidden.len(), "more dropped candidate")));
     shown.iter().map(line).chain(rest).collect()
 }

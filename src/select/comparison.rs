@@ -2,7 +2,7 @@
 
 use super::{Scored, Selection, Uncertainty};
 use crate::data::Task;
-use crate::error::{Result, SelectError, StatsError};
+use crate::error::{Result, SearchError, SelectError, StatsError};
 use crate::metric::Direction;
 use crate::stats::Comparison;
 
@@ -25,9 +25,13 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
     ///
     /// # Errors
     /// If the best score is infinite, there is only one validation row, group or time, or too little was stored:
-    /// see [`keep_predictions`](super::ModelSelector::keep_predictions).
+    /// see [`keep_predictions`](super::ModelSelector::keep_predictions). Also if racing or halving dropped candidates,
+    /// since that choice cannot be repeated without their results.
     #[doc(alias = "BBC-CV")]
     pub fn corrected_score(&self) -> Result<f64> {
+        if let dropped @ 1.. = self.judged_and_dropped() {
+            return Err(SearchError::ChosenAmongDropped { dropped }.into());
+        }
         let (top, own) = (self.ranking[0].validation_score(), self.best().validation_score());
         // An infinite loss on one row would win the resamples that miss the row, and make the mean infinite.
         let contenders = || self.ranking.iter().filter(|row| row.validation_score().is_finite());
@@ -51,7 +55,12 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
     /// If a row is not of this ranking, a score is infinite, or the stored results cannot show any spread.
     pub fn compare(&self, first: &Scored<'m, T, L>, second: &Scored<'m, T, L>) -> Result<Comparison> {
         let rows = [&self.ranking[self.place_of(first)?], &self.ranking[self.place_of(second)?]];
-        Uncertainty::of(rows).compare(0, 1, self.ranking.len())
+        Uncertainty::of(rows).compare(0, 1, self.ranking.len() + self.judged_and_dropped())
+    }
+
+    /// The number of candidates that took part in the choice without being ranked.
+    fn judged_and_dropped(&self) -> usize {
+        self.dropped.iter().filter(|one| one.partial_score().is_some()).count()
     }
 
     /// The other candidates that cannot be told from the winner, best first.
@@ -67,8 +76,9 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
         }
         let uncertainty = Uncertainty::of(self.ranking());
         uncertainty.variance(self.chosen)?;
+        let candidates = self.ranking.len() + self.judged_and_dropped();
         let is_tied = |place: &usize| {
-            let comparison = uncertainty.compare(*place, self.chosen, self.ranking.len());
+            let comparison = uncertainty.compare(*place, self.chosen, candidates);
             self.ranking[*place].validation_score().is_finite() && !comparison.is_ok_and(|test| test.is_significant())
         };
         let others = (0..self.ranking.len()).filter(|&place| place != self.chosen);

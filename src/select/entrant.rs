@@ -41,6 +41,11 @@ impl<'c, T: Task> Entrant<'c, T> {
         self.parts.len() == study.batches()
     }
 
+    /// A copy of its results.
+    pub fn record(&self) -> Record<T> {
+        Record { parts: self.parts.values().cloned().collect() }
+    }
+
     /// The fits that it lacks.
     pub fn fits_left(&self, study: &Study<'_, T>) -> usize {
         study.folds.len() - self.parts.keys().map(|&batch| study.folds_of(batch).len()).sum::<usize>()
@@ -49,7 +54,7 @@ impl<'c, T: Task> Entrant<'c, T> {
     /// The ranking metric on the batches that it has, of which there must be one.
     pub fn score(&self, study: &Study<'_, T>) -> Result<f64> {
         if self.is_complete(study) {
-            return Record { parts: self.parts.values().cloned().collect() }.validation_score(study, 0);
+            return self.record().validation_score(study, 0);
         }
         combine(study, 0, self.parts.values().map(|part| &part.validation[0]))
     }

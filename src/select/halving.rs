@@ -22,20 +22,20 @@ pub enum Effort {
 
 /// Successive halving: each round keeps the best third of the candidates, and gives them more effort.
 ///
-/// The effort grows by equal ratios, from a sixth in the first round to everything in the last, which holds one
-/// candidate. Every round scores all the validation rows of every fold.
+/// By default the rounds get a ninth, a third and all of the effort, and those in the last round are ranked.
+/// Every round scores all the validation rows of every fold.
 ///
 /// ```
 /// use heldout::prelude::*;
 ///
-/// let selector = ModelSelector::new(Accuracy).halving(Halving::over_rows().factor(2).first_share(0.05));
+/// let selector = ModelSelector::new(Accuracy).halving(Halving::over_rows().factor(2).min_share(0.05));
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[doc(alias("HalvingGridSearchCV", "HalvingRandomSearchCV"))]
 pub struct Halving {
     over_rows: bool,
     factor: usize,
-    first_share: f64,
+    min_share: f64,
 }
 
 impl Halving {
@@ -43,7 +43,7 @@ impl Halving {
     ///
     /// A sample has at least 30 rows and every class. It takes whole groups, or with times the latest rows.
     pub fn over_rows() -> Self {
-        Self { over_rows: true, factor: 3, first_share: 1.0 / 6.0 }
+        Self { over_rows: true, factor: 3, min_share: 1.0 / 9.0 }
     }
 
     /// Early rounds run fewer epochs or rounds. A model asks how many with [`Rows::iterations`](crate::data::Rows::iterations).
@@ -51,22 +51,26 @@ impl Halving {
         Self { over_rows: false, ..Self::over_rows() }
     }
 
-    /// Keeps one candidate in `factor` after each round, rounding up. It must be at least 2.
+    /// Keeps one candidate in `factor` after each round, rounding up, and multiplies the effort by as much, at most.
+    ///
+    /// It must be at least 2.
     pub fn factor(self, factor: usize) -> Self {
         Self { factor, ..self }
     }
 
-    /// Sets the first round's share of the full effort, between 0 and 1.
-    pub fn first_share(self, share: f64) -> Self {
-        Self { first_share: share, ..self }
+    /// Sets the least share of the full effort that a round gets, between 0 and 1. A smaller one makes more rounds.
+    ///
+    /// The first round gets more if fewer rounds leave a single candidate.
+    pub fn min_share(self, share: f64) -> Self {
+        Self { min_share: share, ..self }
     }
 
     fn check<T: Task>(self, study: &Study<'_, T>) -> Result<(), SearchError> {
         let invalid = |name, value, rule| Err(SearchError::InvalidSetting { name, value, rule });
         if self.factor < 2 {
             invalid("the halving factor", self.factor as f64, "at least 2")
-        } else if !(self.first_share > 0.0 && self.first_share < 1.0) {
-            invalid("the first round's share", self.first_share, "between 0 and 1")
+        } else if !(self.min_share > 0.0 && self.min_share < 1.0) {
+            invalid("the least share", self.min_share, "between 0 and 1")
         } else if self.over_rows && study.folds.is_leave_one_out() {
             Err(SearchError::UnsuitableFolds { method: "halving over rows", folds: study.folds.name().to_owned() })
         } else {
@@ -74,11 +78,17 @@ impl Halving {
         }
     }
 
-    /// The effort of the round that is `round` of `cuts` steps along the way to full effort.
-    fn stage<'m, T: Task>(self, full: &Study<'m, T>, round: usize, cuts: usize) -> (Effort, Study<'m, T>) {
+    /// The number of equal ratios, none above the factor, that lead from the least share to full effort.
+    fn steps(self) -> usize {
+        // Single precision keeps a whole logarithm whole.
+        (-self.min_share.log(self.factor as f64) as f32).ceil() as usize
+    }
+
+    /// The effort and the study of the round that is `steps_left` steps below full effort.
+    fn stage<'m, T: Task>(self, full: &Study<'m, T>, steps_left: usize) -> (Effort, Study<'m, T>) {
         // Single precision hides how `powf` differs between machines, so that their journals agree.
-        // Rounding down keeps a sixth of 600 at 100.
-        let share = self.first_share.powf(1.0 - round as f64 / cuts as f64);
+        // Rounding down keeps a ninth of 900 at 100.
+        let share = self.min_share.powf(steps_left as f64 / self.steps() as f64);
         let share = f64::from(share as f32) * (1.0 - f64::from(f32::EPSILON));
         match self.over_rows {
             true => {
@@ -94,13 +104,14 @@ impl Halving {
         let (full, settings, monitor) = (tournament.study(), tournament.settings, tournament.full.monitor);
         self.check(full)?;
         let next_size = |&size: &usize| (size > 1).then(|| size.div_ceil(self.factor));
-        let sizes: Vec<usize> = std::iter::successors(Some(tournament.field.len()), next_size).collect();
+        let sizes: Vec<usize> =
+            std::iter::successors(Some(tournament.field.len()), next_size).take(self.steps() + 1).collect();
         let (folds, batches) = (full.folds.len(), Vec::from_iter(0..full.batches()));
         for round in 0..sizes.len() - 1 {
             if !tournament.pay_for_round(folds, folds) {
                 break;
             }
-            let (effort, study) = self.stage(full, round, sizes.len() - 1);
+            let (effort, study) = self.stage(full, sizes.len() - 1 - round);
             let executor = Executor::new(&study, &settings.families, settings.parallel).watching(&settings.controls);
             monitor.plan((tournament.field.len() + sizes[round + 1..].iter().sum::<usize>()) * folds);
             monitor.tell(Event::Round { candidates: tournament.field.len(), effort });

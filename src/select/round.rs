@@ -80,28 +80,29 @@ impl<T: Task> Round<'_, '_, T> {
         };
         let Some(results) = self.results(&candidates, batch) else { return };
         let training_rows = if monitor.is_observed() { study.folds.fold(folds.start).training.len() } else { 0 };
+        let is_full = self.effort == Effort::Full;
         for (member, (result, from_journal)) in results.into_iter().enumerate() {
             let (candidate, cause) = (&candidates[member].description, result.as_ref().err().cloned());
-            let entrant = &mut lock(unit)[member];
-            let had_failed = entrant.failure.is_some();
-            entrant.take(batch, result);
-            let event = match &cause {
-                None => Some(Event::Fitted { candidate, fold: folds.start, training_rows, from_journal }),
-                Some(cause) => {
-                    (!had_failed && self.effort == Effort::Full).then_some(Event::Failed { candidate, cause })
-                }
+            let finished = {
+                let entrant = &mut lock(unit)[member];
+                let event = match &cause {
+                    None => Some(Event::Fitted { candidate, fold: folds.start, training_rows, from_journal }),
+                    Some(cause) => (is_full && entrant.failure.is_none()).then_some(Event::Failed { candidate, cause }),
+                };
+                entrant.take(batch, result);
+                monitor.report(folds.len(), event);
+                (monitor.is_observed() && is_full && entrant.is_complete(study)).then(|| entrant.record())
             };
-            monitor.report(folds.len(), event);
-            if monitor.is_observed() && self.effort == Effort::Full && entrant.is_complete(study) {
-                match &entrant.score(study) {
-                    Ok(score) => monitor.tell(Event::Scored { candidate, score: *score }),
-                    Err(cause) => monitor.tell(Event::Failed { candidate, cause }),
-                }
+            // A metric may use rayon, so no lock is held while it runs.
+            match &finished.map(|record| record.validation_score(study, 0)) {
+                Some(Ok(score)) => monitor.tell(Event::Scored { candidate, score: *score }),
+                Some(Err(cause)) => monitor.tell(Event::Failed { candidate, cause }),
+                None => {}
             }
         }
     }
 
-    /// Each candidate's result, and whether it was stored. `None` if the run was cancelled during the fit.
+    /// Each candidate's result, and whether it was stored. `None` if the run stopped before they were safe.
     fn results(&self, candidates: &[&Candidate], batch: usize) -> Option<Vec<(Result<Part<T>>, bool)>> {
         let study = self.executor.study;
         let recall = |candidate: &&Candidate| self.store?.recall(study, self.effort, batch, candidate);
@@ -117,6 +118,7 @@ impl<T: Task> Round<'_, '_, T> {
             let parts = missing.iter().zip(&fresh).filter_map(|(one, part)| Some((*one, part.as_ref().ok()?)));
             if let Err(cause) = store.keep(study, self.effort, batch, &parts.collect::<Vec<_>>()) {
                 self.monitor.abort(cause);
+                return None;
             }
         }
         let mut fresh = fresh.into_iter().map(|result| (result, false));

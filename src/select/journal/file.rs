@@ -29,25 +29,33 @@ impl JournalFile {
         mut found: impl FnMut(StoredPart),
     ) -> Result<Self, JournalError> {
         fs::create_dir_all(folder).map_err(at(folder))?;
-        // Held until this returns, so that of two different runs that start together, one is refused.
-        let gate = folder.join("lock");
         let open = |path: &Path| File::options().create(true).append(true).read(true).open(path).map_err(at(path));
-        let guard = open(&gate)?;
-        guard.lock().map_err(at(&gate))?;
-
-        let paths = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-        let mut paths: Vec<PathBuf> = paths.map_err(at(folder))?;
-        paths.retain(|path| path.extension().is_some_and(|extension| extension == EXTENSION) && path.is_file());
-        paths.sort();
-        let (path, mut has_header) = (folder.join(name).with_extension(EXTENSION), false);
+        // Under this lock, of two different runs that start together, the second sees the header of the first.
+        let gate_path = folder.join("lock");
+        let gate = open(&gate_path)?;
+        gate.lock().map_err(at(&gate_path))?;
+        let (paths, path) = (list(folder).map_err(at(folder))?, folder.join(name).with_extension(EXTENSION));
+        let mut has_header = false;
         for other in &paths {
-            has_header |= read(other, header, &mut found)? && *other == path;
+            if let Some(Line::Header(theirs)) = lines(other)?.next().transpose()? {
+                check(other, &theirs, header)?;
+                has_header |= *other == path;
+            }
         }
         let mut own = Self { file: open(&path)?, path };
         if !has_header {
             own.append(&Line::Header(header.clone()).encode())?;
         }
-        guard.unlock().map_err(at(&gate))?;
+        gate.unlock().map_err(at(&gate_path))?;
+
+        for other in &paths {
+            for line in lines(other)? {
+                match line? {
+                    Line::Header(theirs) => check(other, &theirs, header)?,
+                    Line::Results(parts) => parts.into_iter().for_each(&mut found),
+                }
+            }
+        }
         Ok(own)
     }
 
@@ -59,22 +67,19 @@ impl JournalFile {
     }
 }
 
-/// Passes on the intact results of one file, and returns whether it has a header.
-fn read(path: &Path, expected: &Header, found: &mut impl FnMut(StoredPart)) -> Result<bool, JournalError> {
-    let (file, mut has_header) = (File::open(path).map_err(at(path))?, false);
+fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == EXTENSION) && path.is_file());
+    paths.sort();
+    Ok(paths)
+}
+
+/// The intact records of one file. Writers wait until the iterator is dropped.
+fn lines(path: &Path) -> Result<impl Iterator<Item = Result<Line, JournalError>>, JournalError> {
+    let file = File::open(path).map_err(at(path))?;
     file.lock_shared().map_err(at(path))?;
-    for line in BufReader::new(&file).split(b'\n') {
-        match decode_line(&line.map_err(at(path))?) {
-            Some(Line::Header(header)) => {
-                check(path, &header, expected)?;
-                has_header = true;
-            }
-            Some(Line::Results(parts)) => parts.into_iter().for_each(&mut *found),
-            None => {}
-        }
-    }
-    file.unlock().map_err(at(path))?;
-    Ok(has_header)
+    let decode = |line: io::Result<Vec<u8>>| line.map(|line| decode_line(&line)).map_err(at(path)).transpose();
+    Ok(BufReader::new(file).split(b'\n').filter_map(decode))
 }
 
 fn check(path: &Path, header: &Header, expected: &Header) -> Result<(), JournalError> {
