@@ -50,13 +50,14 @@ pub(super) fn verdict_lines<T: Task, L, K>(report: &Report<'_, T, L, K>, interva
     let mut lines: Vec<String> = causes.map(|cause| format!("No interval: {cause}.")).collect();
     lines.dedup();
     let selection = &report.selection;
-    let (metric, expected) = (selection.study().ranking_metric().name(), selection.corrected_score());
-    if let (Ok(expected), count @ 2..) = (&expected, selection.ranking().len()) {
+    let (metric, expected) = (selection.study().ranking_metric().name(), selection.expected_score());
+    let dropped = selection.judged_and_dropped();
+    if let (Ok(expected), count @ 2.., 0) = (&expected, selection.ranking().len(), dropped) {
         let (among, expected) = (counted(count, "candidate"), score(*expected));
         lines.push(format!("Corrected for choosing among {among}, the validation {metric} is {expected}."));
     }
-    if !selection.dropped().is_empty() {
-        let dropped = counted(selection.dropped().len(), "dropped candidate");
+    if dropped > 0 {
+        let dropped = counted(dropped, "dropped candidate");
         lines.push(format!("Validation is not corrected for the {dropped}, so it may flatter."));
     }
     match expected.and_then(|expected| report.verdict_against(expected, intervals[0].clone())) {

@@ -58,8 +58,13 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
         Uncertainty::of(rows).compare(0, 1, self.ranking.len() + self.judged_and_dropped())
     }
 
+    /// The score to hold a test against: the corrected one, or after racing or halving the winner's own.
+    pub(crate) fn expected_score(&self) -> Result<f64> {
+        if self.judged_and_dropped() > 0 { Ok(self.best().validation_score()) } else { self.corrected_score() }
+    }
+
     /// The number of candidates that took part in the choice without being ranked.
-    fn judged_and_dropped(&self) -> usize {
+    pub(crate) fn judged_and_dropped(&self) -> usize {
         self.dropped.iter().filter(|one| one.partial_score().is_some()).count()
     }
 

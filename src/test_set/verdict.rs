@@ -42,7 +42,7 @@ impl Reach {
 
 impl<T: Task, L, K> Report<'_, T, L, K> {
     /// Compares the test score with [`corrected_score`](crate::select::Selection::corrected_score), by the ranking
-    /// metric, counting the uncertainty of both.
+    /// metric, counting the uncertainty of both. After racing or halving, it uses the uncorrected validation score.
     ///
     /// A gap is clear if the two scores' margins, combined, do not bridge it. It is serious if it adds half to the expected error and
     /// also costs a quarter of the expected lead over the baseline.
@@ -50,7 +50,7 @@ impl<T: Task, L, K> Report<'_, T, L, K> {
     /// # Errors
     /// If the validation score is infinite, or its correction or uncertainty cannot be estimated.
     pub fn verdict(&self) -> Result<TestVerdict> {
-        self.verdict_against(self.selection.corrected_score()?, self.interval())
+        self.verdict_against(self.selection.expected_score()?, self.interval())
     }
 
     pub(crate) fn verdict_against(&self, expected: f64, interval: Result<RangeInclusive<f64>>) -> Result<TestVerdict> {

@@ -56,6 +56,15 @@ fn a_choice_among_dropped_candidates_gets_no_corrected_score() -> Result<()> {
 }
 
 #[test]
+fn the_test_report_after_a_race_has_a_verdict_and_a_warning() -> Result<()> {
+    let (selection, test) = selector().candidates(slopes([9.0, 1.0, 1.0])).racing(Racing::new()).run(line(500))?;
+    let report = test.evaluate(&selection)?;
+    let text = report.to_string();
+    assert!(text.contains("not corrected for the 1 dropped candidate") && !text.contains("Corrected for"), "{text}");
+    report.verdict().map(drop)
+}
+
+#[test]
 fn equal_candidates_all_finish() -> Result<()> {
     let selection = selector().candidates(slopes([1.0; 4])).racing(Racing::new()).select(&line(300))?;
     assert_eq!(selection.ranking().len(), 4);
