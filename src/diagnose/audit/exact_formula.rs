@@ -38,9 +38,9 @@ pub(super) fn find(table: &Table) -> Result<Option<ExactFormula>, String> {
     let (x, coefficients) = (data.x(), ArrayView1::from(fitted.coefficients()));
     let residuals: Array1<f64> = &y - &x.dot(&coefficients);
     let negligible = EXACT * y.std(0.0);
-    let terms = used.iter().zip(coefficients).zip(x.columns()).filter_map(|((&column, &coefficient), values)| {
-        (coefficient.abs() * values.std(0.0) > negligible).then(|| (columns[column].name().to_owned(), coefficient))
-    });
+    let takes_part = |&term: &usize| coefficients[term].abs() * x.column(term).std(0.0) > negligible;
+    let named = |term: usize| (columns[used[term]].name().to_owned(), coefficients[term]);
+    let terms = (0..used.len()).filter(takes_part).map(named);
     let intercept = if fitted.intercept().abs() > negligible { fitted.intercept() } else { 0.0 };
     Ok((residuals.std(0.0) < negligible).then(|| ExactFormula { terms: terms.collect(), intercept }))
 }
