@@ -125,7 +125,7 @@ pub(super) fn select<'m, T: Task, L, K>(
     dropped.sort_unstable_by_key(|one| one.place);
     ranking.sort_unstable_by(Scored::rank_against);
     let Some(winner) = ranking.first() else {
-        let failures = failures.into_iter().map(|Failure { name, cause }| (name, cause)).collect();
+        let failures = failures.into_iter().map(|Failure { name, cause }| (name.into(), cause)).collect();
         return Err(SelectError::AllFailed { failures }.into());
     };
 

@@ -51,7 +51,7 @@ pub struct OutOfFold<L> {
 /// A candidate that failed on some fold, and so is not ranked.
 #[derive(Debug, Clone)]
 pub struct Failure {
-    pub(crate) name: String,
+    pub(crate) name: Box<str>,
     pub(crate) cause: Error,
 }
 
@@ -79,7 +79,7 @@ impl<'m, T: Task, L> Scored<'m, T, L> {
             Ok((score, record)) => {
                 Ok(Self { candidate, study: study.clone(), record, labels: labels.clone(), name, score })
             }
-            Err(cause) => Err(Failure { name, cause }),
+            Err(cause) => Err(Failure { name: name.into(), cause }),
         }
     }
 
