@@ -48,8 +48,6 @@ impl<'a, 'm, T: Task, L> Reading<'a, 'm, T, L> {
         let study = &ranking[0].study;
         let (range, direction) = (study.ranking_metric().range(), study.ranking_metric().direction());
         let perfect = direction.as_loss(*range.start()).min(direction.as_loss(*range.end()));
-        let contenders = ranking.iter().take_while(|row| row.validation_score().is_finite());
-        let optimism = (contenders.clone().count() > 1).then(|| Uncertainty::of(contenders).optimism().ok());
         let mut validated = foldhash::HashSet::default();
         let has_enough_rows = study.folds.iter().flat_map(|fold| fold.validation.to_vec()).any(|row| {
             validated.insert(row);
@@ -60,11 +58,12 @@ impl<'a, 'm, T: Task, L> Reading<'a, 'm, T, L> {
             constant,
             uncertainty: Uncertainty::of(ranking.iter().chain(constant)),
             perfect: perfect.is_finite().then_some(perfect),
-            optimism: optimism.flatten().unwrap_or(0.0),
+            optimism: 0.0,
             has_enough_rows,
             has_signal: true,
             top_overfits: false,
         };
+        reading.optimism = reading.luck_of_the_top();
         reading.has_signal = constant.is_none() || reading.is_clearly_worse(ranking.len(), 0, reading.optimism);
         reading.top_overfits = reading.has_large_gap(0) && !reading.top_gap_pays();
         reading
@@ -98,6 +97,15 @@ impl<'a, 'm, T: Task, L> Reading<'a, 'm, T, L> {
         self.has_enough_rows
             && self.deficit(place) > NEGLIGIBLE_DEFICIT * self.error(0)
             && self.is_clearly_worse(place, 0, 0.0)
+    }
+
+    /// Only rows within twice the top one's error contend. A fit that is wild on one row would win the resamples that
+    /// miss the row, and its loss there says nothing about the top one's luck.
+    fn luck_of_the_top(&self) -> f64 {
+        match (0..self.ranking.len()).take_while(|&place| self.deficit(place) <= self.error(0)).count() {
+            0 | 1 => 0.0,
+            contenders => Uncertainty::of(&self.ranking[..contenders]).optimism().unwrap_or(0.0),
+        }
     }
 
     fn beside_the_top(&self, place: usize) -> FitVerdict {
