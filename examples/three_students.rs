@@ -19,6 +19,7 @@ pub fn questions() -> heldout::Result<Dataset<Regression>> {
     Dataset::regression(questions, answers)
 }
 
+/// The three ways to prepare, as candidates.
 pub fn students() -> ModelSelector<'static, Regression> {
     ModelSelector::new(RootMeanSquaredError)
         // The guesser.

@@ -5,6 +5,7 @@ use heldout::data::{Structure, Task};
 use heldout::model::KnnFamily;
 use heldout::ndarray::Array2;
 use heldout::prelude::*;
+use heldout::select::Scored;
 use heldout::split::{Fold, Folds};
 use proptest::prelude::*;
 
@@ -159,16 +160,14 @@ impl Problem {
         }
     }
 
-    fn pairs<'s, T: Task, L>(
-        &self,
-        selection: &'s Selection<'static, T, L>,
-    ) -> Vec<(usize, Row<'s, T, L>, Row<'s, T, L>)> {
+    fn pairs<'s, T: Task, L>(&self, selection: &'s Selection<'static, T, L>) -> Vec<Pair<'s, T, L>> {
         let listed = |position: usize| selection.ranking().iter().find(|row| row.position() == position).unwrap();
         self.ks.iter().enumerate().map(|(member, &k)| (k, listed(member), listed(self.ks.len() + member))).collect()
     }
 }
 
-type Row<'s, T, L> = &'s heldout::select::Scored<'static, T, L>;
+/// A value of k, its row from the family, and its row from plain fits.
+type Pair<'s, T, L> = (usize, &'s Scored<'static, T, L>, &'s Scored<'static, T, L>);
 
 proptest! {
     #![proptest_config(seeded(40))]

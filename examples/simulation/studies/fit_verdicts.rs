@@ -12,6 +12,9 @@ use super::{Effort, Figure};
 
 const KS: [usize; 9] = [1, 2, 3, 5, 9, 15, 25, 75, 301];
 
+/// Each candidate's position in the grid, and its verdict, best first.
+type Verdicts = Vec<(usize, FitVerdict)>;
+
 type Shape = fn(ArrayView1<'_, f64>) -> f64;
 
 /// Features uniform between -1 and 1, and a target of that `shape` plus Gaussian noise.
@@ -34,7 +37,7 @@ fn wave(x: ArrayView1<'_, f64>) -> f64 {
     (TAU * 0.75 * x[0]).sin() + 0.5 * x[1]
 }
 
-fn regress<F>(family: F, (x, y): (Array2<f64>, Vec<f64>)) -> Result<Vec<(usize, FitVerdict)>>
+fn regress<F>(family: F, (x, y): (Array2<f64>, Vec<f64>)) -> Result<Verdicts>
 where
     F: Family<Regression, Fitted: Send + Sync> + Send + Sync,
 {
@@ -43,7 +46,7 @@ where
 }
 
 /// The class is the target's sign, flipped in 15% of the rows.
-fn classify<F>(family: F, (x, y): (Array2<f64>, Vec<f64>), draws: &mut Draws) -> Result<Vec<(usize, FitVerdict)>>
+fn classify<F>(family: F, (x, y): (Array2<f64>, Vec<f64>), draws: &mut Draws) -> Result<Verdicts>
 where
     F: Family<Classification, Fitted: Send + Sync> + Send + Sync,
 {
@@ -54,8 +57,7 @@ where
 
 struct Planted {
     name: &'static str,
-    /// Each candidate's position in the grid, and its verdict, best first.
-    verdicts: fn(&mut Draws) -> Result<Vec<(usize, FitVerdict)>>,
+    verdicts: fn(&mut Draws) -> Result<Verdicts>,
     /// The setting and position of a candidate that underfits, one that fits well and one that overfits.
     candidates: [(&'static str, usize); 3],
 }
