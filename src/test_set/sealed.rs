@@ -18,13 +18,13 @@ use crate::select::Selection;
 pub struct TestSet<T> {
     table: Box<Table>,
     /// The declared structure that the split ignored.
-    ignored: Vec<&'static str>,
+    ignored: Box<[&'static str]>,
     task: PhantomData<fn() -> T>,
 }
 
 impl<T: Task> TestSet<T> {
     pub(super) fn new(table: Table, ignored: Vec<&'static str>) -> Self {
-        Self { table: Box::new(table), ignored, task: PhantomData }
+        Self { table: Box::new(table), ignored: ignored.into(), task: PhantomData }
     }
 
     /// Seals test rows that you were given separately.
@@ -66,7 +66,7 @@ impl<T: Task> TestSet<T> {
             Err(cause) => return Err(EvaluateError::Refused { cause, test: self }),
         };
         let rows = Dataset { table, labels: selection.development.labels.clone() };
-        Report::new(selection, &rows, &*baseline, self.ignored, openings)
+        Report::new(selection, &rows, &*baseline, self.ignored.into(), openings)
             .map_err(|cause| EvaluateError::Failed { cause, rows: Box::new(rows) })
     }
 }

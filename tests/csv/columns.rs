@@ -84,7 +84,8 @@ fn composed_and_decomposed_accents_are_one_level() {
 
 #[test]
 fn columns_that_teach_nothing_are_left_out_with_the_reason() {
-    let cases: [(&str, fn(usize) -> String, LeftOut); 7] = [
+    type CellOfRow = fn(usize) -> String;
+    let cases: [(&str, CellOfRow, LeftOut); 7] = [
         ("n", |row| (row + 1).to_string(), LeftOut::Identifier),
         ("CustomerId", |row| (row * 37 % 11).to_string(), LeftOut::Identifier),
         ("name", |row| format!("person {row}"), LeftOut::FreeText),
