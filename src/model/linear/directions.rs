@@ -93,12 +93,12 @@ impl Directions {
     pub fn nested_stably(factor: Factor) -> Self {
         let (terms, Factor { centre, mut root, lengths }) = (factor.terms(), factor);
         let mut kept = Vec::new();
-        for term in 0..terms {
+        for (term, whole) in lengths[..terms].iter().enumerate() {
             // Each dropped term leaves the later ones a row below the diagonal, which a reflection takes out.
             let rows = kept.len()..root.nrows().min(term + 1);
             let mut normal = root.col_as_slice(term)[rows.clone()].to_vec();
             let length = dot(&normal, &normal).sqrt();
-            if length <= DEPENDENT * lengths[term] {
+            if length <= DEPENDENT * whole {
                 continue;
             }
             kept.push(term);
