@@ -43,3 +43,7 @@ pub mod search {}
 #[cfg(feature = "serde")]
 #[doc = include_str!("../docs/long-runs.md")]
 pub mod long_runs {}
+
+#[cfg(feature = "serde")]
+#[doc = include_str!("../docs/saving.md")]
+pub mod saving {}

@@ -37,6 +37,11 @@ impl<T: Task> Labels<T, T::Target> {
 }
 
 impl<T: Task, L> Labels<T, L> {
+    #[cfg(feature = "serde")]
+    pub fn new(classes: Vec<L>, decode: fn(T::Target, &[L]) -> L) -> Self {
+        Self { classes: classes.into(), decode }
+    }
+
     pub fn classes(&self) -> &[L] {
         &self.classes
     }

@@ -1,3 +1,4 @@
+use std::any::Any;
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -57,6 +58,14 @@ impl<'m, T: Task, K> Model<T> for ModelSelector<'m, T, K> {
 impl<T: Task, K> Predictor<T> for FittedSelector<'_, T, K> {
     fn predict(&self, inputs: &Inputs<'_>) -> Result<Predictions<T>> {
         self.predictor.predict(inputs)
+    }
+
+    fn is_built_in(&self) -> bool {
+        true
+    }
+
+    fn as_any(&self) -> Option<&dyn Any> {
+        Some(&self.winner)
     }
 
     fn inner(&self) -> Option<&dyn Predictor<T>> {

@@ -9,6 +9,7 @@ pub(crate) mod ledger;
 mod metric;
 mod model;
 mod preprocess;
+mod saving;
 mod search;
 mod select;
 mod split;
@@ -27,6 +28,7 @@ pub use ledger::LedgerError;
 pub use metric::MetricError;
 pub use model::ModelError;
 pub use preprocess::PreprocessError;
+pub use saving::{LoadError, LoadProblem, SaveError};
 pub use search::SearchError;
 pub use select::SelectError;
 pub use split::{Flaw, SplitError};
@@ -84,6 +86,12 @@ pub enum Error {
     /// A model, metric or cross-validator failed a conformance check.
     #[error(transparent)]
     Conformance(#[from] ConformanceError),
+    /// A model cannot be saved.
+    #[error(transparent)]
+    Save(#[from] SaveError),
+    /// A saved model cannot be loaded.
+    #[error(transparent)]
+    Load(#[from] LoadError),
     /// An error from your own code. `downcast_ref` gets its type back.
     #[error(transparent)]
     Custom(Arc<dyn std::error::Error + Send + Sync>),

@@ -16,9 +16,9 @@ pub struct Constant;
 #[derive(Debug, Clone, PartialEq)]
 pub struct FittedConstant {
     /// The mean, or the class code.
-    prediction: f64,
+    pub(super) prediction: f64,
     /// Empty for regression.
-    shares: Vec<f64>,
+    pub(super) shares: Vec<f64>,
 }
 
 impl<T: Task> Model<T> for Constant {
@@ -61,6 +61,10 @@ impl<T: Task> Predictor<T> for FittedConstant {
             are_probabilities: scores.is_some(),
             scores,
         })
+    }
+
+    fn is_built_in(&self) -> bool {
+        true
     }
 
     fn as_any(&self) -> Option<&dyn Any> {

@@ -13,6 +13,8 @@ mod named_rows;
 mod own;
 mod preprocess;
 mod rare;
+#[cfg(feature = "serde")]
+mod saved;
 mod scaling;
 pub(crate) mod shortcut;
 mod terms;
@@ -36,6 +38,8 @@ pub use preprocess::{
     FittedTopFeatures, Impute, OneHot, Pipeline, PolynomialTerms, Scale, Step, TopFeatures, Transform,
 };
 pub use rare::{ClassWeighted, FittedThreshold, Resampled, Threshold, Thresholds};
+#[cfg(feature = "serde")]
+pub use saved::PredictedBy;
 pub use tree::{FittedTree, Tree, TreeFamily, TreeNode, TreeSplit};
 pub use unweighted::Unweighted;
 
@@ -44,6 +48,8 @@ pub(crate) use erased::{AnyFamily, AnyPredictor, ErasedFamily, predict_checked};
 pub(crate) use family::{MOST_CANDIDATES, Single, fit_one, one_each};
 pub(crate) use own::ThreadBound;
 pub(crate) use preprocess::Chain;
+#[cfg(feature = "serde")]
+pub(crate) use saved::task_name;
 
 use std::any::Any;
 
@@ -103,6 +109,13 @@ pub trait Predictor<T: Task> {
     /// # Errors
     /// If it cannot.
     fn predict(&self, inputs: &Inputs<'_>) -> Result<Predictions<T>>;
+
+    /// Whether [`as_any`](Self::as_any) and [`inner`](Self::inner) tell all that this model does, so that it can be saved.
+    /// A user's wrapper may pass both on from a built-in model, and yet change its predictions.
+    #[doc(hidden)]
+    fn is_built_in(&self) -> bool {
+        false
+    }
 
     /// Return `Some(self)` to let [`FittedModel::downcast_ref`] give your type back.
     fn as_any(&self) -> Option<&dyn Any> {

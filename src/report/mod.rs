@@ -5,6 +5,8 @@ mod confusion;
 mod csv_summary;
 mod curves;
 mod dropped;
+#[cfg(feature = "serde")]
+mod export;
 mod findings;
 mod folds;
 mod ledger;

@@ -84,6 +84,12 @@ fn in_words(verdict: TestVerdict) -> &'static [&'static str] {
     }
 }
 
+/// A sentence for each override of what the data declares, in the test split and in the selection.
+pub(super) fn override_notes<T: Task, L, K>(report: &Report<'_, T, L, K>) -> Vec<String> {
+    let split = report.ignored.iter().map(|what| format!("The test split ignores the data's {what}, as asked."));
+    split.chain(overrides(&report.selection)).collect()
+}
+
 /// The outcomes, if the task is classification.
 pub(super) fn class_outcomes<'a, T: Task, L, K>(
     report: &'a Report<'_, T, L, K>,
@@ -112,8 +118,7 @@ impl<T: Task, L, K> fmt::Display for Report<'_, T, L, K> {
         verdict_lines(self, &intervals).iter().try_for_each(|line| write!(f, "\n{}", inert(line)))?;
         super::audit::leak_lines(self).iter().try_for_each(|line| write!(f, "\n{line}"))?;
         self.other_openings().into_iter().try_for_each(|others| write!(f, "\n{}", looks(others)))?;
-        self.ignored.iter().try_for_each(|what| write!(f, "\nThe test split ignores the data's {what}, as asked."))?;
-        overrides(&self.selection).iter().try_for_each(|note| write!(f, "\n{note}"))?;
+        override_notes(self).iter().try_for_each(|note| write!(f, "\n{note}"))?;
 
         let is_shown = f.alternate() || self.rows.schema().classes().len() <= MOST_CLASSES;
         if let Some(outcomes) = class_outcomes(self).filter(|_| is_shown) {

@@ -41,13 +41,22 @@ pub(super) struct Examples<'a> {
     weights: Option<&'a [f64]>,
     /// 0 for regression.
     pub classes: usize,
+    #[cfg(feature = "serde")]
+    pub table: crate::data::Table,
 }
 
 impl<'a> Examples<'a> {
     pub fn of<T: Task>(rows: &'a Rows<T>) -> Result<Self> {
         let x = rows.x()?;
         Matrix::of(x).check_size()?;
-        Ok(Self { x, targets: T::targets(rows.y()), weights: rows.weights(), classes: rows.schema().classes().len() })
+        Ok(Self {
+            x,
+            targets: T::targets(rows.y()),
+            weights: rows.weights(),
+            classes: rows.schema().classes().len(),
+            #[cfg(feature = "serde")]
+            table: rows.to_table(),
+        })
     }
 
     pub fn weight(&self, row: usize) -> f64 {

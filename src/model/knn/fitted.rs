@@ -13,8 +13,8 @@ use crate::model::Predictor;
 /// A fitted [`Knn`](super::Knn). It holds its training rows, and is cheap to clone.
 #[derive(Clone)]
 pub struct FittedKnn {
-    index: Arc<Index>,
-    k: usize,
+    pub(super) index: Arc<Index>,
+    pub(super) k: usize,
 }
 
 impl FittedKnn {
@@ -59,6 +59,10 @@ impl FittedKnn {
 impl<T: Task> Predictor<T> for FittedKnn {
     fn predict(&self, inputs: &Inputs<'_>) -> Result<Predictions<T>> {
         Ok(Self::predict_together(&[self], inputs)?.remove(0))
+    }
+
+    fn is_built_in(&self) -> bool {
+        true
     }
 
     fn as_any(&self) -> Option<&dyn Any> {

@@ -49,6 +49,9 @@ pub(super) struct Index {
     /// 0 for regression.
     pub classes: usize,
     pub by_distance: bool,
+    /// The examples as they were given, for saving. An index that outlives its fold holds them all.
+    #[cfg(feature = "serde")]
+    pub table: crate::data::Table,
 }
 
 impl Index {
@@ -81,6 +84,8 @@ impl Index {
             ballots,
             classes: examples.classes,
             by_distance: options.by_distance,
+            #[cfg(feature = "serde")]
+            table: examples.table.clone(),
         };
         index.fill(x, 0..index.leaves(), 0, 0);
         Ok(index)

@@ -12,9 +12,13 @@ mod layout;
 mod search;
 mod shared;
 mod spread;
+#[cfg(feature = "serde")]
+mod stored;
 mod vote;
 
 pub use fitted::FittedKnn;
+#[cfg(feature = "serde")]
+pub(super) use stored::StoredKnn;
 
 use std::sync::Arc;
 

@@ -19,13 +19,13 @@ use crate::model::terms::monomial_name;
 /// Unpenalised coefficients are then refined in double-double arithmetic, for which the model shares its training rows.
 #[derive(Debug, Clone)]
 pub struct FittedLinear {
-    basis: Arc<Basis>,
-    solution: Solution,
-    schema: Arc<Schema>,
+    pub(super) basis: Arc<Basis>,
+    pub(super) solution: Solution,
+    pub(super) schema: Arc<Schema>,
     /// The training rows, if the solution is plain least squares on them.
-    refine_on: Option<Rows<Regression>>,
+    pub(super) refine_on: Option<Rows<Regression>>,
     /// The intercept, then the coefficients.
-    parameters: OnceLock<Vec<f64>>,
+    pub(super) parameters: OnceLock<Vec<f64>>,
 }
 
 impl FittedLinear {
@@ -40,7 +40,7 @@ impl FittedLinear {
         }
     }
 
-    fn parameters(&self) -> &[f64] {
+    pub(super) fn parameters(&self) -> &[f64] {
         // The work runs on rayon, so it must not hold the cell's lock.
         self.parameters.get().unwrap_or_else(|| {
             let parameters = in_user_units(&self.basis, &self.solution, self.refine_on.as_ref());
@@ -94,6 +94,10 @@ impl FittedLinear {
 impl Predictor<Regression> for FittedLinear {
     fn predict(&self, inputs: &Inputs<'_>) -> Result<Predictions<Regression>> {
         Ok(Self::predict_together(&[self], inputs)?.remove(0))
+    }
+
+    fn is_built_in(&self) -> bool {
+        true
     }
 
     fn as_any(&self) -> Option<&dyn Any> {

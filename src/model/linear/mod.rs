@@ -24,8 +24,12 @@ mod refine;
 mod series;
 mod shared;
 mod solve;
+#[cfg(feature = "serde")]
+mod stored;
 
 pub use descent::GradientDescent;
 pub use fitted::FittedLinear;
 pub use least_squares::{Linear, Polynomial, PolynomialDegrees};
 pub use penalised::{ElasticNet, Lasso, PenaltyPath, Ridge};
+#[cfg(feature = "serde")]
+pub(super) use stored::StoredLinear;

@@ -105,6 +105,10 @@ impl Predictor<Classification> for FittedLogistic {
         Ok(predict_together(&[self], inputs)?.remove(0))
     }
 
+    fn is_built_in(&self) -> bool {
+        true
+    }
+
     fn as_any(&self) -> Option<&dyn Any> {
         Some(self)
     }

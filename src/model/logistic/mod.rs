@@ -10,10 +10,14 @@ mod path;
 mod problem;
 mod products;
 mod separation;
+#[cfg(feature = "serde")]
+mod stored;
 mod training;
 
 pub use family::LogisticFamily;
 pub use fitted::FittedLogistic;
+#[cfg(feature = "serde")]
+pub(super) use stored::StoredLogistic;
 
 use super::shortcut::{Plan, Shortcut};
 use super::{Description, Model};

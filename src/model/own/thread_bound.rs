@@ -47,6 +47,10 @@ impl<T: Task, P: Predictor<T>> Predictor<T> for ThreadBound<P> {
         self.0.predict(inputs)
     }
 
+    fn is_built_in(&self) -> bool {
+        self.0.is_built_in()
+    }
+
     fn as_any(&self) -> Option<&dyn Any> {
         self.0.as_any()
     }

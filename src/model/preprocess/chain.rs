@@ -20,8 +20,8 @@ pub(crate) fn needs_default_steps(schema: &Schema) -> bool {
 /// What the steps before one model learned.
 pub(crate) struct Chain {
     /// The number of columns that go in.
-    width: usize,
-    stages: Vec<FittedStage>,
+    pub(super) width: usize,
+    pub(super) stages: Vec<FittedStage>,
 }
 
 impl Chain {

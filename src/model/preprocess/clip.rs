@@ -42,7 +42,7 @@ impl Clip {
 /// A fitted [`Clip`].
 #[derive(Debug, Clone, PartialEq)]
 pub struct FittedClip {
-    bounds: Vec<[f64; 2]>,
+    pub(super) bounds: Vec<[f64; 2]>,
 }
 
 impl FittedClip {

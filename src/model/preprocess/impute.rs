@@ -68,9 +68,9 @@ impl Impute {
 /// A fitted [`Impute`].
 #[derive(Debug, Clone, PartialEq)]
 pub struct FittedImpute {
-    fills: Vec<f64>,
+    pub(super) fills: Vec<f64>,
     /// The columns that get an indicator.
-    indicated: Vec<usize>,
+    pub(super) indicated: Vec<usize>,
 }
 
 impl FittedImpute {

@@ -9,6 +9,10 @@ mod polynomial_terms;
 mod scale;
 mod stage;
 mod step;
+#[cfg(feature = "serde")]
+mod stored;
+#[cfg(feature = "serde")]
+mod stored_step;
 mod summary;
 mod top_features;
 
@@ -19,6 +23,8 @@ pub use pipeline::{FittedPipeline, Pipeline};
 pub use polynomial_terms::{FittedPolynomialTerms, PolynomialTerms};
 pub use scale::{FittedScale, Scale};
 pub use step::{Step, Transform};
+#[cfg(feature = "serde")]
+pub(super) use stored::StoredStage;
 pub use top_features::{FittedTopFeatures, TopFeatures};
 
 pub(crate) use chain::{Chain, needs_default_steps};

@@ -84,17 +84,17 @@ impl Default for OneHot {
 /// A fitted [`OneHot`].
 #[derive(Debug, Clone, PartialEq)]
 pub struct FittedOneHot {
-    encodings: Vec<Encoding>,
-    names: Vec<String>,
+    pub(super) encodings: Vec<Encoding>,
+    pub(super) names: Vec<String>,
 }
 
 /// Which new column, if any, holds the 1 for each code of one categorical column.
 #[derive(Debug, Clone, PartialEq)]
-struct Encoding {
+pub(super) struct Encoding {
     /// For each level, then for a missing value.
-    of_slot: Vec<Option<usize>>,
+    pub(super) of_slot: Vec<Option<usize>>,
     /// For a code beyond the levels.
-    other: Option<usize>,
+    pub(super) other: Option<usize>,
 }
 
 impl<T: Task> Step<T> for OneHot {

@@ -153,6 +153,10 @@ impl<T: Task, P: Predictor<T>> Predictor<T> for FittedPipeline<P> {
         self.chain.apply(inputs, |inputs| self.model.predict(inputs))
     }
 
+    fn is_built_in(&self) -> bool {
+        true
+    }
+
     fn as_any(&self) -> Option<&dyn Any> {
         Some(&*self.chain)
     }

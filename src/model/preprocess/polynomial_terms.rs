@@ -27,9 +27,9 @@ impl PolynomialTerms {
 /// A fitted [`PolynomialTerms`].
 #[derive(Debug, Clone, PartialEq)]
 pub struct FittedPolynomialTerms {
-    width: usize,
+    pub(super) width: usize,
     /// Each term, with its value if it was constant in training.
-    terms: Vec<(Monomial, Option<f64>)>,
+    pub(super) terms: Vec<(Monomial, Option<f64>)>,
 }
 
 fn product(term: &Monomial, row: &[f64]) -> f64 {

@@ -62,8 +62,8 @@ impl Scale {
 /// A fitted [`Scale`].
 #[derive(Debug, Clone, PartialEq)]
 pub struct FittedScale {
-    centres: Vec<f64>,
-    spreads: Vec<f64>,
+    pub(super) centres: Vec<f64>,
+    pub(super) spreads: Vec<f64>,
 }
 
 impl FittedScale {

@@ -97,26 +97,26 @@ impl<T: Task> Stage<T> {
 }
 
 pub(crate) struct FittedStage {
-    name: String,
+    pub(super) name: String,
     pub transform: Box<dyn Transform>,
     /// The number of columns that the transform makes.
-    made: usize,
+    pub(super) made: usize,
     /// `None` if the transform takes all the columns.
-    part: Option<Part>,
+    pub(super) part: Option<Part>,
     /// The columns after this stage.
     pub schema: Arc<Schema>,
 }
 
 /// The columns that a transform takes, and how its results rejoin the others.
-struct Part {
-    taken: Vec<usize>,
-    schema: Arc<Schema>,
-    sources: Vec<Source>,
+pub(super) struct Part {
+    pub(super) taken: Vec<usize>,
+    pub(super) schema: Arc<Schema>,
+    pub(super) sources: Vec<Source>,
 }
 
 /// Where a column comes from: its position before the stage, or among those that the transform makes.
 #[derive(Clone, Copy)]
-enum Source {
+pub(super) enum Source {
     Kept(usize),
     Made(usize),
 }

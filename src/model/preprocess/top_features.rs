@@ -27,8 +27,8 @@ impl TopFeatures {
 /// A fitted [`TopFeatures`].
 #[derive(Debug, Clone, PartialEq)]
 pub struct FittedTopFeatures {
-    width: usize,
-    kept: Vec<usize>,
+    pub(super) width: usize,
+    pub(super) kept: Vec<usize>,
 }
 
 impl FittedTopFeatures {

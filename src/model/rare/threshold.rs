@@ -46,9 +46,9 @@ impl<M: Model<Classification>> Model<Classification> for Threshold<M> {
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Rule {
     /// The model's name, for errors.
-    model: String,
-    positive: u32,
-    threshold: f64,
+    pub(super) model: String,
+    pub(super) positive: u32,
+    pub(super) threshold: f64,
 }
 
 /// A model's predictions, laid out so that any threshold is one comparison per row.
@@ -99,6 +99,10 @@ impl<P: Predictor<Classification>> Predictor<Classification> for FittedThreshold
     fn predict(&self, inputs: &Inputs<'_>) -> Result<Predictions<Classification>> {
         let predictions = self.model.predict(&inputs.wanting_scores(true))?;
         Ok(self.rule.decide(&self.rule.odds(predictions, inputs)?))
+    }
+
+    fn is_built_in(&self) -> bool {
+        true
     }
 
     fn as_any(&self) -> Option<&dyn Any> {

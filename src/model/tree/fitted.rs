@@ -109,6 +109,10 @@ impl<T: Task> Predictor<T> for FittedTree {
         Ok(self.predict_located(&self.locate(inputs)?, inputs.wants_scores()))
     }
 
+    fn is_built_in(&self) -> bool {
+        true
+    }
+
     fn as_any(&self) -> Option<&dyn Any> {
         Some(self)
     }

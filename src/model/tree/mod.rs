@@ -8,10 +8,14 @@ mod nodes;
 mod order;
 mod prune;
 mod scan;
+#[cfg(feature = "serde")]
+mod stored;
 mod targets;
 
 pub use family::TreeFamily;
 pub use fitted::{FittedTree, TreeNode, TreeSplit};
+#[cfg(feature = "serde")]
+pub(super) use stored::StoredTree;
 
 use super::shortcut::{Plan, Shortcut};
 use super::{Description, Model};

@@ -1,0 +1,71 @@
+//! Rankings and test reports as JSON and CSV. `docs/saving.md` lists their fields.
+
+mod ranking;
+mod sheet;
+mod test_report;
+mod values;
+
+use serde::Serialize;
+
+use crate::data::Task;
+use crate::select::Selection;
+use crate::test_set::Report;
+use ranking::Ranking;
+use test_report::TestReport;
+
+/// It changes when a field is removed or changes its meaning, and not when one is added.
+const VERSION: u64 = 1;
+
+impl<T: Task, L, K> Selection<'_, T, L, K> {
+    /// Every candidate with its hyperparameters, scores and verdict, or the reason why it is not ranked.
+    ///
+    /// A score is a number, `"Infinity"`, `"-Infinity"`, or `{"undefined": reason}`. The
+    /// [guide](crate::guide::saving) lists the fields.
+    ///
+    /// ```
+    /// use heldout::{ndarray::array, prelude::*};
+    ///
+    /// let data = Dataset::regression(array![[0.0], [0.0], [0.0]], vec![1.0, 2.0, 6.0])?;
+    /// let selector = ModelSelector::new(MeanSquaredError).cross_validator(LeaveOneOut).candidate(Constant);
+    /// let json: serde_json::Value = serde_json::from_str(&selector.select(&data)?.to_json()).unwrap();
+    /// assert_eq!(json["ranking"][0]["scores"]["MSE"]["validation"], 10.5);
+    /// # Ok::<(), heldout::Error>(())
+    /// ```
+    pub fn to_json(&self) -> String {
+        json(&Ranking::of(self))
+    }
+
+    /// One row for each candidate, with a column for each score and hyperparameter.
+    ///
+    /// Text that a spreadsheet would take as a formula gets an apostrophe in front. An undefined score is an empty
+    /// cell, with its reason in the column `note`.
+    pub fn to_csv(&self) -> String {
+        Ranking::of(self).to_csv()
+    }
+}
+
+impl<T: Task, L, K> Report<'_, T, L, K> {
+    /// The test scores with their intervals, the verdict and the checks for leaks, and the ranking that was tested.
+    ///
+    /// Scores are written as in [`Selection::to_json`].
+    pub fn to_json(&self) -> String {
+        #[derive(Serialize)]
+        struct Whole {
+            #[serde(flatten)]
+            report: TestReport,
+            selection: Ranking,
+        }
+        json(&Whole { report: TestReport::of(self), selection: Ranking::of(self.selection()) })
+    }
+
+    /// One row for each metric, with its test score, interval, validation score and baseline.
+    ///
+    /// Cells are written as in [`Selection::to_csv`].
+    pub fn to_csv(&self) -> String {
+        TestReport::of(self).to_csv()
+    }
+}
+
+fn json(document: &impl Serialize) -> String {
+    serde_json::to_string_pretty(document).expect("every key is a text") + "\n"
+}

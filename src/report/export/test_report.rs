@@ -1,0 +1,160 @@
+//! A test report as plain data.
+
+use std::iter::repeat;
+
+use serde::Serialize;
+
+use super::VERSION;
+use super::sheet::Sheet;
+use super::values::{Candidate, Known, Named, Score, better};
+use crate::data::Task;
+use crate::diagnose::Drift;
+use crate::metric::ConfusionMatrix;
+use crate::model::task_name;
+use crate::report::audit::leak_lines;
+use crate::report::ledger::looks;
+use crate::report::test_report::{class_outcomes, intervals, override_notes};
+use crate::select::checked_score;
+use crate::stats::LEVEL;
+use crate::store::{Number, Numbers};
+use crate::test_set::{Opening, Report};
+
+#[derive(Serialize)]
+pub(super) struct TestReport {
+    format: &'static str,
+    version: u64,
+    task: &'static str,
+    chosen: Candidate,
+    baseline: Candidate,
+    test_rows: usize,
+    interval_level: f64,
+    /// The first one ranks.
+    scores: Named<Scores>,
+    corrected_score: Score,
+    verdict: Known<String>,
+    twins: Twins,
+    drift: Vec<Drifted>,
+    /// `None` if no ledger was used.
+    other_openings: Option<Vec<Look>>,
+    /// `None` for regression.
+    confusion: Option<Known<Confusion>>,
+    notes: Vec<String>,
+    /// What the fields on leaks and looks say, in words, for the CSV.
+    #[serde(skip)]
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Scores {
+    better: &'static str,
+    test: Score,
+    interval: Known<Interval>,
+    validation: Score,
+    baseline: Score,
+}
+
+#[derive(Serialize)]
+struct Interval {
+    low: Number,
+    high: Number,
+}
+
+#[derive(Serialize)]
+struct Twins {
+    rows: usize,
+    score_without: Option<Score>,
+}
+
+#[derive(Serialize)]
+struct Drifted {
+    column: String,
+    distance: Number,
+    p_value: Number,
+}
+
+#[derive(Serialize)]
+struct Look {
+    winner: String,
+    time: String,
+    shared_rows: usize,
+    is_estimate: bool,
+}
+
+#[derive(Serialize)]
+struct Confusion {
+    classes: Vec<String>,
+    /// One row for each true class, and one column for each predicted class.
+    cells: Vec<Numbers>,
+}
+
+impl Confusion {
+    fn of(matrix: ConfusionMatrix) -> Self {
+        let cells = matrix.cells().outer_iter().map(|row| Numbers(row.to_vec())).collect();
+        Self { classes: matrix.classes().to_vec(), cells }
+    }
+}
+
+impl TestReport {
+    pub fn of<T: Task, L, K>(report: &Report<'_, T, L, K>) -> Self {
+        let (selection, intervals, twins) = (report.selection(), intervals(report), report.twins());
+        let (study, winner, corrected) = (selection.study(), selection.best(), selection.corrected_score());
+        let verdict = corrected.clone().and_then(|expected| report.verdict_against(expected, intervals[0].clone()));
+        let scores = study.metrics.iter().zip(intervals).enumerate().map(|(position, (metric, interval))| {
+            let scores = Scores {
+                better: better(&**metric),
+                test: checked_score(&**metric, &report.outcomes()).into(),
+                interval: Known::new(interval, |ends| Interval {
+                    low: Number(*ends.start()),
+                    high: Number(*ends.end()),
+                }),
+                validation: winner.record.validation_score(study, position).into(),
+                baseline: report.baseline_score_by(&**metric).into(),
+            };
+            (metric.name(), scores)
+        });
+        let drifted =
+            |one: Drift| Drifted { column: one.column, distance: Number(one.distance), p_value: Number(one.p_value) };
+        let look =
+            |Opening { winner, time, shared_rows, is_estimate, .. }| Look { winner, time, shared_rows, is_estimate };
+        Self {
+            format: "heldout test report",
+            version: VERSION,
+            task: task_name::<T>(),
+            chosen: Candidate::of(winner.description()),
+            baseline: Candidate::of(&selection.selector.settings.baseline.description(0)),
+            test_rows: report.rows.len(),
+            interval_level: LEVEL,
+            scores: scores.collect(),
+            corrected_score: corrected.into(),
+            verdict: Known::new(verdict, |verdict| verdict.to_string()),
+            twins: Twins { rows: twins.positions.len(), score_without: twins.score_without.map(Score::from) },
+            drift: report.drift().into_iter().map(drifted).collect(),
+            other_openings: report.other_openings().map(|others| others.iter().cloned().map(look).collect()),
+            confusion: class_outcomes(report)
+                .map(|outcomes| Known::new(ConfusionMatrix::new(&outcomes), Confusion::of)),
+            notes: override_notes(report),
+            warnings: leak_lines(report).into_iter().chain(report.other_openings().map(looks)).collect(),
+        }
+    }
+
+    /// The corrected score, the verdict and the notes are on the first row, that of the ranking metric.
+    pub fn to_csv(&self) -> String {
+        let scores = || self.scores.0.iter().map(|(_, scores)| scores);
+        let mut sheet = Sheet::new(self.scores.0.len());
+        sheet.column("candidate", repeat(&*self.chosen.name));
+        sheet.column("metric", self.scores.0.iter().map(|(name, _)| &**name));
+        sheet.column("better", scores().map(|scores| scores.better));
+        sheet.scores("test", scores().map(|scores| Some(&scores.test)));
+        let intervals = sheet.defined("interval", scores().map(|scores| Some(&scores.interval)));
+        sheet.sparse_column("interval_low", intervals.iter().map(|ends| ends.map(|ends| ends.low.0)));
+        sheet.sparse_column("interval_high", intervals.iter().map(|ends| ends.map(|ends| ends.high.0)));
+        sheet.scores("validation", scores().map(|scores| Some(&scores.validation)));
+        sheet.scores("corrected", [Some(&self.corrected_score)]);
+        sheet.scores("baseline", scores().map(|scores| Some(&scores.baseline)));
+        let verdict = sheet.defined("verdict", [Some(&self.verdict)]);
+        sheet.sparse_column("verdict", verdict.into_iter().map(|verdict| verdict.cloned()));
+        sheet.column("test_rows", repeat(self.test_rows));
+        self.warnings.iter().chain(&self.notes).for_each(|note| sheet.note(0, note.clone()));
+        sheet.finish()
+    }
+}

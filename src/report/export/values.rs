@@ -1,0 +1,102 @@
+//! The values that rankings and reports share.
+
+use foldhash::HashSet;
+use serde::{Serialize, Serializer};
+
+use crate::data::Task;
+use crate::error::Result;
+use crate::metric::{Direction, Metric};
+use crate::model::{Description, Value};
+use crate::store::Number;
+
+/// A value, or the reason why there is none.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(super) enum Known<V> {
+    Defined(V),
+    Undefined { undefined: String },
+}
+
+pub(super) type Score = Known<Number>;
+
+impl<V> Known<V> {
+    pub fn new<R>(result: Result<R>, convert: impl FnOnce(R) -> V) -> Self {
+        result.map(convert).map_or_else(|cause| Self::Undefined { undefined: cause.to_string() }, Self::Defined)
+    }
+}
+
+impl From<Result<f64>> for Score {
+    fn from(score: Result<f64>) -> Self {
+        Self::new(score, Number)
+    }
+}
+
+/// A hyperparameter's value, or a cell.
+#[derive(Clone, Serialize)]
+#[serde(untagged)]
+pub(super) enum Scalar {
+    Integer(i64),
+    Real(Number),
+    Flag(bool),
+    Text(String),
+}
+
+impl<V: Into<Value>> From<V> for Scalar {
+    fn from(value: V) -> Self {
+        match value.into() {
+            Value::Integer(value) => Self::Integer(value),
+            Value::Real(value) => Self::Real(Number(value)),
+            Value::Flag(value) => Self::Flag(value),
+            Value::Text(value) => Self::Text(value),
+        }
+    }
+}
+
+/// An object that keeps its order.
+pub(super) struct Named<V>(pub Vec<(String, V)>);
+
+/// A name that repeats gets a number: `k`, `k_2`.
+impl<V> FromIterator<(String, V)> for Named<V> {
+    fn from_iter<I: IntoIterator<Item = (String, V)>>(entries: I) -> Self {
+        let mut seen = HashSet::default();
+        let rename = |(name, value): (String, V)| {
+            let mut names = [name.clone()].into_iter().chain((2_usize..).map(|copy| format!("{name}_{copy}")));
+            (names.find(|name| seen.insert(name.clone())).expect("the names do not run out"), value)
+        };
+        Self(entries.into_iter().map(rename).collect())
+    }
+}
+
+impl<V: Serialize> Serialize for Named<V> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct Candidate {
+    pub name: String,
+    pub model: String,
+    pub hyperparameters: Named<Scalar>,
+    pub complexity: Option<Number>,
+}
+
+impl Candidate {
+    pub fn of(description: &Description) -> Self {
+        let hyperparameters = description.hyperparameters();
+        Self {
+            name: description.to_string(),
+            model: description.model().to_owned(),
+            hyperparameters: hyperparameters.map(|(name, value)| (name.to_owned(), value.clone().into())).collect(),
+            complexity: description.complexity().map(Number),
+        }
+    }
+}
+
+/// Which way `metric` runs.
+pub(super) fn better<T: Task>(metric: &dyn Metric<T>) -> &'static str {
+    match metric.direction() {
+        Direction::Minimise => "lower",
+        Direction::Maximise => "higher",
+    }
+}

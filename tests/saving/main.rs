@@ -1,0 +1,13 @@
+//! Saving and loading models, and exporting rankings and reports.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod bad_files;
+mod exports;
+mod files;
+mod mutations;
+mod own_parts;
+mod round_trip;
+mod samples;
+mod zoo;
