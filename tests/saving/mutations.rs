@@ -36,7 +36,7 @@ fn mutate(file: &mut Value, others: &[Value], draws: &mut Draws) {
     let kinds = Vec::from_iter(places.into_values());
     let pointers = pick(draws, &kinds);
     let pointer = pick(draws, pointers);
-    let transplant = pick(draws, others).pointer(pick(draws, pointers)).filter(|_| draws.below(3) == 0);
+    let transplant = pick(draws, others).pointer(pick(draws, pointers).as_str()).filter(|_| draws.below(3) == 0);
     let counts = json!([0, 1, 2, 3, 7, 1000, u32::MAX, u64::MAX, null]);
     let reals = json!([0, -1, 0.5, 5e-324, 1e-300, 1e40, 1e300, f64::MAX, f64::MIN, "Infinity", "-Infinity", "NaN"]);
     let mut one_of = |values: Value| pick(draws, values.as_array().unwrap()).clone();

@@ -39,25 +39,3 @@ fn files_of_format_1_predict_what_they_did_when_saved() {
         assert_relative_eq!(found[..], numbers[..], epsilon = 0.0, max_relative = 1e-12);
     }
 }
-// TEMP
-#[test]
-fn write_samples() {
-    std::fs::create_dir_all(sample("")).unwrap();
-    let (csv, mut lines) = (penguins(29), Vec::new());
-    for (name, m) in regressors() {
-        m.save(sample(&format!("{name}.model"))).unwrap();
-        lines.push(format!(
-            "  {name:?}: {}",
-            serde_json::json!({"labels": [], "numbers": m.predict_csv(&csv).unwrap().to_vec()})
-        ));
-    }
-    for (name, m) in classifiers() {
-        m.save(sample(&format!("{name}.model"))).unwrap();
-        let p: Vec<f64> = m.predict_probabilities(&m.schema().encode_csv(&csv).unwrap()).unwrap().into_iter().collect();
-        lines.push(format!(
-            "  {name:?}: {}",
-            serde_json::json!({"labels": m.predict_csv(&csv).unwrap().to_vec(), "numbers": p})
-        ));
-    }
-    std::fs::write(sample("predictions.json"), format!("{{\n{}\n}}\n", lines.join(",\n"))).unwrap();
-}

@@ -60,7 +60,7 @@ pub fn regressors() -> Vec<(&'static str, Regressor)> {
         masses().with_weights(Vec::from_iter((0..masses().len()).map(|row| (row % 4) as f64 / 3.0))).unwrap();
     let descent = Linear::new().solver(GradientDescent::new().tolerance(1e-3));
     let two_columns = Pipeline::new().step(TopFeatures::new(2)).step(Impute::median());
-    let (numbers, _) = sample(8).keep(["bill_length_mm", "flipper_length_mm"]).regression("body_mass_g").unwrap();
+    let (numbers, _) = sample(8).keep(["bill_length_mm", "flipper_length_mm"]).regression("year").unwrap();
     let selectors = [
         ("mean", by_error().candidate(Constant)),
         ("linear", by_error().candidate(Linear::new())),

@@ -63,6 +63,8 @@ impl StoredLabels {
     /// The labels, and their names.
     pub fn restore<L: DeserializeOwned>(self) -> Loaded<(Vec<L>, Vec<String>)> {
         require(!self.classes.is_empty(), "a classifier must have a class")?;
+        let mut seen = HashSet::default();
+        require(self.classes.iter().all(|class| seen.insert(&class.label)), "no two classes may have one label")?;
         let restore = |StoredClass { name, label }| match L::deserialize(&label) {
             Ok(label) => Ok((label, name)),
             Err(_) => Err(LoadProblem::WrongLabelType {
