@@ -47,3 +47,7 @@ pub mod long_runs {}
 #[cfg(feature = "serde")]
 #[doc = include_str!("../docs/saving.md")]
 pub mod saving {}
+
+#[cfg(feature = "plot")]
+#[doc = include_str!("../docs/reports.md")]
+pub mod reports {}

@@ -22,5 +22,7 @@ pub mod test_set;
 
 pub use error::{Error, Result};
 pub use ndarray;
+#[cfg(feature = "plot")]
+pub use report::plot;
 #[cfg(feature = "indicatif")]
 pub use report::progress_bar::ProgressBar;

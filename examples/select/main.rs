@@ -1,7 +1,7 @@
 //! Chooses a model for any CSV file.
 //!
 //! ```sh
-//! cargo run --release --features indicatif,serde --example select -- examples/data/penguins.csv --target species
+//! cargo run --release --features indicatif,plot,serde --example select -- examples/data/penguins.csv --target species
 //! ```
 
 mod options;
@@ -14,6 +14,7 @@ use heldout::ProgressBar;
 use heldout::data::{CsvSummary, Task};
 use heldout::error::{CellProblem, CsvError, LedgerError};
 use heldout::metric::BrierScore;
+use heldout::plot::{Page, Plot};
 use heldout::prelude::*;
 use heldout::test_set::Ledger;
 use options::{Options, Problem, TestUse, USAGE};
@@ -25,6 +26,8 @@ const LEAST_ROWS_PER_CLASS: usize = 5;
 const NEIGHBORS: [usize; 7] = [1, 3, 5, 9, 15, 25, 45];
 const DEPTHS: [usize; 9] = [1, 2, 3, 4, 6, 8, 12, 16, 24];
 const PENALTIES: [f64; 5] = [1.0, 0.1, 0.01, 1e-3, 1e-4];
+
+const LEARNING_POINTS: usize = 5;
 
 fn main() -> ExitCode {
     match run() {
@@ -78,17 +81,27 @@ fn select<T: Task, L>(
     writeln!(stdout(), "{selection}\n")?;
     let ledger = Ledger::new(&options.ledger);
     let report = match options.test_use {
-        TestUse::Open => ledger.evaluate(test, &selection),
-        TestUse::Reopen => ledger.reopen(test, &selection),
+        TestUse::Open => Some(ledger.evaluate(test, &selection).map_err(heldout::Error::from)?),
+        TestUse::Reopen => Some(ledger.reopen(test, &selection).map_err(heldout::Error::from)?),
         TestUse::Sealed => {
-            return Ok(writeln!(
+            writeln!(
                 stdout(),
                 "The {} test rows stay sealed. When you are done choosing, add --open-test.",
                 test.len()
-            )?);
+            )?;
+            None
         }
     };
-    Ok(writeln!(stdout(), "{}", report.map_err(heldout::Error::from)?)?)
+    report.iter().try_for_each(|report| writeln!(stdout(), "{report}"))?;
+    if let Some(path) = &options.report {
+        (report.as_ref().map_or_else(|| Page::of_selection(&selection), Page::of_report))
+            .with_title(format!("Predicting {}", options.target))
+            .with_source(summary)
+            .with_plot(Plot::learning_curve(&selection.learning_curve(LEARNING_POINTS)?))
+            .save(path)?;
+        eprintln!("Wrote {}.", path.display());
+    }
+    Ok(())
 }
 
 /// Text and a few whole numbers are classes. Numbers with a bad cell among them are an error, not classes.

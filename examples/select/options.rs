@@ -28,6 +28,9 @@ Spelling, where the file does not make it clear:
   --separator CHARACTER   --header-line NUMBER   --decimal-mark point|comma
   --date-format FORMAT    --missing MARKERS
 
+Output:
+  --report PATH           also write the result, with plots, as one HTML page
+
 The test set:
   --open-test             score the winner on the test rows, and record that in the ledger
   --reopen-test           the same, even if the ledger shows an earlier look
@@ -52,6 +55,7 @@ pub struct Options {
     pub problem: Option<Problem>,
     pub test_use: TestUse,
     pub ledger: PathBuf,
+    pub report: Option<PathBuf>,
 }
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -59,7 +63,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 impl Options {
     /// `None` if help was asked for.
     pub fn parse() -> Result<Option<Self>> {
-        let (mut file, mut target, mut problem) = (None, None, None);
+        let (mut file, mut target, mut problem, mut report) = (None, None, None, None);
         let (mut test_use, mut ledger) = (TestUse::Sealed, None);
         let (mut parser, mut settings) = (lexopt::Parser::from_env(), Vec::<(Setting, String)>::new());
         while let Some(argument) = parser.next()? {
@@ -71,6 +75,7 @@ impl Options {
                 Long("open-test") => test_use = TestUse::Open,
                 Long("reopen-test") => test_use = TestUse::Reopen,
                 Long("ledger") => ledger = Some(parser.value()?.into()),
+                Long("report") => report = Some(PathBuf::from(parser.value()?)),
                 Long("skip-unlabelled") => settings.push((|csv, _| Ok(csv.skip_unlabelled()), String::new())),
                 Long(name) => {
                     let apply = setting(name).ok_or_else(|| format!("there is no option --{name}; see --help"))?;
@@ -83,8 +88,21 @@ impl Options {
             return Err("give a FILE and --target COLUMN; see --help".into());
         };
         let ledger = ledger.unwrap_or_else(|| Path::new(file.file_name().unwrap_or_default()).with_extension("ledger"));
+        report.iter().try_for_each(|report| check_report(report, [file.as_ref(), &ledger]))?;
         let csv = settings.iter().try_fold(Csv::open(file)?, |csv, (apply, value)| apply(csv, value))?;
-        Ok(Some(Self { csv, target, problem, test_use, ledger }))
+        Ok(Some(Self { csv, target, problem, test_use, ledger, report }))
+    }
+}
+
+/// Refuses a bad path now, before a look at the test rows is spent on a page that cannot be written.
+fn check_report(report: &Path, precious: [&Path; 2]) -> Result<()> {
+    if report.is_dir() || !std::path::absolute(report)?.parent().is_some_and(Path::is_dir) {
+        return Err(format!("--report takes a file in a folder that exists, not {report:?}").into());
+    }
+    let resolved = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    match precious.into_iter().find(|&path| resolved(path) == resolved(report)) {
+        Some(path) => Err(format!("--report would overwrite {path:?}").into()),
+        None => Ok(()),
     }
 }
 

@@ -62,7 +62,7 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
     }
 
     /// The selection's folds, unless there is one per row.
-    pub(super) fn folds_for_refits(&self) -> Result<Folds> {
+    pub(crate) fn folds_for_refits(&self) -> Result<Folds> {
         let study = self.study();
         if study.folds.is_leave_one_out() && study.rows.len() > MOST_SINGLE_ROW_FOLDS {
             return default_folds(&study.folds.obeyed(&study.rows.structure()));

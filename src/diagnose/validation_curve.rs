@@ -1,4 +1,6 @@
 use crate::data::Task;
+use crate::metric::Direction;
+use crate::model::Description;
 use crate::select::{Scored, Selection};
 
 /// Scores against complexity, for candidates of one kind.
@@ -9,6 +11,8 @@ pub struct ValidationCurve {
     pub model: String,
     /// The name of the ranking metric.
     pub metric: String,
+    /// Which way it is better.
+    pub direction: Direction,
     /// From the simplest candidate to the most complex.
     pub points: Vec<ValidationPoint>,
 }
@@ -19,6 +23,8 @@ pub struct ValidationCurve {
 pub struct ValidationPoint {
     /// The candidate's name.
     pub name: String,
+    /// Its hyperparameters.
+    pub description: Description,
     /// The complexity that it describes itself with. Higher is more flexible.
     pub complexity: f64,
     /// Its training score, unless those are off or it is undefined.
@@ -37,6 +43,7 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
         let point = |row: &&Scored<'_, T, L>| {
             Some(ValidationPoint {
                 name: row.name().to_owned(),
+                description: row.description().clone(),
                 complexity: row.description().complexity()?,
                 training: row.training_score(),
                 validation: row.validation_score(),
@@ -46,6 +53,7 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
         let curve = |kin: &[&Scored<'_, T, L>]| ValidationCurve {
             model: kin[0].description().model().to_owned(),
             metric: self.study().ranking_metric().name(),
+            direction: self.study().ranking_metric().direction(),
             points: kin.iter().filter_map(point).collect(),
         };
         let curves = rows.chunk_by(|a, b| a.candidate.kin == b.candidate.kin).map(curve);

@@ -8,6 +8,7 @@ mod journal;
 pub(crate) mod ledger;
 mod metric;
 mod model;
+mod plot;
 mod preprocess;
 mod saving;
 mod search;
@@ -27,6 +28,7 @@ pub use journal::JournalError;
 pub use ledger::LedgerError;
 pub use metric::MetricError;
 pub use model::ModelError;
+pub use plot::PlotError;
 pub use preprocess::PreprocessError;
 pub use saving::{LoadError, LoadProblem, SaveError};
 pub use search::SearchError;
@@ -92,6 +94,9 @@ pub enum Error {
     /// A saved model cannot be loaded.
     #[error(transparent)]
     Load(#[from] LoadError),
+    /// A plot or page cannot be made or saved.
+    #[error(transparent)]
+    Plot(#[from] PlotError),
     /// An error from your own code. `downcast_ref` gets its type back.
     #[error(transparent)]
     Custom(Arc<dyn std::error::Error + Send + Sync>),

@@ -10,7 +10,7 @@ use crate::metric::{ClassReport, ClassRow, ConfusionMatrix, Share};
 const MOST_SHOWN: usize = 30;
 
 /// A count in full, or a sum of weights to four digits.
-fn amount(value: f64) -> String {
+pub(super) fn amount(value: f64) -> String {
     if value.fract() == 0.0 && value < 1e15 { value.to_string() } else { score(value) }
 }
 
@@ -18,16 +18,19 @@ fn rate(value: f64) -> String {
     format!("{value:.4}")
 }
 
+pub(super) fn share_heading(share: Share) -> &'static str {
+    match share {
+        Share::OfTruth => "Shares of each true class",
+        Share::OfPredicted => "Shares of each predicted class",
+        Share::OfAll => "Shares of all rows",
+    }
+}
+
 impl fmt::Display for ConfusionMatrix {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (classes, cells) = (self.classes(), self.cells());
         let show = if self.share().is_some() { rate } else { amount };
-        match self.share() {
-            Some(Share::OfTruth) => writeln!(f, "Shares of each true class")?,
-            Some(Share::OfPredicted) => writeln!(f, "Shares of each predicted class")?,
-            Some(Share::OfAll) => writeln!(f, "Shares of all rows")?,
-            None => {}
-        }
+        self.share().into_iter().try_for_each(|share| writeln!(f, "{}", share_heading(share)))?;
         let mut table = TextTable::default();
         if classes.len() <= MOST_SHOWN {
             table.column("truth \\ predicted", Align::Left, classes.iter().cloned());
@@ -48,23 +51,23 @@ impl fmt::Display for ConfusionMatrix {
     }
 }
 
+pub(super) fn class_table(report: &ClassReport) -> TextTable {
+    let rows = || report.classes().iter().chain(report.averages());
+    let mut table = TextTable::default();
+    table.column("class", Align::Left, rows().map(|row| row.name.clone()));
+    let mut rates = |heading: &str, value: fn(&ClassRow) -> Option<f64>| {
+        table.column(heading, Align::Right, rows().map(|row| value(row).map_or_else(|| "undefined".to_owned(), rate)));
+    };
+    rates("precision", |row| row.precision);
+    rates("recall", |row| row.recall);
+    rates("specificity", |row| row.specificity);
+    rates("F1", |row| row.f1);
+    table.column("support", Align::Right, rows().map(|row| amount(row.support)));
+    table
+}
+
 impl fmt::Display for ClassReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let rows = || self.classes().iter().chain(self.averages());
-        let mut table = TextTable::default();
-        table.column("class", Align::Left, rows().map(|row| row.name.clone()));
-        let mut rates = |heading: &str, value: fn(&ClassRow) -> Option<f64>| {
-            table.column(
-                heading,
-                Align::Right,
-                rows().map(|row| value(row).map_or_else(|| "undefined".to_owned(), rate)),
-            );
-        };
-        rates("precision", |row| row.precision);
-        rates("recall", |row| row.recall);
-        rates("specificity", |row| row.specificity);
-        rates("F1", |row| row.f1);
-        table.column("support", Align::Right, rows().map(|row| amount(row.support)));
-        write!(f, "{table}")
+        class_table(self).fmt(f)
     }
 }

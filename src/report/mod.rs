@@ -11,6 +11,10 @@ mod findings;
 mod folds;
 mod ledger;
 mod number;
+#[cfg(feature = "plot")]
+mod page;
+#[cfg(feature = "plot")]
+pub mod plot;
 #[cfg(feature = "indicatif")]
 pub(crate) mod progress_bar;
 mod selection;

@@ -23,9 +23,14 @@ pub(crate) fn score_if_defined<E>(value: Result<f64, E>) -> String {
     value.map_or_else(|_| "undefined".to_owned(), score)
 }
 
-/// `count` with thousands separated, and `noun` with an s unless there is one.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
+/// `count` with thousands separated.
+pub(crate) fn separated(count: u64) -> String {
     let digits = count.to_string();
     let groups: Vec<&str> = digits.as_bytes().rchunks(3).rev().filter_map(|group| str::from_utf8(group).ok()).collect();
-    format!("{} {noun}{}", groups.join(","), if count == 1 { "" } else { "s" })
+    groups.join(",")
+}
+
+/// `count` with thousands separated, and `noun` with an s unless there is one.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", separated(count as u64), if count == 1 { "" } else { "s" })
 }

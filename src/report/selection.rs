@@ -13,11 +13,22 @@ use crate::select::{Scored, Selection};
 const SHOWN: usize = 20;
 
 /// The mark beside a row's rank, and what it means.
-const MARKS: [(Standing, &str, &str); 3] = [
+pub(super) const MARKS: [(Standing, &str, &str); 3] = [
     (Standing::Chosen, "*", "chosen"),
     (Standing::Tied, "=", "cannot be told from it"),
     (Standing::Doubtful, "?", "behind it, though not beyond doubt"),
 ];
+
+/// The metric, rows and folds that the ranking rests on.
+pub(super) fn ranking_heading<T: Task, L, K>(selection: &Selection<'_, T, L, K>) -> String {
+    let (study, metric) = (selection.study(), selection.study().ranking_metric());
+    let (name, rows, folds) = (metric.name(), counted(study.rows.len(), "row"), study.folds.name());
+    format!("Ranked by {name} ({}) on {rows}, {folds}", which_is_better(metric.direction()))
+}
+
+pub(super) fn which_is_better(direction: Direction) -> &'static str {
+    if direction == Direction::Minimise { "lower is better" } else { "higher is better" }
+}
 
 /// The rows of the ranking that `findings` is about.
 pub(super) fn ranking_table<T: Task, L>(ranking: &[Scored<'_, T, L>], findings: &Findings) -> TextTable {
@@ -50,6 +61,14 @@ pub(super) fn legend(findings: &Findings) -> String {
     used.map(|(_, mark, meaning)| format!("{mark} {meaning}")).collect::<Vec<_>>().join("   ")
 }
 
+/// A line for each of the first `limit` failures, and for the dropped candidates: all of them if there is no limit.
+pub(super) fn unranked_lines<T: Task, L, K>(selection: &Selection<'_, T, L, K>, limit: usize) -> Vec<String> {
+    let (shown, hidden) = selection.failures().split_at(selection.failures().len().min(limit));
+    let lines = shown.iter().map(|failure| inert(&format!("not ranked: {}: {}", failure.name(), failure.cause())));
+    let rest = (!hidden.is_empty()).then(|| format!("and {}", counted(hidden.len(), "more failure")));
+    lines.chain(rest).chain(dropped_lines(selection.dropped(), limit == usize::MAX)).collect()
+}
+
 /// A sentence for each override of what the data declares.
 pub(super) fn overrides<T: Task, L, K>(selection: &Selection<'_, T, L, K>) -> Vec<String> {
     let study = selection.study();
@@ -64,12 +83,9 @@ pub(super) fn overrides<T: Task, L, K>(selection: &Selection<'_, T, L, K>) -> Ve
 /// Shows the best 20 candidates. `{:#}` shows them all.
 impl<T: Task, L, K> fmt::Display for Selection<'_, T, L, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (study, ranking) = (self.study(), self.ranking());
-        let metric = study.ranking_metric();
-        let better = if metric.direction() == Direction::Minimise { "lower" } else { "higher" };
-        let (name, rows, folds) = (inert(&metric.name()), counted(study.rows.len(), "row"), inert(study.folds.name()));
-        writeln!(f, "Ranked by {name} ({better} is better) on {rows}, {folds}\n")?;
+        writeln!(f, "{}\n", inert(&ranking_heading(self)))?;
 
+        let ranking = self.ranking();
         let limit = if f.alternate() { usize::MAX } else { SHOWN };
         let findings = Findings::of(self, ranking.len().min(limit));
         writeln!(f, "{}", ranking_table(ranking, &findings))?;
@@ -79,13 +95,7 @@ impl<T: Task, L, K> fmt::Display for Selection<'_, T, L, K> {
         if ranking.len() > 1 {
             writeln!(f, "{}", legend(&findings))?;
         }
-        for failure in self.failures().iter().take(limit) {
-            writeln!(f, "not ranked: {}: {}", inert(failure.name()), inert(&failure.cause().to_string()))?;
-        }
-        if self.failures().len() > limit {
-            writeln!(f, "and {}", counted(self.failures().len() - limit, "more failure"))?;
-        }
-        dropped_lines(self.dropped(), f.alternate()).iter().try_for_each(|line| writeln!(f, "{line}"))?;
+        unranked_lines(self, limit).iter().try_for_each(|line| writeln!(f, "{line}"))?;
 
         findings.lines.iter().chain(&overrides(self)).try_for_each(|line| write!(f, "\n{}", inert(line)))
     }

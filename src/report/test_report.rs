@@ -67,6 +67,19 @@ pub(super) fn verdict_lines<T: Task, L, K>(report: &Report<'_, T, L, K>, interva
     lines
 }
 
+pub(super) fn test_heading<T: Task, L, K>(report: &Report<'_, T, L, K>) -> String {
+    format!("{} on {}", inert(report.selection.best().name()), counted(report.rows.len(), "test row"))
+}
+
+/// Everything that is said below the scores.
+pub(super) fn remarks<T: Task, L, K>(report: &Report<'_, T, L, K>, intervals: &[Interval]) -> Vec<String> {
+    let mut lines: Vec<String> = verdict_lines(report, intervals).iter().map(|line| inert(line)).collect();
+    lines.extend(super::audit::leak_lines(report));
+    lines.extend(report.other_openings().map(looks));
+    lines.extend(override_notes(report));
+    lines
+}
+
 fn in_words(verdict: TestVerdict) -> &'static [&'static str] {
     match verdict {
         TestVerdict::Agrees => &["The test agrees with validation: the gap is within the noise of the two."],
@@ -112,13 +125,9 @@ impl fmt::Display for TestVerdict {
 /// A classifier's confusion matrix and per-class table are shown up to 30 classes. `{:#}` shows them for any number.
 impl<T: Task, L, K> fmt::Display for Report<'_, T, L, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (winner, rows) = (inert(self.selection.best().name()), counted(self.rows.len(), "test row"));
         let intervals = intervals(self);
-        writeln!(f, "{winner} on {rows}\n\n{}", scores_table(self, &intervals))?;
-        verdict_lines(self, &intervals).iter().try_for_each(|line| write!(f, "\n{}", inert(line)))?;
-        super::audit::leak_lines(self).iter().try_for_each(|line| write!(f, "\n{line}"))?;
-        self.other_openings().into_iter().try_for_each(|others| write!(f, "\n{}", looks(others)))?;
-        override_notes(self).iter().try_for_each(|note| write!(f, "\n{note}"))?;
+        writeln!(f, "{}\n\n{}", test_heading(self), scores_table(self, &intervals))?;
+        remarks(self, &intervals).iter().try_for_each(|line| write!(f, "\n{line}"))?;
 
         let is_shown = f.alternate() || self.rows.schema().classes().len() <= MOST_CLASSES;
         if let Some(outcomes) = class_outcomes(self).filter(|_| is_shown) {

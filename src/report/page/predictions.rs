@@ -1,0 +1,110 @@
+//! The winner's predictions beside the truth.
+
+use std::any::Any;
+
+use super::MOST_ROWS;
+use super::html::Block;
+use crate::data::{Classification, Regression, RowSet, Rows, Task, count_codes};
+use crate::error::Result;
+use crate::metric::{
+    Bins, CalibrationCurve, ClassReport, ConfusionMatrix, Outcomes, PrecisionRecallCurve, Predictions, RocCurve,
+};
+use crate::random::derive_seed;
+use crate::report::confusion::class_table;
+use crate::report::number::counted;
+use crate::report::plot::Plot;
+use crate::select::Selection;
+
+/// Refitting stops after this many folds, or once this many rows are predicted.
+const MOST_REFITS: usize = 10;
+const ENOUGH_ROWS: usize = 20_000;
+
+const MOST_CURVES: usize = 30;
+const CALIBRATION_BINS: Bins = Bins::Uniform(10);
+
+pub(super) fn of_validation_rows<T: Task, L, K>(selection: &Selection<'_, T, L, K>) -> Vec<Block> {
+    let study = selection.study();
+    let has_all = study.wants.scores || study.rows.schema().classes().is_empty();
+    let predicted = match selection.best().record.predictions().filter(|_| has_all) {
+        Some(kept) => Ok((study.validated().1.clone(), kept.into_owned(), String::new())),
+        None => refitted(selection),
+    };
+    match predicted {
+        Ok((rows, predictions, how)) => {
+            let count = counted(rows.len(), "validation row");
+            let source = format!("The winner on {count}, each predicted by a fit that did not see it.{how}");
+            [Block::Paragraph(source)].into_iter().chain(blocks(&rows, &predictions)).collect()
+        }
+        Err(cause) => vec![Block::Paragraph(format!("The winner's predictions are not shown: {cause}."))],
+    }
+}
+
+/// Some folds' validation rows, the winner's predictions for them, and a sentence on which folds they are.
+fn refitted<T: Task, L, K>(selection: &Selection<'_, T, L, K>) -> Result<(Rows<T>, Predictions<T>, String)> {
+    let (rows, folds) = (&selection.study().rows, selection.folds_for_refits()?);
+    let (mut positions, mut parts) = (Vec::new(), Vec::new());
+    // With times, the last folds have the most training rows.
+    for number in (0..folds.len()).rev().take(MOST_REFITS) {
+        let fold = folds.fold(number);
+        let training = |_| rows.subset(&fold.training).with_seed(derive_seed(rows.seed(), number as u64));
+        parts.extend(selection.refit_and_predict(1, training, &rows.subset(&fold.validation))?);
+        positions.extend(fold.validation.to_vec());
+        if positions.len() >= ENOUGH_ROWS {
+            break;
+        }
+    }
+    let how = format!(" For this it was refitted on {} of {}.", parts.len(), counted(folds.len(), "fold"));
+    Ok((rows.subset(&RowSet::from(positions)), Predictions::concatenate(parts.iter()), how))
+}
+
+/// The plots and tables that suit the task.
+pub(super) fn blocks<T: Task>(rows: &Rows<T>, predictions: &Predictions<T>) -> Vec<Block> {
+    fn outcomes<'a, T: Task>(rows: &'a dyn Any, predictions: &'a dyn Any) -> Option<Outcomes<'a, T>> {
+        Some(Outcomes::of_rows(rows.downcast_ref()?, predictions.downcast_ref()?))
+    }
+    let residuals = outcomes::<Regression>(rows, predictions).map(|all| Block::Plots(vec![Plot::residuals(&all)]));
+    residuals.into_iter().chain(outcomes(rows, predictions).iter().flat_map(class_blocks)).collect()
+}
+
+fn class_blocks(outcomes: &Outcomes<'_, Classification>) -> Vec<Block> {
+    let (mut plots, mut notes) = (Vec::new(), Vec::new());
+    match ConfusionMatrix::new(outcomes) {
+        Ok(matrix) => plots.push(Plot::confusion_matrix(&matrix)),
+        Err(cause) => notes.push(format!("There is no confusion matrix: {cause}.")),
+    }
+    let classes = curve_classes(outcomes);
+    if outcomes.scores().is_none() {
+        notes.push("The winner gives no scores, so it has no ROC, precision-recall or calibration curve.".to_owned());
+    } else if classes.len() == MOST_CURVES && outcomes.classes().len() > MOST_CURVES {
+        notes.push(format!("The curves are for the {MOST_CURVES} commonest classes."));
+    }
+    // A curve that is undefined for a class, as when every row has it, is left out.
+    fn each<C>(classes: &[&str], curve: impl Fn(&str) -> Result<C>, draw: fn(&[C]) -> Plot) -> Option<Plot> {
+        let curves: Vec<C> = classes.iter().filter_map(|class| curve(class).ok()).collect();
+        (!curves.is_empty()).then(|| draw(&curves))
+    }
+    let calibration = |class: &str| CalibrationCurve::new(outcomes, class, CALIBRATION_BINS);
+    plots.extend(each(&classes, |class| RocCurve::new(outcomes, class), Plot::roc_curves));
+    plots.extend(each(&classes, |class| PrecisionRecallCurve::new(outcomes, class), Plot::precision_recall_curves));
+    plots.extend(each(&classes, calibration, Plot::calibration_curves));
+
+    let table = match ClassReport::new(outcomes) {
+        Ok(report) if report.classes().len() <= MOST_ROWS => Block::Table(class_table(&report)),
+        Ok(_) => Block::Paragraph(format!("There is no table of classes, since there are over {MOST_ROWS}.")),
+        Err(cause) => Block::Paragraph(format!("There is no table of classes: {cause}.")),
+    };
+    vec![Block::Plots(plots), Block::List(notes), table]
+}
+
+/// The rarer of two classes, whose curves tell more, or else the commonest classes.
+fn curve_classes<'a>(outcomes: &'a Outcomes<'_, Classification>) -> Vec<&'a str> {
+    let (names, sizes) = (outcomes.classes(), count_codes(outcomes.truth(), outcomes.classes().len()));
+    let mut codes: Vec<usize> = (0..names.len()).filter(|&code| sizes[code] > 0).collect();
+    codes.sort_by_key(|&code| std::cmp::Reverse(sizes[code]));
+    if let ([_, _], [_, rarer]) = (names, &codes[..]) {
+        return vec![&names[*rarer]];
+    }
+    codes.truncate(MOST_CURVES);
+    codes.sort_unstable();
+    codes.into_iter().map(|code| names[code].as_str()).collect()
+}
