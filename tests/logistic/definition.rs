@@ -61,6 +61,12 @@ fn wide_fits_are_minima() {
 }
 
 #[test]
+fn wide_fits_with_repeated_rows_are_minima() {
+    let x = noise(12, 40, 2).x().select(Axis(0), &Vec::from_iter((0..12).chain(0..5)));
+    assert_is_minimum(&Dataset::classification(x, (0..17).map(|row| row % 3)).unwrap(), 0.01, true);
+}
+
+#[test]
 fn fits_too_large_for_a_hessian_are_minima() {
     assert_is_minimum(&noise(180, 70, 60), 0.01, true);
 }

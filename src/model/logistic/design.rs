@@ -33,8 +33,9 @@ impl Basis {
     /// that the rest of its column could not be told from the intercept.
     pub fn around_medians(x: ArrayView2<'_, f64>, rows: &[usize], scales: Vec<f64>) -> Self {
         let sample = rows.iter().step_by(rows.len().div_ceil(CENTRE_SAMPLE));
+        let mut values = vec![0.0; sample.len()];
         let median = |column: usize| {
-            let mut values: Vec<f64> = sample.clone().map(|&row| x[[row, column]]).collect();
+            values.iter_mut().zip(sample.clone()).for_each(|(value, &row)| *value = x[[row, column]]);
             *values.select_nth_unstable_by(sample.len() / 2, f64::total_cmp).1
         };
         Self { centres: (0..x.ncols()).map(median).collect(), scales }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use faer::Mat;
+use faer::{Mat, Side};
 use ndarray::{Array2, ArrayView2};
 
 use super::design::{Basis, Design};
@@ -111,10 +111,8 @@ impl<'a> Training<'a> {
         let cell =
             |column: usize, row: usize| (x[[self.rows[row], column]] - basis.centres[column]) * basis.scales[column];
         let transposed = Mat::from_fn(x.ncols(), rows, cell);
-        let decomposition = transposed.thin_svd().map_err(|_| ModelError::Overflow)?;
-        let sizes = decomposition.S().column_vector();
-        let rank = sizes.iter().filter(|&&size| size > sizes[0] * f64::EPSILON * rows as f64).count();
-        let axes = decomposition.U().subcols(0, rank);
+        let axes = principal_axes(&transposed)?;
+        let (axes, rank) = (axes.as_ref(), axes.ncols());
 
         let scores = transposed.transpose() * axes;
         let scores = Array2::from_shape_fn((rows, rank), |place| scores[place]);
@@ -129,4 +127,22 @@ impl<'a> Training<'a> {
         let widen_all = |narrow: Vec<f64>| narrow.chunks_exact(rank + 1).flat_map(widen).collect();
         Ok((basis, solutions.into_iter().map(|solution| solution.map(widen_all)).collect()))
     }
+}
+
+/// An orthonormal basis of the columns of tall `matrix`, along its singular vectors.
+///
+/// Cross-products give it quickly, but square the condition number, so they serve only where that is small.
+fn principal_axes(matrix: &Mat<f64>) -> Result<Mat<f64>, ModelError> {
+    const LEAST_EIGENVALUE_RATIO: f64 = 1e-5;
+    let side = matrix.ncols();
+    if let Ok(eigen) = (matrix.transpose() * matrix).self_adjoint_eigen(Side::Lower)
+        && eigen.S()[0].is_normal()
+        && eigen.S()[0] > LEAST_EIGENVALUE_RATIO * eigen.S()[side - 1]
+    {
+        return Ok(matrix * Mat::from_fn(side, side, |row, axis| eigen.U()[(row, axis)] / eigen.S()[axis].sqrt()));
+    }
+    let decomposition = matrix.thin_svd().map_err(|_| ModelError::Overflow)?;
+    let sizes = decomposition.S().column_vector();
+    let rank = sizes.iter().filter(|&&size| size > sizes[0] * f64::EPSILON * side as f64).count();
+    Ok(decomposition.U().subcols(0, rank).to_owned())
 }
