@@ -56,8 +56,10 @@ impl<L: Label> Dataset<Classification, L> {
     /// # Errors
     /// If there are no rows, the lengths differ, or a feature is NaN or infinite.
     pub fn classification(x: impl IntoFeatures, labels: impl IntoIterator<Item = L>) -> Result<Self> {
-        let (codes, classes) = encode_labels(labels);
-        Self::new(x, |rows| Ok((rows.with_codes(codes, &classes)?, Labels::of(classes))))
+        Self::new(x, |rows| {
+            let (codes, classes) = encode_labels(labels.into_iter().take(DataError::most_read(rows.len())));
+            Ok((rows.with_codes(codes, &classes)?, Labels::of(classes)))
+        })
     }
 
     /// The distinct labels, sorted. A class's code is its position here.

@@ -54,7 +54,7 @@ pub struct Structure {
 }
 
 impl Structure {
-    /// `len` rows with nothing declared.
+    /// `len` rows with nothing declared. Schemes split at most 2³² − 1.
     pub fn rows(len: usize) -> Self {
         let (targets, class_names) = (TargetColumn::Unknown, Arc::default());
         let (unseen, quantiles) = Default::default();
@@ -66,7 +66,7 @@ impl Structure {
     /// # Errors
     /// If there is not one label per row.
     pub fn with_classes<L: Label>(self, labels: impl IntoIterator<Item = L>) -> Result<Self> {
-        let (codes, classes) = encode_labels(labels);
+        let (codes, classes) = encode_labels(labels.into_iter().take(DataError::most_read(self.len)));
         self.with_codes(codes, &classes)
     }
 
@@ -94,7 +94,7 @@ impl Structure {
     /// # Errors
     /// If there is not one id per row.
     pub fn with_groups<G: Hash + Eq>(mut self, ids: impl IntoIterator<Item = G>) -> Result<Self> {
-        let (groups, _) = number_keys(ids);
+        let (groups, _) = number_keys(ids.into_iter().take(DataError::most_read(self.len)));
         DataError::check_rows("group ids", groups.len(), self.len)?;
         self.groups = Some(Arc::new(groups));
         Ok(self)
@@ -105,7 +105,7 @@ impl Structure {
     /// # Errors
     /// If there is not one time per row.
     pub fn with_times(mut self, times: impl IntoIterator<Item = i64>) -> Result<Self> {
-        let times: Vec<i64> = times.into_iter().collect();
+        let times: Vec<i64> = times.into_iter().take(DataError::most_read(self.len)).collect();
         DataError::check_rows("times", times.len(), self.len)?;
         self.times = Some(Arc::new(times));
         Ok(self)

@@ -9,6 +9,9 @@ pub enum DataError {
     /// Two inputs that describe the same rows or columns differ in length.
     #[error("got {found} {what} for {expected} {per}; give one for each")]
     LengthMismatch { what: &'static str, found: usize, per: &'static str, expected: usize },
+    /// There are so many more values than rows that they were not read to the end.
+    #[error("got far more {what} than the {rows} rows; give one for each")]
+    FarTooMany { what: &'static str, rows: usize },
     /// A feature is infinite.
     #[error("row {row}, column {column:?} is {value}; features must be finite")]
     InfiniteFeature { row: usize, column: String, value: f64 },
@@ -58,8 +61,17 @@ pub enum DataError {
 }
 
 impl DataError {
+    /// How many values to read for `rows` rows: enough to count a mistaken length, and yet stop an endless iterator.
+    pub(crate) fn most_read(rows: usize) -> usize {
+        rows.saturating_add(1_000_000)
+    }
+
     /// Checks that there is one of `what` for each of `rows` rows.
     pub(crate) fn check_rows(what: &'static str, found: usize, rows: usize) -> Result<(), Self> {
-        if found == rows { Ok(()) } else { Err(Self::LengthMismatch { what, found, per: "rows", expected: rows }) }
+        match found {
+            _ if found == rows => Ok(()),
+            _ if found >= Self::most_read(rows) => Err(Self::FarTooMany { what, rows }),
+            _ => Err(Self::LengthMismatch { what, found, per: "rows", expected: rows }),
+        }
     }
 }

@@ -18,6 +18,9 @@ pub enum SplitError {
     /// There are not two things to put on the two sides.
     #[error("a split needs at least 2 {units}, and the data has {available}")]
     TooFewToSplit { available: usize, units: &'static str },
+    /// There are more rows than a scheme can number.
+    #[error("cannot split {rows} rows; the limit is {limit}")]
+    TooManyRows { rows: usize, limit: usize },
     /// The data is too small for the folds that a selector uses by default.
     #[error(
         "the default of {folds} folds needs at least {needed} {units}, and there are {available}; set fewer folds with `cross_validator`"

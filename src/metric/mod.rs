@@ -54,6 +54,7 @@ pub use truth::Truth;
 pub use variance::{ExplainedVariance, RSquared};
 
 pub(crate) use classes::class_code;
+pub(crate) use predictions::with_absent_classes;
 pub(crate) use tally::{SquaredError, pool};
 
 use std::cmp::Ordering;

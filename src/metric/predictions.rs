@@ -94,6 +94,19 @@ impl<T: Task> Predictions<T> {
     }
 }
 
+/// Rows × all classes, from `own` probabilities of the rising codes in `present`. The other classes get 0.
+///
+/// The rows to predict may come from a dataset of fewer `classes` than the model knows.
+pub(crate) fn with_absent_classes(own: Array2<f64>, present: &[u32], classes: usize) -> Array2<f64> {
+    let classes = present.last().map_or(classes, |&last| classes.max(last as usize + 1));
+    if present.len() == classes {
+        return own;
+    }
+    let mut all = Array2::zeros((own.nrows(), classes));
+    present.iter().zip(own.columns()).for_each(|(&code, own)| all.column_mut(code as usize).assign(&own));
+    all
+}
+
 /// Each row's class with the highest score, the first if tied. `scores` is row-major.
 pub(super) fn likeliest(scores: ArrayView2<'_, f64>) -> Vec<u32> {
     let (cells, classes) = (scores.to_slice().expect("scores are row-major"), scores.ncols());
@@ -126,7 +139,7 @@ pub(super) fn check_scores(
 }
 
 /// Whether these are probabilities that add up to 1, as nearly as `f32` arithmetic would leave them.
-pub(crate) fn is_distribution(probabilities: &[f64]) -> bool {
+fn is_distribution(probabilities: &[f64]) -> bool {
     let slack = 8.0 * f64::from(f32::EPSILON) * probabilities.len() as f64;
     probabilities.iter().all(|p| (0.0..=1.0).contains(p)) && (probabilities.iter().sum::<f64>() - 1.0).abs() <= slack
 }

@@ -149,7 +149,8 @@ impl MeanLoss<Regression> for PoissonDeviance {
             outcomes,
             #[inline(always)]
             |truth, predicted| {
-                let log = if truth == 0.0 { 0.0 } else { ln(truth / predicted) };
+                // Where the ratio is zero or underflows, y ln(y / ŷ) is nothing beside ŷ.
+                let log = ln((truth / predicted).max(f64::MIN_POSITIVE));
                 if truth >= 0.0 && predicted > 0.0 {
                     2.0 * (truth * log + (predicted - truth)).max(0.0)
                 } else {
@@ -176,8 +177,8 @@ impl MeanLoss<Regression> for GammaDeviance {
             outcomes,
             #[inline(always)]
             |truth, predicted| {
-                let ratio = truth / predicted;
-                if truth > 0.0 && predicted > 0.0 { 2.0 * (ratio - 1.0 - ln(ratio)) } else { f64::NAN }
+                let ratio = (truth / predicted).min(f64::MAX);
+                if truth > 0.0 && predicted > 0.0 { 2.0 * (ratio - 1.0 - ln(ratio)).max(0.0) } else { f64::NAN }
             },
         ))
     }

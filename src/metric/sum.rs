@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use crate::simd::vectorised;
+
 /// The rows whose values are computed, then summed, at one time.
 pub(super) const BLOCK: usize = 256;
 
@@ -21,7 +23,7 @@ impl<F: Fn(Range<usize>, &mut [f64]) + Sync> Fill for F {}
 pub(super) fn pairwise<V: Copy + Sync>(truth: &[V], predicted: &[V], value: impl Fn(V, V) -> f64 + Sync) -> impl Fill {
     move |rows: Range<usize>, values: &mut [f64]| {
         let (truth, predicted) = (&truth[rows.clone()], &predicted[rows]);
-        pulp::Arch::new().dispatch(
+        vectorised(
             #[inline(always)]
             || {
                 for ((slot, &truth), &predicted) in values.iter_mut().zip(truth).zip(predicted) {

@@ -117,7 +117,7 @@ impl<'a, L: Label> Truth<'a, Classification, L> {
     /// # Errors
     /// If there are no rows, the lengths differ, or a label is not among the listed classes.
     pub fn predicted(mut self, labels: impl IntoIterator<Item = L>) -> Result<Outcomes<'a, Classification>> {
-        let (mut codes, found) = encode_labels(labels);
+        let (mut codes, found) = encode_labels(labels.into_iter().take(DataError::most_read(self.targets.len())));
         self.check_rows("predictions", codes.len())?;
         if !self.classes_are_listed {
             let (_, both) = encode_labels(self.classes.iter().chain(&found).cloned());

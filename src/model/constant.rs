@@ -2,6 +2,7 @@ use std::any::Any;
 
 use ndarray::Array2;
 
+use super::scaling::power_of_two_below;
 use super::{Description, Model, Predictor};
 use crate::data::{Inputs, Rows, Targets, Task};
 use crate::error::Result;
@@ -29,9 +30,12 @@ impl<T: Task> Model<T> for Constant {
     }
 
     fn fit(&self, rows: &Rows<T>) -> Result<FittedConstant> {
+        rows.check_total_weight()?;
         let weights = rows.weights();
-        let weight = |row: usize| weights.map_or(1.0, |weights| weights[row]);
         let total = weights.map_or(rows.len() as f64, |weights| weights.iter().sum());
+        // Weights that add up to less than 1 keep the sums finite, and a power of two changes no digit.
+        let unit = 0.5 / power_of_two_below(total);
+        let (weight, total) = (|row: usize| unit * weights.map_or(1.0, |weights| weights[row]), unit * total);
         Ok(match T::targets(rows.y()) {
             Targets::Values(values) => {
                 // A second pass removes the rounding of the first.

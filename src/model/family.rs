@@ -7,6 +7,11 @@ use crate::metric::Predictions;
 /// The most candidates in one selection.
 pub(crate) const MOST_CANDIDATES: usize = 1_000_000;
 
+/// A family's settings, up to one past the limit on candidates, so that an endless range is refused and not listed.
+pub(super) fn grid<V>(settings: impl IntoIterator<Item = V>) -> impl Iterator<Item = V> {
+    settings.into_iter().take(MOST_CANDIDATES + 1)
+}
+
 /// Candidates that one fit can serve, such as a path of penalties or the rounds of boosting.
 ///
 /// Members are numbered from 0. A `Vec` of models is a family that shares nothing.

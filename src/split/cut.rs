@@ -1,6 +1,6 @@
 use super::ignoring::Ignored;
 use super::verify::check_split;
-use super::{Fold, Folds, Splitter};
+use super::{Fold, Folds, Splitter, check_size};
 use crate::data::{RowSet, Structure, positions_where};
 use crate::error::{Flaw, Result};
 
@@ -33,6 +33,7 @@ impl Split {
     /// # Errors
     /// If the cut has a [`Flaw`].
     pub fn verify(&self, rows: &Structure) -> Result<()> {
+        check_size(rows.len())?;
         check_split(self, &self.ignored.strip(rows)).map_err(|flaw| flaw.at(None))
     }
 

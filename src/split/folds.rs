@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::ignoring::Ignored;
 use super::verify::{check_fold, check_partition};
-use super::{CrossValidator, LeaveOneOut, counted};
+use super::{CrossValidator, LeaveOneOut, check_size, counted};
 use crate::data::{Partition, RowSet, Structure};
 use crate::error::{DataError, Result, SplitError};
 
@@ -108,6 +108,7 @@ impl Folds {
     /// # Errors
     /// If there are no folds, or one has a [`Flaw`](crate::error::Flaw).
     pub fn verify(&self, rows: &Structure) -> Result<()> {
+        check_size(rows.len())?;
         if self.is_empty() {
             return Err(SplitError::TooFewFolds { folds: 0, least: 1 }.into());
         }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::groups::Groups;
 use super::strata::Strata;
-use super::{CrossValidator, Folds, MOST_REPEATS, check_repeats, refuse_times};
+use super::{CrossValidator, Folds, MOST_REPEATS, check_repeats, check_size, refuse_times};
 use crate::data::{Partition, Structure};
 use crate::error::{Result, SplitError};
 use crate::random::{DEFAULT_SEED, Random};
@@ -52,6 +52,7 @@ impl CrossValidator for KFold {
     fn folds(&self, rows: &Structure) -> Result<Folds> {
         let Self { folds, repeats, seed } = *self;
         refuse_times(rows, "KFold", "TimeWindows")?;
+        check_size(rows.len())?;
         if folds < 2 {
             return Err(SplitError::TooFewFolds { folds, least: 2 }.into());
         }

@@ -52,6 +52,9 @@ use crate::error::{Error, Result, SplitError};
 
 const DEFAULT_FOLDS: usize = 5;
 
+/// Folds, groups and their sizes are numbered in 32 bits.
+const MOST_ROWS: usize = u32::MAX as usize;
+
 /// No scheme is repeated more often than this.
 const MOST_REPEATS: usize = 1_000_000;
 
@@ -144,7 +147,12 @@ fn check_fraction(fraction: f64) -> Result<(), SplitError> {
     if fraction > 0.0 && fraction < 1.0 { Ok(()) } else { Err(SplitError::InvalidFraction { fraction }) }
 }
 
+fn check_size(rows: usize) -> Result<(), SplitError> {
+    if rows <= MOST_ROWS { Ok(()) } else { Err(SplitError::TooManyRows { rows, limit: MOST_ROWS }) }
+}
+
 fn check_splittable(available: usize, units: &'static str) -> Result<(), SplitError> {
+    check_size(available)?;
     if available >= 2 { Ok(()) } else { Err(SplitError::TooFewToSplit { available, units }) }
 }
 

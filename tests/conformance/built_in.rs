@@ -1,9 +1,11 @@
 use heldout::conformance::{check_cross_validator, check_family, check_metric, check_model};
 use heldout::metric::*;
-use heldout::model::{ClassWeighted, Clip, PolynomialTerms, Resampled, Threshold, Thresholds, TopFeatures, Unweighted};
+use heldout::model::{
+    ClassWeighted, Clip, GradientDescent, PolynomialTerms, Resampled, Threshold, Thresholds, TopFeatures, Unweighted,
+};
 use heldout::ndarray::array;
 use heldout::prelude::*;
-use heldout::split::{Bootstrap, Ignoring, LeaveOneGroupOut, Predefined, TimeWindows};
+use heldout::split::{Bootstrap, HashHoldout, Ignoring};
 
 use crate::{classes, numbers};
 
@@ -19,11 +21,15 @@ macro_rules! all_pass {
 fn regression_models_conform() {
     all_pass!(check_model on &numbers() =>
         Constant, Linear::new(), Polynomial::new(2), Ridge::new(0.1), Lasso::new(0.1), Knn::new(3),
-        Knn::new(3).distance_weighted(), Tree::new(), Unweighted(Tree::new()),
+        Knn::new(3).distance_weighted(), Tree::new(), Unweighted(Tree::new()), Knn::new(3).unscaled(),
+        Linear::new().without_intercept(), Ridge::new(0.1).unscaled(), ElasticNet::new(0.1, 0.5),
+        Linear::new().solver(GradientDescent::new()), Polynomial::new(2).solver(GradientDescent::new()),
     );
     all_pass!(check_family on &numbers() =>
         Polynomial::degrees(1..=3), Ridge::penalties([1.0, 0.1]), Lasso::penalties([0.3, 0.1, 0.01]),
         Knn::neighbors(1..=20), Tree::depths(1..=5), Tree::penalties([0.0, 0.01, 0.1]), vec![Constant],
+        Ridge::path(), Lasso::path(), ElasticNet::path(0.5), ElasticNet::penalties([0.3, 0.01], 0.2), Tree::path(),
+        Polynomial::degrees(1..=2).solver(GradientDescent::new()), Unweighted(Knn::neighbors(1..=3)),
     );
 }
 
@@ -32,10 +38,13 @@ fn classifiers_conform() {
     all_pass!(check_model on &classes() =>
         Constant, Logistic::new(0.1), Knn::new(4), Tree::new(), ClassWeighted::balanced(Logistic::new(0.1)),
         Resampled::up(Tree::new()), Resampled::down(Knn::new(3)), Threshold::new(Logistic::new(0.1), 0, 0.2),
+        Logistic::new(0.0), Logistic::new(0.1).unscaled(), Tree::new().entropy().min_leaf_size(3),
     );
     all_pass!(check_family on &classes() =>
         Logistic::penalties([1.0, 0.1, 0.01]), Knn::neighbors(1..=6), Tree::depths(1..=5),
         ClassWeighted::new(Tree::depths(1..=3), [(1, 4.0)]), Thresholds::of_family(Tree::depths(1..=3), 2),
+        Logistic::path(), Tree::path().entropy(), Knn::neighbors(1..=6).distance_weighted(),
+        Resampled::up(Tree::depths(1..=3)), Thresholds::of_model(Logistic::new(0.1), 1),
     );
 }
 
@@ -44,6 +53,8 @@ fn pipelines_conform() {
     let steps = Pipeline::new().step(Clip::quantiles(0.05, 0.95)).step(Scale::robust());
     let steps = steps.step(PolynomialTerms::new(2)).step(TopFeatures::new(4));
     check_family(steps.then(Tree::depths(1..=3)), &numbers()).unwrap();
+    let steps = Pipeline::new().step(Clip::between(-1.0, 1.0)).step(Scale::range()).step(Scale::standard());
+    check_family(steps.then(Logistic::path()), &classes()).unwrap();
     let (penguins, _) = Csv::open(crate::common::data_file("penguins.csv")).unwrap().classification("species").unwrap();
     check_model(Pipeline::new().step(Impute::mean()).step(OneHot::new()).then(Tree::new()), &penguins).unwrap();
     check_model(Tree::new(), &penguins).unwrap();
@@ -55,6 +66,8 @@ fn metrics_conform() {
         MeanSquaredError, RootMeanSquaredError, MeanAbsoluteError, RSquared, ExplainedVariance, MaxAbsoluteError,
         MedianAbsoluteError, MeanAbsolutePercentageError, SymmetricMeanAbsolutePercentageError, MeanSquaredLogError,
         PoissonDeviance, GammaDeviance, HuberLoss::new(1.0), PinballLoss::new(0.9),
+        RowMetric::loss("shortfall", |row: Outcome<Regression>| (row.truth - row.predicted).max(0.0)),
+        RowMetric::gain("sold", |row: Outcome<Regression>| row.truth.min(row.predicted)),
     );
     let cost = CostMatrix::new([0, 1, 2], array![[0.0, 1.0, 2.0], [3.0, 0.0, 1.0], [9.0, 1.0, 0.0]]).unwrap();
     all_pass!(check_metric on &classes() =>
@@ -62,7 +75,9 @@ fn metrics_conform() {
         TopKAccuracy::new(2), Precision::of(1), Recall::macro_average(), FScore::weighted_average(), Specificity::of(0),
         NegativePredictiveValue::of(0), FalsePositiveRate::of(2), FalseNegativeRate::micro_average(), Jaccard::of(1),
         RocAuc::of(1), RocAuc::macro_average(), AveragePrecision::of(1),
-        Constrained::new(Recall::of(1), Precision::of(1), 0.3),
+        Constrained::new(Recall::of(1), Precision::of(1), 0.3), CohensKappa::Linear, CohensKappa::Quadratic,
+        LogLoss::clipped(0.01), FScore::of(1).beta(2.0), Precision::of(1).if_undefined(0.0),
+        RocAuc::weighted_average(), AveragePrecision::macro_average(),
     );
 }
 
@@ -72,9 +87,12 @@ fn cross_validators_conform() {
     all_pass!(check_cross_validator on &rows =>
         KFold::new(5), KFold::new(3).repeats(2), LeaveOneOut, Holdout::fraction(0.2), Bootstrap::new(5),
         Predefined::new((0..90).map(|row| row / 30).collect()), Ignoring::groups(KFold::new(3)),
+        Holdout::fraction(0.2).repeats(4), Holdout::rows(10), HashHoldout::new(0.3, 0..90),
+        Ignoring::times(KFold::new(3)), Ignoring::classes(Bootstrap::new(3)),
     );
     check_cross_validator(LeaveOneGroupOut, &rows.clone().with_groups((0..90).map(|row| row / 10)).unwrap()).unwrap();
     all_pass!(check_cross_validator on &rows.clone().with_times(0..90).unwrap() =>
-        TimeWindows::expanding(4), TimeWindows::sliding(3, 20).gap(2),
+        TimeWindows::expanding(4), TimeWindows::sliding(3, 20).gap(2), TimeWindows::expanding(3).horizon(5),
+        Holdout::since(70).gap(3),
     );
 }

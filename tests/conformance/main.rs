@@ -4,6 +4,7 @@
 mod common;
 
 mod built_in;
+mod degenerate;
 mod faulty_metrics;
 mod faulty_models;
 mod faulty_schemes;

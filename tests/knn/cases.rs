@@ -110,13 +110,6 @@ fn an_impossible_k_fails_alone() {
 }
 
 #[test]
-fn an_endless_grid_is_refused() {
-    let data = Dataset::regression(column(&[1.0; 9]), vec![1.0; 9]).unwrap();
-    let refusal = ModelSelector::new(MeanSquaredError).candidates(Knn::neighbors(1..)).select(&data).unwrap_err();
-    assert!(refusal.to_string().contains("the limit is 1000000"), "{refusal}");
-}
-
-#[test]
 fn the_winner_shows_its_k_and_scales() {
     let data = Dataset::regression(array![[0.0, 5.0], [8.0, 5.0]], vec![1.0, 2.0]).unwrap();
     let selector = ModelSelector::new(MeanSquaredError).cross_validator(LeaveOneOut).candidate(Knn::new(1));

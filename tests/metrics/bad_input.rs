@@ -98,3 +98,15 @@ fn only_the_confusion_matrix_limits_the_classes() -> Result<()> {
     assert!(message(Recall::of(-1).score(&outcomes)).ends_with("\"19\", and 49980 more"));
     Ok(())
 }
+
+#[test]
+fn endless_predictions_are_refused() {
+    assert!(message(Truth::labels([0, 1]).predicted(std::iter::repeat(0))).starts_with("got far more predictions"));
+}
+
+#[test]
+fn a_ratio_beyond_f64_does_not_make_a_deviance_small() -> Result<()> {
+    assert_eq!(PoissonDeviance.score(&Truth::values(&[1e-200]).predicted(&[1e200])?)?, 2e200);
+    assert_eq!(GammaDeviance.score(&Truth::values(&[1e200]).predicted(&[1e-200])?)?, f64::INFINITY);
+    Ok(())
+}

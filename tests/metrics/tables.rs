@@ -58,3 +58,12 @@ fn a_label_cannot_steer_the_terminal() -> Result<()> {
     assert!(shown.contains("\\u{1b}[2J") && !shown.contains('\u{1b}'));
     Ok(())
 }
+
+#[test]
+fn a_normalised_matrix_still_answers_from_the_counts() -> heldout::Result<()> {
+    let outcomes = Truth::labels([0, 0, 0, 0, 1]).predicted([0, 0, 0, 1, 1])?;
+    let recalls = ConfusionMatrix::new(&outcomes)?.normalised(Share::OfTruth);
+    assert_eq!(recalls.normalised(Share::OfPredicted).cells(), heldout::ndarray::array![[1.0, 0.5], [0.0, 0.5]]);
+    assert_eq!(recalls.true_positives(0)?, 3.0);
+    Ok(())
+}

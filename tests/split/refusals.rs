@@ -111,3 +111,31 @@ fn a_test_split_drops_rows_only_in_a_gap() {
     assert_eq!(message(Split::new(1..2, 2..4), &times(&[1, 2, 3, 4])), "the split has row 0 on neither side");
     Split::new(0..1, 2..4).verify(&times(&[1, 2, 3, 4])).unwrap();
 }
+
+#[test]
+fn endless_labels_groups_and_times_are_refused() {
+    let rows = || Structure::rows(3);
+    for (refusal, what) in [
+        (rows().with_classes([0, 1].into_iter().cycle()).unwrap_err(), "labels"),
+        (Dataset::classification(common::column(&[0.0; 3]), std::iter::repeat(0)).unwrap_err(), "labels"),
+        (rows().with_groups(0..).unwrap_err(), "group ids"),
+        (rows().with_times(0..).unwrap_err(), "times"),
+    ] {
+        assert_eq!(refusal.to_string(), format!("got far more {what} than the 3 rows; give one for each"));
+    }
+}
+
+#[test]
+fn more_rows_than_can_be_numbered_are_refused() {
+    let rows = Structure::rows(usize::MAX);
+    for refusal in [
+        KFold::new(2).folds(&rows).map(drop),
+        Holdout::fraction(0.2).folds(&rows).map(drop),
+        Holdout::rows(1).repeats(2).folds(&rows).map(drop),
+        heldout::split::Bootstrap::new(2).folds(&rows).map(drop),
+        LeaveOneOut.folds(&rows).map(drop),
+        heldout::split::Split::new(0..1, 1..2).verify(&rows),
+    ] {
+        assert!(refusal.unwrap_err().to_string().ends_with("rows; the limit is 4294967295"));
+    }
+}

@@ -1,4 +1,4 @@
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::{ArcArray2, Array2, ArrayView2, Axis};
 
 use crate::data::{Classification, Label, label_name};
 use crate::error::{MetricError, Result};
@@ -18,8 +18,8 @@ use crate::metric::{Outcomes, class_code, sum};
 #[derive(Debug, Clone, PartialEq)]
 pub struct ConfusionMatrix {
     classes: Vec<String>,
-    cells: Array2<f64>,
-    share: Option<Share>,
+    counts: ArcArray2<f64>,
+    shares: Option<(Share, Array2<f64>)>,
 }
 
 /// What the cells of a normalised [`ConfusionMatrix`] are shares of.
@@ -50,8 +50,8 @@ impl ConfusionMatrix {
         let cells = sum::histogram(outcomes.len(), outcomes.weights(), classes * classes, |cells, row, weight| {
             cells[truth[row] as usize * classes + predicted[row] as usize] += weight;
         });
-        let cells = Array2::from_shape_vec((classes, classes), cells).expect("there is a cell for each pair");
-        Ok(Self { classes: outcomes.classes().to_vec(), cells, share: None })
+        let counts = ArcArray2::from_shape_vec((classes, classes), cells).expect("there is a cell for each pair");
+        Ok(Self { classes: outcomes.classes().to_vec(), counts, shares: None })
     }
 
     /// The name of each class, in the order of both axes.
@@ -61,23 +61,23 @@ impl ConfusionMatrix {
 
     /// A row for each true class, and a column for each predicted class.
     pub fn cells(&self) -> ArrayView2<'_, f64> {
-        self.cells.view()
+        self.shares.as_ref().map_or(self.counts.view(), |(_, shares)| shares.view())
     }
 
     /// What the cells are shares of, or `None` if they are counts.
     pub fn share(&self) -> Option<Share> {
-        self.share
+        self.shares.as_ref().map(|(share, _)| *share)
     }
 
-    /// The cells divided by their row's, column's or grand total. An empty row or column stays all zero.
+    /// The counts divided by their row's, column's or grand total. An empty row or column stays all zero.
     pub fn normalised(&self, share: Share) -> Self {
         let totals = match share {
-            Share::OfTruth => self.cells.sum_axis(Axis(1)).insert_axis(Axis(1)),
-            Share::OfPredicted => self.cells.sum_axis(Axis(0)).insert_axis(Axis(0)),
-            Share::OfAll => Array2::from_elem((1, 1), self.cells.sum()),
+            Share::OfTruth => self.counts.sum_axis(Axis(1)).insert_axis(Axis(1)),
+            Share::OfPredicted => self.counts.sum_axis(Axis(0)).insert_axis(Axis(0)),
+            Share::OfAll => Array2::from_elem((1, 1), self.counts.sum()),
         };
-        let cells = &self.cells / &totals.mapv(|total| if total > 0.0 { total } else { 1.0 });
-        Self { classes: self.classes.clone(), cells, share: Some(share) }
+        let shares = &self.counts / &totals.mapv(|total| if total > 0.0 { total } else { 1.0 });
+        Self { classes: self.classes.clone(), counts: self.counts.clone(), shares: Some((share, shares)) }
     }
 
     /// The rows of `class` that are predicted as it.
@@ -112,11 +112,11 @@ impl ConfusionMatrix {
         self.quadrant(&label_name(&class), (false, false))
     }
 
-    /// The sum of the cells whose truth and prediction are, or are not, the class.
+    /// The sum of the counts whose truth and prediction are, or are not, the class.
     fn quadrant(&self, class: &str, (is_true, is_predicted): (bool, bool)) -> Result<f64> {
         let class = class_code(class, &self.classes)? as usize;
         let side = |is_class: bool| (0..self.classes.len()).filter(move |&other| (other == class) == is_class);
-        let cells = side(is_true).flat_map(|row| side(is_predicted).map(move |column| self.cells[[row, column]]));
+        let cells = side(is_true).flat_map(|row| side(is_predicted).map(move |column| self.counts[[row, column]]));
         Ok(cells.fold(0.0, |sum, cell| sum + cell))
     }
 }

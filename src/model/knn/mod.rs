@@ -22,6 +22,7 @@ pub(super) use stored::StoredKnn;
 
 use std::sync::Arc;
 
+use super::family::grid;
 use super::shortcut::{Plan, Shortcut};
 use super::{Description, Family, Model};
 use crate::data::{Inputs, RowSet, Rows, Task};
@@ -31,9 +32,6 @@ use ballot::Examples;
 use index::Index;
 use layout::Layout;
 use shared::SharedLayout;
-
-/// A family stops reading its iterator here, which is past what a selector accepts, so an endless one is refused.
-const MOST_MEMBERS: usize = 1 << 20;
 
 /// Predicts from the `k` training rows that are nearest in Euclidean distance: their mean, or their commonest class.
 ///
@@ -107,7 +105,7 @@ impl Knn {
 
     /// One candidate for each `k`.
     pub fn neighbors(ks: impl IntoIterator<Item = usize>) -> KnnFamily {
-        KnnFamily { ks: ks.into_iter().take(MOST_MEMBERS).collect(), options: Options::DEFAULT }
+        KnnFamily { ks: grid(ks).collect(), options: Options::DEFAULT }
     }
 
     /// Measures distances in the columns' own units.

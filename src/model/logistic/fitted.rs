@@ -8,7 +8,7 @@ use super::link::{LEAST_EXPONENT, margins_for, probabilities};
 use super::products::some_columns;
 use crate::data::{Classification, Inputs, first_non_finite};
 use crate::error::{ModelError, Result};
-use crate::metric::Predictions;
+use crate::metric::{Predictions, with_absent_classes};
 use crate::model::Predictor;
 
 /// A fitted [`Logistic`](super::Logistic).
@@ -69,13 +69,7 @@ impl FittedLogistic {
         };
         let scores = inputs.wants_scores().then(|| {
             let own = Array2::from_shape_vec((inputs.len(), present), probabilities(margins, present, LEAST_EXPONENT));
-            let own = own.expect("one probability for each row and class");
-            if present == classes {
-                return own;
-            }
-            let mut all = Array2::zeros((inputs.len(), classes));
-            self.classes.iter().zip(own.columns()).for_each(|(&code, own)| all.column_mut(code as usize).assign(&own));
-            all
+            with_absent_classes(own.expect("one probability for each row and class"), &self.classes, classes)
         });
         Ok(Predictions { values, are_probabilities: scores.is_some(), scores })
     }

@@ -19,6 +19,7 @@ pub use fitted::FittedLogistic;
 #[cfg(feature = "serde")]
 pub(super) use stored::StoredLogistic;
 
+use super::family::grid;
 use super::shortcut::{Plan, Shortcut};
 use super::{Description, Model};
 use crate::data::{Classification, RowSet, Rows};
@@ -76,7 +77,7 @@ impl Logistic {
 
     /// One candidate for each penalty.
     pub fn penalties(penalties: impl IntoIterator<Item = f64>) -> LogisticFamily {
-        LogisticFamily(penalties.into_iter().map(Self::new).collect())
+        LogisticFamily(grid(penalties).map(Self::new).collect())
     }
 
     /// 22 penalties, from one that leaves little of any coefficient down to 10⁻⁷ of it.

@@ -8,7 +8,7 @@ use ndarray::{Array2, ArrayView2};
 
 use crate::data::{Classification, Inputs, Regression, Rows, Task};
 use crate::error::{ModelError, Result};
-use crate::metric::Predictions;
+use crate::metric::{Predictions, with_absent_classes};
 use crate::model::{Description, Model, Predictor};
 
 type Fit<T, M, X> = dyn Fn(X, Vec<<T as Task>::Target>, Option<&[f64]>) -> Result<M> + Send + Sync;
@@ -99,11 +99,7 @@ impl<M: 'static, X> Predictor<Classification> for FittedAdapter<Classification, 
             let (found, expected) = (own.ncols(), self.classes.len());
             return Err(ModelError::WrongCount { what: "probabilities per row", found, expected }.into());
         }
-        let mut all = Array2::zeros((own.nrows(), inputs.schema().classes().len()));
-        self.classes
-            .iter()
-            .zip(own.columns())
-            .for_each(|(&class, column)| all.column_mut(class as usize).assign(&column));
+        let all = with_absent_classes(own, &self.classes, inputs.schema().classes().len());
         Ok(Predictions::from_probabilities(all).with_classes(codes))
     }
 

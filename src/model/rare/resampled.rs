@@ -53,6 +53,7 @@ fn resample(rows: &Rows<Classification>, upward: bool, ratio: f64) -> Result<Row
         let rule = "above 0 and at most 1";
         return Err(ModelError::InvalidHyperparameter { name: "the class ratio", value: ratio, rule }.into());
     }
+    rows.check_total_weight()?;
     let mut classes = vec![Vec::new(); rows.schema().classes().len()];
     let counted = (0..rows.len()).filter(|&row| rows.weights().is_none_or(|weights| weights[row] > 0.0));
     counted.for_each(|row| classes[rows.y()[row] as usize].push(row));

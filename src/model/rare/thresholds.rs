@@ -5,7 +5,7 @@ use super::threshold::{Rule, mark};
 use crate::data::{Classification, Inputs, Label, Rows, label_name};
 use crate::error::Result;
 use crate::metric::{Predictions, class_code};
-use crate::model::family::{fit_guarded, predict_guarded};
+use crate::model::family::{fit_guarded, grid, predict_guarded};
 use crate::model::{Description, Family, Model};
 
 /// A family of decision [thresholds](super::Threshold) over a model or a family, served by one fit per fold.
@@ -56,7 +56,7 @@ impl<F: Family<Classification>> Thresholds<F> {
 
     /// Tries these thresholds instead.
     pub fn at(self, thresholds: impl IntoIterator<Item = f64>) -> Self {
-        Self { thresholds: thresholds.into_iter().collect(), ..self }
+        Self { thresholds: grid(thresholds).collect(), ..self }
     }
 
     /// A member's place in the wrapped family, and its threshold.

@@ -17,6 +17,7 @@ pub use fitted::{FittedTree, TreeNode, TreeSplit};
 #[cfg(feature = "serde")]
 pub(super) use stored::StoredTree;
 
+use super::family::grid;
 use super::shortcut::{Plan, Shortcut};
 use super::{Description, Model};
 use crate::data::{Rows, Task};
@@ -87,12 +88,12 @@ impl Tree {
 
     /// One candidate for each [maximum depth](Self::max_depth).
     pub fn depths(depths: impl IntoIterator<Item = usize>) -> TreeFamily {
-        TreeFamily(depths.into_iter().map(|depth| Self::new().max_depth(depth)).collect())
+        TreeFamily(grid(depths).map(|depth| Self::new().max_depth(depth)).collect())
     }
 
     /// One candidate for each pruning [penalty](Self::penalty).
     pub fn penalties(penalties: impl IntoIterator<Item = f64>) -> TreeFamily {
-        TreeFamily(penalties.into_iter().map(|penalty| Self::new().penalty(penalty)).collect())
+        TreeFamily(grid(penalties).map(|penalty| Self::new().penalty(penalty)).collect())
     }
 
     /// 26 pruning penalties, from the least that leaves only the root down to 10⁻⁵ of it.
