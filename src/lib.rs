@@ -9,6 +9,7 @@ pub mod error;
 pub mod guide;
 pub mod metric;
 pub mod model;
+mod numeric;
 pub mod prelude;
 mod random;
 mod report;
@@ -19,6 +20,7 @@ pub mod stats;
 #[cfg(feature = "serde")]
 mod store;
 pub mod test_set;
+mod text;
 
 pub use error::{Error, Result};
 pub use ndarray;

@@ -6,7 +6,7 @@ use super::{check_size, ensure, run, unless_refused};
 use crate::data::{Dataset, RowSet, Rows, TargetColumn, Targets, Task};
 use crate::error::{Check, Result};
 use crate::metric::Predictions;
-use crate::model::{Chain, Family, Model, Predictor, Single, WeightUse, fit_one, one_each, predict_checked};
+use crate::model::{Chain, Family, Model, Predictor, Single, WeightUse, fit_one, one_each, predict_checked, read_raw};
 
 /// Two routes to one prediction may differ by this share of the range of targets or scores, as solvers do.
 const TOLERANCE: f64 = 1e-4;
@@ -44,8 +44,7 @@ pub fn check_family<T: Task, L>(family: impl Family<T>, data: &Dataset<T, L>) ->
         }
         Ok(members)
     })?;
-    let reads_raw = || members.iter().all(|&member| family.describe_member(member).reads_raw_features);
-    let (_, rows) = Chain::fit(&[], &data.rows().with_weights(None), reads_raw)?;
+    let (_, rows) = Chain::fit(&[], &data.rows().with_weights(None), || read_raw(&family, members.iter().copied()))?;
     let part = |is_judged: bool| rows.subset(&(0..rows.len()).filter(|row| (row % 4 == 3) == is_judged).collect());
     let subject = Subject { family: &family, training: part(false), judged: part(true) };
     let alone: Vec<_> = members.iter().map(|&member| subject.check_member(member)).collect::<Result<_>>()?;

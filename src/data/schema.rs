@@ -95,10 +95,7 @@ impl Schema {
         if x.ncols() != self.columns.len() {
             return Err(DataError::WrongColumnCount { expected: self.columns.len(), found: x.ncols() });
         }
-        let cells = x.to_slice().expect("features are row-major");
-        let forbidden = |value: &f64| value.is_infinite() || value.is_nan() && !self.allows_missing;
-        if let Some(cell) = first_non_finite(cells).and_then(|_| cells.iter().position(forbidden)) {
-            let (row, column, value) = (cell / x.ncols(), self.columns[cell % x.ncols()].name.clone(), cells[cell]);
+        if let Some((row, column, value)) = self.first_forbidden(x) {
             return Err(if value.is_nan() {
                 DataError::MissingNotAllowed { row, column }
             } else {
@@ -114,6 +111,14 @@ impl Schema {
             }
         }
         Ok(())
+    }
+
+    /// The row, column name and value of the first cell of row-major `x` that is infinite, or NaN where none may be.
+    pub(crate) fn first_forbidden(&self, x: ArrayView2<'_, f64>) -> Option<(usize, String, f64)> {
+        let cells = x.to_slice().expect("features are row-major");
+        let forbidden = |value: &f64| value.is_infinite() || value.is_nan() && !self.allows_missing;
+        let cell = first_non_finite(cells).and_then(|_| cells.iter().position(forbidden))?;
+        Some((cell / x.ncols(), self.columns[cell % x.ncols()].name.clone(), cells[cell]))
     }
 
     /// Checks that row-major `x` holds plain numbers only. `id` gives a row's number for the error.

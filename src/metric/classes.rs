@@ -2,10 +2,8 @@
 
 use std::fmt;
 
+use crate::data::list_names;
 use crate::error::MetricError;
-
-/// The most classes that an error lists.
-const MOST_LISTED: usize = 20;
 
 /// The code of the class whose label has the text `name`.
 pub(crate) fn class_code(name: &str, classes: &[String]) -> Result<u32, MetricError> {
@@ -14,11 +12,7 @@ pub(crate) fn class_code(name: &str, classes: &[String]) -> Result<u32, MetricEr
 }
 
 pub(super) fn unknown_class(name: &str, classes: &[String]) -> MetricError {
-    let mut known: Vec<String> = classes.iter().take(MOST_LISTED).map(|class| format!("{class:?}")).collect();
-    if classes.len() > MOST_LISTED {
-        known.push(format!("and {} more", classes.len() - MOST_LISTED));
-    }
-    MetricError::UnknownClass { class: name.to_owned(), known: known.join(", ") }
+    MetricError::UnknownClass { class: name.to_owned(), known: list_names(classes.iter().map(String::as_str)) }
 }
 
 /// One class against the rest, or an average over the classes. It displays as the end of a metric's name.

@@ -57,11 +57,6 @@ impl<'a, T: Task> Outcomes<'a, T> {
         }
     }
 
-    /// The same rows under other weights, such as bootstrap counts. Some may be zero.
-    pub(crate) fn reweighted<'b>(&'b self, weights: &'b [f64]) -> Outcomes<'b, T> {
-        Outcomes { weights: Some(weights.into()), ..self.slice(0..self.len()) }
-    }
-
     /// The number of rows.
     #[allow(clippy::len_without_is_empty, reason = "outcomes are never empty")]
     pub fn len(&self) -> usize {

@@ -5,6 +5,7 @@ use ndarray::{Array2, ArrayView2, Axis};
 use super::sum;
 use crate::data::{Classification, Float, RowSet, Targets, Task, first_non_finite};
 use crate::error::ModelError;
+use crate::numeric::first_largest;
 
 /// What a fitted model says about some rows.
 ///
@@ -76,13 +77,10 @@ impl<T: Task> Predictions<T> {
 
     /// Checks that there is one valid prediction for each of `rows` rows. `id` numbers a row for the error.
     pub(crate) fn check(&self, rows: usize, classes: usize, id: &dyn Fn(usize) -> usize) -> Result<(), ModelError> {
-        let count = |what, found, expected| {
-            if found == expected { Ok(()) } else { Err(ModelError::WrongCount { what, found, expected }) }
-        };
-        count("predictions", self.values.len(), rows)?;
+        ModelError::check_count("predictions", self.values.len(), rows)?;
         if let Some(scores) = &self.scores {
-            count("rows of scores", scores.nrows(), rows)?;
-            count("scores per row", scores.ncols(), classes)?;
+            ModelError::check_count("rows of scores", scores.nrows(), rows)?;
+            ModelError::check_count("scores per row", scores.ncols(), classes)?;
             check_scores(scores.as_slice().expect("scores are row-major"), classes, self.are_probabilities, id)?;
         }
         let invalid = match T::targets(&self.values) {
@@ -110,10 +108,9 @@ pub(crate) fn with_absent_classes(own: Array2<f64>, present: &[u32], classes: us
 /// Each row's class with the highest score, the first if tied. `scores` is row-major.
 pub(super) fn likeliest(scores: ArrayView2<'_, f64>) -> Vec<u32> {
     let (cells, classes) = (scores.to_slice().expect("scores are row-major"), scores.ncols());
-    let better = |best: (u32, f64), (class, &score): (u32, &f64)| if score > best.1 { (class, score) } else { best };
     sum::values(scores.nrows(), &|rows, codes: &mut [u32]| {
         for (code, row) in codes.iter_mut().zip(rows) {
-            *code = (0..).zip(&cells[row * classes..][..classes]).fold((0, f64::NEG_INFINITY), better).0;
+            *code = first_largest(cells[row * classes..][..classes].iter().copied()) as u32;
         }
     })
 }

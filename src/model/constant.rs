@@ -7,6 +7,7 @@ use super::{Description, Model, Predictor};
 use crate::data::{Inputs, Rows, Targets, Task};
 use crate::error::Result;
 use crate::metric::Predictions;
+use crate::numeric::first_largest;
 
 /// Ignores the features: predicts the mean target, or the commonest class with the class shares as probabilities.
 #[derive(Debug, Clone, Copy)]
@@ -47,8 +48,7 @@ impl<T: Task> Model<T> for Constant {
             Targets::Classes(codes) => {
                 let mut shares = vec![0.0; rows.schema().classes().len()];
                 codes.iter().enumerate().for_each(|(row, &code)| shares[code as usize] += weight(row));
-                let commonest =
-                    (0..shares.len()).fold(0, |best, class| if shares[class] > shares[best] { class } else { best });
+                let commonest = first_largest(shares.iter().copied());
                 shares.iter_mut().for_each(|share| *share /= total);
                 FittedConstant { prediction: commonest as f64, shares }
             }

@@ -102,14 +102,12 @@ pub(crate) fn fit_one<T: Task, F: Family<T>>(family: &F, rows: &Rows<T>, member:
 
 /// `results`, if there are as many as were asked for.
 pub(crate) fn one_each<R>(what: &'static str, results: Vec<R>, expected: usize) -> Result<Vec<R>> {
-    match results.len() {
-        found if found == expected => Ok(results),
-        found => Err(ModelError::WrongCount { what, found, expected }.into()),
-    }
+    ModelError::check_count(what, results.len(), expected)?;
+    Ok(results)
 }
 
 /// Whether all of `members` deal with categories and missing values themselves.
-pub(super) fn read_raw<T: Task>(family: &impl Family<T>, members: impl IntoIterator<Item = usize>) -> bool {
+pub(crate) fn read_raw<T: Task>(family: &impl Family<T>, members: impl IntoIterator<Item = usize>) -> bool {
     members.into_iter().all(|member| family.describe_member(member).reads_raw_features)
 }
 

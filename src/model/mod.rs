@@ -20,9 +20,10 @@ pub(crate) mod shortcut;
 mod terms;
 mod tree;
 mod unweighted;
+mod value;
 
 pub use constant::{Constant, FittedConstant};
-pub use description::{Description, Value};
+pub use description::Description;
 pub use family::Family;
 pub use fitted_model::{FittedModel, Local, Shared};
 pub use knn::{FittedKnn, Knn, KnnFamily};
@@ -32,7 +33,7 @@ pub use linear::{
 pub use logistic::{FittedLogistic, Logistic, LogisticFamily};
 #[cfg(any(feature = "linfa", feature = "smartcore"))]
 pub use own::{Adapter, FittedAdapter};
-pub use own::{FittedFn, FittedIdModel, FnModel, IdModel};
+pub use own::{FittedFnModel, FittedIdModel, FnModel, IdModel};
 pub use preprocess::{
     Clip, FittedClip, FittedImpute, FittedOneHot, FittedPipeline, FittedPolynomialTerms, FittedScale,
     FittedTopFeatures, Impute, OneHot, Pipeline, PolynomialTerms, Scale, Step, TopFeatures, Transform,
@@ -42,10 +43,11 @@ pub use rare::{ClassWeighted, FittedThreshold, Resampled, Threshold, Thresholds}
 pub use saved::PredictedBy;
 pub use tree::{FittedTree, Tree, TreeFamily, TreeNode, TreeSplit};
 pub use unweighted::Unweighted;
+pub use value::Value;
 
 pub(crate) use description::WeightUse;
 pub(crate) use erased::{AnyFamily, AnyPredictor, ErasedFamily, predict_checked};
-pub(crate) use family::{MOST_CANDIDATES, Single, fit_one, one_each};
+pub(crate) use family::{MOST_CANDIDATES, Single, fit_one, one_each, read_raw};
 pub(crate) use own::ThreadBound;
 pub(crate) use preprocess::Chain;
 #[cfg(feature = "serde")]
@@ -57,6 +59,9 @@ use crate::data::{Inputs, Rows, Task};
 use crate::error::Result;
 use crate::metric::Predictions;
 use shortcut::{Plan, Shortcut};
+
+/// The most feature values that a built-in step or wrapper makes at once: 8 GB of them.
+const MOST_CELLS: usize = 1_000_000_000;
 
 /// A hypothesis with its hyperparameters set. Fitting returns another type, so no state crosses folds.
 ///

@@ -1,5 +1,7 @@
 //! Numbers for people to read.
 
+pub(crate) use crate::text::counted;
+
 /// `value` to `digits` significant digits, in plain notation where that is short.
 pub(crate) fn significant(value: f64, digits: usize) -> String {
     if value == 0.0 || !value.is_finite() {
@@ -21,16 +23,4 @@ pub(crate) fn score(value: f64) -> String {
 /// A score, or the word for its absence.
 pub(crate) fn score_if_defined<E>(value: Result<f64, E>) -> String {
     value.map_or_else(|_| "undefined".to_owned(), score)
-}
-
-/// `count` with thousands separated.
-pub(crate) fn separated(count: u64) -> String {
-    let digits = count.to_string();
-    let groups: Vec<&str> = digits.as_bytes().rchunks(3).rev().filter_map(|group| str::from_utf8(group).ok()).collect();
-    groups.join(",")
-}
-
-/// `count` with thousands separated, and `noun` with an s unless there is one.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", separated(count as u64), if count == 1 { "" } else { "s" })
 }

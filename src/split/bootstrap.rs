@@ -1,9 +1,11 @@
+use super::checks::{MOST_REPEATS, check_repeats, check_splittable, refuse_times};
 use super::groups::bound;
 use super::strata::Strata;
-use super::{CrossValidator, Fold, Folds, MOST_REPEATS, check_repeats, check_splittable, counted, refuse_times};
+use super::{CrossValidator, Fold, Folds};
 use crate::data::{Partition, Structure, positions_where};
 use crate::error::{Result, SplitError};
 use crate::random::{DEFAULT_SEED, Random, derive_seed};
+use crate::text::counted;
 
 /// Trains on rows drawn with replacement, and validates on those left out ("out of bag").
 ///

@@ -1,6 +1,7 @@
+use super::checks::check_size;
 use super::ignoring::Ignored;
 use super::verify::check_split;
-use super::{Fold, Folds, Splitter, check_size};
+use super::{Fold, Folds, Splitter};
 use crate::data::{RowSet, Structure, positions_where};
 use crate::error::{Flaw, Result};
 

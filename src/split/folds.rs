@@ -1,10 +1,12 @@
 use std::sync::Arc;
 
+use super::checks::check_size;
 use super::ignoring::Ignored;
 use super::verify::{check_fold, check_partition};
-use super::{CrossValidator, LeaveOneOut, check_size, counted};
+use super::{CrossValidator, LeaveOneOut};
 use crate::data::{Partition, RowSet, Structure};
 use crate::error::{DataError, Result, SplitError};
+use crate::text::counted;
 
 /// The rows that one fit learns from, and the rows that judge it.
 #[derive(Debug, Clone)]

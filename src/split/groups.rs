@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 
 use super::strata::Strata;
 use crate::data::count_codes;
+use crate::numeric::accumulate;
 use crate::random::Random;
 
 /// A group goes to the best of this many folds with the fewest rows, so that many folds stay cheap.
@@ -90,7 +91,8 @@ impl Groups {
 
 /// Counts each group's strata by a counting sort on the group, with no groups × strata table.
 fn tally(groups: &[u32], sizes: &[usize], codes: &[u32], strata: usize) -> (Vec<(u32, u32)>, Vec<usize>) {
-    let mut next: Vec<usize> = sizes.iter().scan(0, |end, size| Some(std::mem::replace(end, *end + size))).collect();
+    let mut next = sizes.to_vec();
+    accumulate(&mut next);
     let mut by_group = vec![0; groups.len()];
     for (&group, &code) in groups.iter().zip(codes) {
         by_group[next[group as usize]] = code;

@@ -2,8 +2,9 @@ use std::fmt::{Display, Write};
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::checks::{check_fraction, refuse_times};
 use super::predefined::values_by_id;
-use super::{CrossValidator, Folds, Split, Splitter, check_fraction, refuse_times};
+use super::{CrossValidator, Folds, Split, Splitter};
 use crate::data::Structure;
 use crate::error::Result;
 use crate::random::{DEFAULT_SEED, derive_seed};

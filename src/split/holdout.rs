@@ -1,10 +1,11 @@
 use std::sync::Arc;
 
+use super::checks::{check_fraction, check_splittable};
 use super::group_holdout::choose_groups;
 use super::groups::Groups;
 use super::strata::Strata;
 use super::timeline::{Timeline, Window, boundary_near, times_for};
-use super::{CrossValidator, Folds, RepeatedHoldout, Split, Splitter, check_fraction, check_splittable};
+use super::{CrossValidator, Folds, RepeatedHoldout, Split, Splitter};
 use crate::data::Structure;
 use crate::error::{Result, SplitError};
 use crate::random::{DEFAULT_SEED, Random};

@@ -1,8 +1,9 @@
 use std::sync::Arc;
 
+use super::checks::{MOST_REPEATS, check_repeats, check_size, refuse_times};
 use super::groups::Groups;
 use super::strata::Strata;
-use super::{CrossValidator, Folds, MOST_REPEATS, check_repeats, check_size, refuse_times};
+use super::{CrossValidator, Folds};
 use crate::data::{Partition, Structure};
 use crate::error::{Result, SplitError};
 use crate::random::{DEFAULT_SEED, Random};

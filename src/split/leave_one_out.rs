@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
+use super::checks::{check_splittable, refuse_times};
 use super::groups::bound;
-use super::{CrossValidator, Folds, check_splittable, refuse_times};
+use super::{CrossValidator, Folds};
 use crate::data::{Partition, Structure};
 use crate::error::{Result, SplitError};
 

@@ -16,7 +16,9 @@
 //! ```
 
 mod bootstrap;
+mod checks;
 mod cut;
+mod defaults;
 mod folds;
 mod group_holdout;
 mod groups;
@@ -47,16 +49,10 @@ pub use repeated_holdout::RepeatedHoldout;
 pub use summary::{FoldSummary, FoldsSummary};
 pub use time_windows::TimeWindows;
 
+pub(crate) use defaults::{default_folds, default_splitter};
+
 use crate::data::Structure;
-use crate::error::{Error, Result, SplitError};
-
-const DEFAULT_FOLDS: usize = 5;
-
-/// Folds, groups and their sizes are numbered in 32 bits.
-const MOST_ROWS: usize = u32::MAX as usize;
-
-/// No scheme is repeated more often than this.
-const MOST_REPEATS: usize = 1_000_000;
+use crate::error::Result;
 
 /// One cut of the rows in two.
 ///
@@ -115,53 +111,4 @@ pub trait CrossValidator {
     fn time_gap(&self) -> u64 {
         0
     }
-}
-
-/// The folds of a selector that is given no cross-validator.
-pub(crate) fn default_folds(rows: &Structure) -> Result<Folds> {
-    let folds = match rows.binding_times() {
-        Some(_) => TimeWindows::expanding(DEFAULT_FOLDS).folds(rows),
-        None => KFold::new(DEFAULT_FOLDS).folds(rows),
-    };
-    folds.map_err(|error| match error {
-        Error::Split(SplitError::TooManyFolds { folds, available, units }) => {
-            SplitError::TooFewForDefault { folds, needed: folds, available, units }.into()
-        }
-        Error::Split(SplitError::TooManyWindows { folds, times }) => {
-            SplitError::TooFewForDefault { folds, needed: folds + 1, available: times, units: "distinct times" }.into()
-        }
-        other => other,
-    })
-}
-
-/// The test split of a selector that is given no splitter.
-pub(crate) fn default_splitter() -> Holdout {
-    Holdout::fraction(0.2)
-}
-
-fn check_repeats(repeats: usize, most: usize) -> Result<(), SplitError> {
-    if (1..=most).contains(&repeats) { Ok(()) } else { Err(SplitError::InvalidRepeats { repeats, most }) }
-}
-
-fn check_fraction(fraction: f64) -> Result<(), SplitError> {
-    if fraction > 0.0 && fraction < 1.0 { Ok(()) } else { Err(SplitError::InvalidFraction { fraction }) }
-}
-
-fn check_size(rows: usize) -> Result<(), SplitError> {
-    if rows <= MOST_ROWS { Ok(()) } else { Err(SplitError::TooManyRows { rows, limit: MOST_ROWS }) }
-}
-
-fn check_splittable(available: usize, units: &'static str) -> Result<(), SplitError> {
-    check_size(available)?;
-    if available >= 2 { Ok(()) } else { Err(SplitError::TooFewToSplit { available, units }) }
-}
-
-/// Refuses timed rows, for a `scheme` that mixes past and future.
-fn refuse_times(rows: &Structure, scheme: &'static str, instead: &'static str) -> Result<(), SplitError> {
-    rows.binding_times().map_or(Ok(()), |_| Err(SplitError::WouldIgnore { scheme, what: "times", instead }))
-}
-
-/// "1 fold", "2 folds".
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
-use super::{CrossValidator, Folds, refuse_times};
+use super::checks::refuse_times;
+use super::{CrossValidator, Folds};
 use crate::data::{Partition, Structure, encode_labels};
 use crate::error::{DataError, Result, SplitError};
 

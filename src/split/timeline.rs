@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::Fold;
+use super::checks::check_splittable;
 use super::groups::bound;
-use super::{Fold, check_splittable};
 use crate::data::{RowSet, Structure, positions_where};
 use crate::error::{Result, SplitError};
 use crate::random::Random;

@@ -2,6 +2,8 @@
 
 #![allow(dead_code, reason = "each test binary uses a part")]
 
+pub mod alone;
+
 use std::path::{Path, PathBuf};
 
 use heldout::ndarray::{Array1, Array2};

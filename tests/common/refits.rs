@@ -73,22 +73,3 @@ pub fn scores<T: Task, L>(selector: ModelSelector<'static, T>, data: &Dataset<T,
     rows.sort_by_key(|row| row.position());
     rows.iter().flat_map(|row| [row.validation_score(), row.training_score().unwrap()]).collect()
 }
-
-/// A family's members, each fitted alone on gathered rows.
-pub struct OneByOne<F>(pub F);
-
-impl<T: Task, F: Family<T>> Family<T> for OneByOne<F> {
-    type Fitted = F::Fitted;
-
-    fn size(&self) -> usize {
-        self.0.size()
-    }
-
-    fn describe_member(&self, member: usize) -> Description {
-        self.0.describe_member(member)
-    }
-
-    fn fit_members(&self, rows: &Rows<T>, members: &[usize]) -> heldout::Result<Vec<heldout::Result<F::Fitted>>> {
-        members.iter().map(|&member| Ok(self.0.fit_members(rows, &[member])?.remove(0))).collect()
-    }
-}

@@ -6,23 +6,9 @@ use heldout::split::{Bootstrap, TimeWindows};
 use proptest::prelude::*;
 
 use crate::assert_close;
+use crate::common::alone::Alone;
 use crate::common::{on_threads, seeded};
 use crate::hard_data::{Fault, HardData, hard_data};
-
-/// One member of a family as a model of its own, which the selector can only fit fold by fold.
-struct Alone<F>(F, usize);
-
-impl<F: Family<Regression>> Model<Regression> for Alone<F> {
-    type Fitted = F::Fitted;
-
-    fn describe(&self) -> Description {
-        self.0.describe_member(self.1)
-    }
-
-    fn fit(&self, rows: &Rows<Regression>) -> heldout::Result<F::Fitted> {
-        self.0.fit_members(rows, &[self.1])?.remove(0)
-    }
-}
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Scheme {

@@ -6,8 +6,9 @@ use heldout::model::FittedLogistic;
 use heldout::prelude::*;
 use proptest::prelude::*;
 
+use crate::common::alone::one_by_one;
 use crate::common::{on_threads, seeded};
-use crate::refits::{Awkward, OneByOne, SCHEMES, scores};
+use crate::refits::{Awkward, SCHEMES, scores};
 
 proptest! {
     #![proptest_config(seeded(64))]
@@ -22,7 +23,7 @@ proptest! {
         let family = if automatic { Logistic::path() } else { listed };
         let family = if scaled { family } else { family.unscaled() };
         let shared = scores(selector.clone().candidates(family.clone()), &data, scheme);
-        let plain = scores(selector.candidates(OneByOne(family)), &data, scheme);
+        let plain = scores(selector.candidates(one_by_one(family)), &data, scheme);
         assert_relative_eq!(shared[..], plain[..], epsilon = 1e-8, max_relative = 1e-6);
     }
 }

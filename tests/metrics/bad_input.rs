@@ -95,7 +95,7 @@ fn only_the_confusion_matrix_limits_the_classes() -> Result<()> {
     let outcomes = Truth::labels(0..50_000).predicted(0..50_000)?;
     assert!(message(ConfusionMatrix::new(&outcomes)).contains("the limit is 10000"));
     assert_eq!((FScore::macro_average().score(&outcomes)?, CohensKappa::Quadratic.score(&outcomes)?), (1.0, 1.0));
-    assert!(message(Recall::of(-1).score(&outcomes)).ends_with("\"19\", and 49980 more"));
+    assert!(message(Recall::of(-1).score(&outcomes)).ends_with("\"19\" and 49980 more"));
     Ok(())
 }
 

@@ -5,8 +5,9 @@ use heldout::model::{FittedTree, TreeFamily};
 use heldout::prelude::*;
 use proptest::prelude::*;
 
+use crate::common::alone::one_by_one;
 use crate::common::{on_threads, seeded};
-use crate::refits::{Awkward, OneByOne, SCHEMES, scores};
+use crate::refits::{Awkward, SCHEMES, scores};
 
 fn family(kind: usize, min_leaf_size: usize) -> TreeFamily {
     let family = match kind {
@@ -26,7 +27,7 @@ proptest! {
     ) {
         let (data, selector) = (Awkward::new(seed, rows, weighted).regression(), ModelSelector::new(MeanSquaredError));
         let shared = scores(selector.clone().candidates(family(kind, leaf)), &data, scheme);
-        prop_assert_eq!(shared, scores(selector.candidates(OneByOne(family(kind, leaf))), &data, scheme));
+        prop_assert_eq!(shared, scores(selector.candidates(one_by_one::<Regression, _>(family(kind, leaf))), &data, scheme));
     }
 
     #[test]
@@ -37,7 +38,7 @@ proptest! {
         let (data, selector) = (Awkward::new(seed, rows, weighted).classification(classes, true), ModelSelector::new(BrierScore));
         let family = if entropy { family(kind, leaf).entropy() } else { family(kind, leaf) };
         let shared = scores(selector.clone().candidates(family.clone()), &data, scheme);
-        prop_assert_eq!(shared, scores(selector.candidates(OneByOne(family)), &data, scheme));
+        prop_assert_eq!(shared, scores(selector.candidates(one_by_one::<Classification, _>(family)), &data, scheme));
     }
 }
 

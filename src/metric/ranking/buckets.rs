@@ -2,6 +2,8 @@
 
 use ndarray::ArrayView1;
 
+use crate::numeric::{accumulate, from_ordered_bits, ordered_bits};
+
 /// The rows that a bucket is meant to hold.
 const BUCKET_ROWS: usize = 1 << 14;
 
@@ -12,17 +14,11 @@ const SAMPLES_PER_BUCKET: usize = 32;
 
 /// An integer that falls as the score rises, so that ascending keys run from the best score down.
 pub(super) fn key_of(score: f64) -> u64 {
-    // Adding zero turns -0 into 0, so that the two tie.
-    flip((score + 0.0).to_bits())
+    !ordered_bits(score)
 }
 
 pub(super) fn score_of(key: u64) -> f64 {
-    f64::from_bits(flip(key))
-}
-
-/// Inverts all but the sign of a number that is not negative.
-fn flip(bits: u64) -> u64 {
-    bits ^ ((!bits as i64 >> 63) as u64 >> 1)
+    from_ordered_bits(!key)
 }
 
 /// Cells of equal width over a range of keys. A key outside it falls in the nearest cell.
@@ -78,11 +74,6 @@ impl Buckets {
     pub fn bucket(&self, key: u64) -> usize {
         usize::from(self.bucket_of_cell[self.grid.cell(key)])
     }
-}
-
-/// Replaces each count by the sum of those before it.
-pub(super) fn accumulate<N: Copy + Default + std::ops::Add<Output = N>>(counts: &mut [N]) {
-    counts.iter_mut().fold(N::default(), |sum, count| sum + std::mem::replace(count, sum));
 }
 
 /// `items` in order of their cells, and where each cell ends.

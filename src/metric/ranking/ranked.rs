@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use ndarray::{ArrayView1, Axis};
 
-use super::buckets::{Buckets, accumulate, key_of, score_of, sorted};
+use super::buckets::{Buckets, key_of, score_of, sorted};
 use super::pairs::doubled_wins;
 use crate::data::Classification;
 use crate::error::{MetricError, Result};
 use crate::metric::{Outcomes, sum};
+use crate::numeric::accumulate;
 
 /// The rows that one task deals into buckets.
 const RUN: usize = 1 << 16;

@@ -19,13 +19,11 @@ pub struct FittedKnn {
 
 impl FittedKnn {
     pub(super) fn new(index: &Arc<Index>, k: usize) -> Result<Self> {
-        match k {
-            0 => Err(ModelError::InvalidHyperparameter { name: "k", value: 0.0, rule: "at least 1" }.into()),
-            _ if k > index.rows => {
-                Err(ModelError::TooFewRows { model: format!("Knn(k={k})"), needed: k, found: index.rows }.into())
-            }
-            _ => Ok(Self { index: index.clone(), k }),
+        ModelError::check_at_least_one("k", k)?;
+        if k > index.rows {
+            return Err(ModelError::TooFewRows { model: format!("Knn(k={k})"), needed: k, found: index.rows }.into());
         }
+        Ok(Self { index: index.clone(), k })
     }
 
     /// The number of neighbours.

@@ -12,6 +12,7 @@ use super::index::TILE;
 use super::spread::Spread;
 use crate::data::RowSet;
 use crate::error::Result;
+use crate::numeric::first_largest;
 
 /// The column to split on is judged from this many rows.
 const SAMPLE: usize = 24;
@@ -98,6 +99,5 @@ fn widest_column(x: Matrix<'_>, scales: &[f64], rows: &[(f64, u32)]) -> usize {
     for row in sample {
         widths.iter_mut().zip(row.iter().zip(&*means)).for_each(|(width, (x, mean))| *width += (x - mean).abs());
     }
-    let width = |column: usize| widths[column] * scales[column];
-    (1..x.width).fold(0, |widest, column| if width(column) > width(widest) { column } else { widest })
+    first_largest(widths.iter().zip(scales).map(|(width, scale)| width * scale))
 }

@@ -10,6 +10,7 @@ use crate::data::{Classification, Inputs, first_non_finite};
 use crate::error::{ModelError, Result};
 use crate::metric::{Predictions, with_absent_classes};
 use crate::model::Predictor;
+use crate::numeric::first_largest;
 
 /// A fitted [`Logistic`](super::Logistic).
 ///
@@ -61,11 +62,9 @@ impl FittedLogistic {
             let row = inputs.id(cell / self.margins());
             return Err(ModelError::InvalidPrediction { row, value: margins[cell] }.into());
         }
-        let likeliest =
-            |row: &[f64]| (1..row.len()).fold(0, |best, next| if row[next] > row[best] { next } else { best });
         let values = match self.classes[..] {
             [first, second] => margins.iter().map(|&margin| if margin > 0.0 { second } else { first }).collect(),
-            _ => margins.chunks_exact(present).map(|row| self.classes[likeliest(row)]).collect(),
+            _ => margins.chunks_exact(present).map(|row| self.classes[first_largest(row.iter().copied())]).collect(),
         };
         let scores = inputs.wants_scores().then(|| {
             let own = Array2::from_shape_vec((inputs.len(), present), probabilities(margins, present, LEAST_EXPONENT));

@@ -54,7 +54,7 @@ use crate::error::{ModelError, Result};
 #[doc(alias("LogisticRegression", "LogisticRegressionCV", "softmax"))]
 pub struct Logistic {
     penalty: Penalty,
-    standardises: bool,
+    scaled: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -67,12 +67,12 @@ enum Penalty {
 impl Logistic {
     /// With an L2 `penalty`. 0 gives plain maximum likelihood.
     pub fn new(penalty: f64) -> Self {
-        Self { penalty: Penalty::Fixed(penalty), standardises: true }
+        Self { penalty: Penalty::Fixed(penalty), scaled: true }
     }
 
     /// Penalises the coefficients in the columns' own units.
     pub fn unscaled(self) -> Self {
-        Self { standardises: false, ..self }
+        Self { scaled: false, ..self }
     }
 
     /// One candidate for each penalty.
@@ -85,17 +85,14 @@ impl Logistic {
     /// A candidate is a ratio. The largest penalty is the total variance of the columns, as each fit
     /// measures it on its own training rows, so no validation row shapes the grid.
     pub fn path() -> LogisticFamily {
-        let member =
-            |step: i32| Self { penalty: Penalty::Ratio(10_f64.powf(f64::from(-step) / 3.0)), standardises: true };
+        let member = |step: i32| Self { penalty: Penalty::Ratio(10_f64.powf(f64::from(-step) / 3.0)), scaled: true };
         LogisticFamily((0..=21).map(member).collect())
     }
 
     fn check(&self) -> Result<(), ModelError> {
         match self.penalty {
-            Penalty::Fixed(value) if !(0.0..f64::INFINITY).contains(&value) => {
-                Err(ModelError::InvalidHyperparameter { name: "penalty", value, rule: "finite and not negative" })
-            }
-            _ => Ok(()),
+            Penalty::Fixed(penalty) => ModelError::check_not_negative("penalty", penalty),
+            Penalty::Ratio(_) => Ok(()),
         }
     }
 }
@@ -109,7 +106,7 @@ impl Model<Classification> for Logistic {
             Penalty::Ratio(ratio) => ("penalty_ratio", ratio),
         };
         let description = Description::built_in("Logistic").with(name, value).with_complexity(-value.log10());
-        if self.standardises { description } else { description.with("scaled", false) }
+        if self.scaled { description } else { description.with("scaled", false) }
     }
 
     fn fit(&self, rows: &Rows<Classification>) -> Result<FittedLogistic> {

@@ -21,12 +21,12 @@ pub(super) fn fit_together(
     positions: &RowSet,
 ) -> Result<Vec<Result<FittedLogistic>>> {
     let (x, training) = (rows.x()?, Training::new(rows, positions)?);
-    let standardises = models.iter().all(|model| model.standardises);
+    let scaled = models.iter().all(|model| model.scaled);
     let mut weights = vec![0.0; rows.len()];
     training.rows.iter().zip(&training.shares).for_each(|(&row, share)| weights[row] += share);
     let scaling = Scaling::of(x, Some(&weights))?;
     // The scale on which each column's coefficient is penalised.
-    let units: Vec<f64> = match standardises {
+    let units: Vec<f64> = match scaled {
         true => scaling.inverse_deviations(),
         false => scaling.deviations.iter().map(|&deviation| f64::from(deviation > 0.0)).collect(),
     };

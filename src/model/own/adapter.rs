@@ -95,10 +95,7 @@ impl<M: 'static, X> Predictor<Classification> for FittedAdapter<Classification, 
             return Ok(Predictions::new(codes));
         };
         let own = probabilities(&self.model, &x, &own_codes)?;
-        if own.ncols() != self.classes.len() {
-            let (found, expected) = (own.ncols(), self.classes.len());
-            return Err(ModelError::WrongCount { what: "probabilities per row", found, expected }.into());
-        }
+        ModelError::check_count("probabilities per row", own.ncols(), self.classes.len())?;
         let all = with_absent_classes(own, &self.classes, inputs.schema().classes().len());
         Ok(Predictions::from_probabilities(all).with_classes(codes))
     }

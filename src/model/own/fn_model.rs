@@ -30,7 +30,7 @@ pub struct FnModel<T, F, P> {
 }
 
 /// A fitted [`FnModel`].
-pub struct FittedFn<S, P> {
+pub struct FittedFnModel<S, P> {
     state: S,
     predict: Arc<P>,
 }
@@ -62,18 +62,18 @@ where
     F: Fn(&Rows<T>) -> Result<S>,
     P: Fn(&S, &Inputs<'_>) -> Result<Predictions<T>>,
 {
-    type Fitted = FittedFn<S, P>;
+    type Fitted = FittedFnModel<S, P>;
 
     fn describe(&self) -> Description {
         self.description.clone()
     }
 
     fn fit(&self, rows: &Rows<T>) -> Result<Self::Fitted> {
-        Ok(FittedFn { state: (self.fit)(rows)?, predict: self.predict.clone() })
+        Ok(FittedFnModel { state: (self.fit)(rows)?, predict: self.predict.clone() })
     }
 }
 
-impl<T: Task, S, P: Fn(&S, &Inputs<'_>) -> Result<Predictions<T>>> Predictor<T> for FittedFn<S, P> {
+impl<T: Task, S, P: Fn(&S, &Inputs<'_>) -> Result<Predictions<T>>> Predictor<T> for FittedFnModel<S, P> {
     fn predict(&self, inputs: &Inputs<'_>) -> Result<Predictions<T>> {
         (self.predict)(&self.state, inputs)
     }

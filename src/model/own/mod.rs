@@ -12,7 +12,7 @@ mod thread_bound;
 
 #[cfg(any(feature = "linfa", feature = "smartcore"))]
 pub use adapter::{Adapter, FittedAdapter};
-pub use fn_model::{FittedFn, FnModel};
+pub use fn_model::{FittedFnModel, FnModel};
 pub use id_model::{FittedIdModel, IdModel};
 
 pub(crate) use thread_bound::ThreadBound;

@@ -29,13 +29,11 @@ impl Clip {
 
     fn check(self) -> Result<(), ModelError> {
         let Self { low, high, are_quantiles } = self;
-        let invalid = |name, value, rule| Err(ModelError::InvalidHyperparameter { name, value, rule });
-        match [low, high].into_iter().find(|share| are_quantiles && !(0.0..=1.0).contains(share)) {
-            Some(share) => invalid("a quantile to clip at", share, "between 0 and 1"),
-            None if low <= high => Ok(()),
-            None if high.is_nan() => invalid("the upper bound", high, "a number"),
-            None => invalid("the lower bound", low, "at most the upper bound"),
+        if are_quantiles {
+            [low, high].into_iter().try_for_each(|share| ModelError::check_share("a quantile to clip at", share))?;
         }
+        ModelError::check("the upper bound", high, !high.is_nan(), "a number")?;
+        ModelError::check("the lower bound", low, low <= high, "at most the upper bound")
     }
 }
 

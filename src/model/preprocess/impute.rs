@@ -6,6 +6,7 @@ use super::{Step, Transform};
 use crate::data::{Column, ColumnKind, Inputs, Rows, Task};
 use crate::error::{ModelError, Result};
 use crate::model::Description;
+use crate::numeric::first_largest;
 
 /// Fills missing values. A categorical column gets its commonest level in training, the first if tied.
 ///
@@ -49,7 +50,7 @@ impl Impute {
         let fill = |(values, column): (ArrayView1<'_, f64>, &Column)| match (column.kind(), self.fill) {
             (ColumnKind::Categorical(levels), _) => {
                 let totals = level_weights(values, levels.len(), weights);
-                Ok((0..levels.len()).rev().max_by(|&a, &b| totals[a].total_cmp(&totals[b])).unwrap_or(0) as f64)
+                Ok(first_largest(totals.into_iter().take(levels.len())) as f64)
             }
             (_, Fill::Median) => Ok(Sample::of(values, weights).map_or(0.0, |sample| sample.quantiles([0.5])[0])),
             (_, Fill::Mean) => Sample::of(values, weights).map_or(Ok(0.0), |sample| Ok(sample.moments()?.0)),
@@ -93,12 +94,10 @@ impl<T: Task> Step<T> for Impute {
     }
 
     fn fit(&self, rows: &Rows<T>) -> Result<FittedImpute> {
-        match self.fill {
-            Fill::Constant(value) if !value.is_finite() => {
-                Err(ModelError::InvalidHyperparameter { name: "the value to impute", value, rule: "finite" }.into())
-            }
-            _ => self.learn(rows.raw_x(), rows.schema().columns(), rows.weights()),
+        if let Fill::Constant(value) = self.fill {
+            ModelError::check("the value to impute", value, value.is_finite(), "finite")?;
         }
+        self.learn(rows.raw_x(), rows.schema().columns(), rows.weights())
     }
 
     fn accepts(&self, _: &Column) -> bool {

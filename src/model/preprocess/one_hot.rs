@@ -112,13 +112,8 @@ impl<T: Task> Step<T> for OneHot {
     }
 
     fn fit(&self, rows: &Rows<T>) -> Result<FittedOneHot> {
-        let invalid = |name, value, rule| Err(ModelError::InvalidHyperparameter { name, value, rule }.into());
-        if !(0.0..=1.0).contains(&self.min_share) {
-            return invalid("min_share", self.min_share, "between 0 and 1");
-        }
-        if self.max_levels == 0 {
-            return invalid("max_levels", 0.0, "at least 1");
-        }
+        ModelError::check_share("min_share", self.min_share)?;
+        ModelError::check_at_least_one("max_levels", self.max_levels)?;
         Ok(self.learn(rows.raw_x(), rows.schema().columns(), rows.weights()))
     }
 

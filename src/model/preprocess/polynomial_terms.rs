@@ -57,9 +57,7 @@ impl<T: Task> Step<T> for PolynomialTerms {
     }
 
     fn fit(&self, rows: &Rows<T>) -> Result<FittedPolynomialTerms> {
-        if self.degree == 0 {
-            return Err(ModelError::InvalidHyperparameter { name: "degree", value: 0.0, rule: "at least 1" }.into());
-        }
+        ModelError::check_at_least_one("degree", self.degree)?;
         let x = rows.raw_x();
         let with_constant = |term| {
             let constant = constant_value(&term, x, rows.weights());

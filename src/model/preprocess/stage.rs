@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::Array2;
 
 use super::step::pick_columns;
 use super::{Step, Transform};
-use crate::data::{Column, Float, Inputs, Rows, Schema, Task, distinct_names, first_non_finite};
+use crate::data::{Column, Float, Inputs, Rows, Schema, Task, distinct_names};
 use crate::error::{PreprocessError, Result};
 use crate::model::Description;
 
@@ -135,7 +135,11 @@ impl FittedStage {
                 })
             }
         };
-        self.check_values(x.view(), inputs)?;
+        if let Some((row, column, value)) = self.schema.first_forbidden(x.view()) {
+            return Err(
+                PreprocessError::NotFinite { step: self.name.clone(), row: inputs.id(row), column, value }.into()
+            );
+        }
         Ok(x)
     }
 
@@ -145,17 +149,5 @@ impl FittedStage {
             (found, expected) if found == expected => Ok(f64::widen(made)),
             (found, expected) => Err(PreprocessError::WrongShape { step: self.name.clone(), found, expected }.into()),
         }
-    }
-
-    fn check_values(&self, x: ArrayView2<'_, f64>, inputs: &Inputs<'_>) -> Result<(), PreprocessError> {
-        let cells = x.to_slice().expect("features are row-major");
-        let forbidden = |value: &f64| value.is_infinite() || value.is_nan() && !self.schema.allows_missing;
-        let Some(cell) = first_non_finite(cells).and_then(|_| cells.iter().position(forbidden)) else { return Ok(()) };
-        Err(PreprocessError::NotFinite {
-            step: self.name.clone(),
-            row: inputs.id(cell / x.ncols()),
-            column: self.schema.columns[cell % x.ncols()].name.clone(),
-            value: cells[cell],
-        })
     }
 }

@@ -4,10 +4,7 @@ use ndarray::{Array2, ArrayView2};
 
 use crate::data::{Column, Inputs, Rows, Task};
 use crate::error::{ModelError, Result};
-use crate::model::Description;
-
-/// The most numbers that a built-in step puts out at once: 8 GB of them.
-const MOST_CELLS: usize = 1_000_000_000;
+use crate::model::{Description, MOST_CELLS};
 
 /// One step of a [`Pipeline`](super::Pipeline), with its settings. It sees only the columns that it is given.
 ///

@@ -82,10 +82,7 @@ impl<T: Task> Step<T> for TopFeatures {
     }
 
     fn fit(&self, rows: &Rows<T>) -> Result<FittedTopFeatures> {
-        if self.k == 0 {
-            let name = "the number of features to keep";
-            return Err(ModelError::InvalidHyperparameter { name, value: 0.0, rule: "at least 1" }.into());
-        }
+        ModelError::check_at_least_one("the number of features to keep", self.k)?;
         let scores = relevance(rows.raw_x(), T::targets(rows.y()), rows.weights())?;
         let mut kept: Vec<usize> = (0..scores.len()).collect();
         kept.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));

@@ -61,10 +61,7 @@ fn factors_by_code(named: &[(String, f64)], classes: &[String]) -> Result<Vec<f6
     distinct_names(named.iter().map(|(class, _)| class))?;
     let mut factors = vec![1.0; classes.len()];
     for &(ref class, value) in named {
-        if !(value.is_finite() && value >= 0.0) {
-            let rule = "finite and not negative";
-            return Err(ModelError::InvalidHyperparameter { name: "a class weight", value, rule }.into());
-        }
+        ModelError::check_not_negative("a class weight", value)?;
         factors[class_code(class, classes)? as usize] = value;
     }
     Ok(factors)

@@ -1,11 +1,8 @@
 use crate::data::{Classification, Rows};
 use crate::error::{ModelError, Result};
-use crate::model::Description;
 use crate::model::forward::forward_with_other_rows;
+use crate::model::{Description, MOST_CELLS};
 use crate::random::{Random, derive_seed};
-
-/// The most feature values that copies may bring a training set to: 8 GB of them.
-const MOST_CELLS: usize = 1_000_000_000;
 
 /// Keeps these draws apart from the model's own use of the fold's seed.
 const STREAM: u64 = u64::from_le_bytes(*b"resample");
@@ -49,10 +46,7 @@ impl<M> Resampled<M> {
 }
 
 fn resample(rows: &Rows<Classification>, upward: bool, ratio: f64) -> Result<Rows<Classification>> {
-    if !(ratio > 0.0 && ratio <= 1.0) {
-        let rule = "above 0 and at most 1";
-        return Err(ModelError::InvalidHyperparameter { name: "the class ratio", value: ratio, rule }.into());
-    }
+    ModelError::check("the class ratio", ratio, ratio > 0.0 && ratio <= 1.0, "above 0 and at most 1")?;
     rows.check_total_weight()?;
     let mut classes = vec![Vec::new(); rows.schema().classes().len()];
     let counted = (0..rows.len()).filter(|&row| rows.weights().is_none_or(|weights| weights[row] > 0.0));

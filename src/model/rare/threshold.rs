@@ -60,10 +60,7 @@ pub(super) struct Odds {
 
 impl Rule {
     pub(super) fn new(model: &Description, positive: u32, threshold: f64) -> Result<Self> {
-        if !(0.0..=1.0).contains(&threshold) {
-            let rule = "between 0 and 1";
-            return Err(ModelError::InvalidHyperparameter { name: "the threshold", value: threshold, rule }.into());
-        }
+        ModelError::check_share("the threshold", threshold)?;
         Ok(Self { model: model.to_string(), positive, threshold })
     }
 

@@ -106,14 +106,11 @@ impl Tree {
     }
 
     fn check(&self, is_regression: bool) -> Result<()> {
-        let invalid = |name, value, rule| Err(ModelError::InvalidHyperparameter { name, value, rule }.into());
+        ModelError::check_at_least_one("min_leaf_size", self.min_leaf_size)?;
         match self.pruning {
-            _ if self.min_leaf_size == 0 => invalid("min_leaf_size", 0.0, "at least 1"),
             _ if self.entropy && is_regression => Err(ModelError::NeedsClasses { setting: "entropy" }.into()),
-            Pruning::Penalty(penalty) if !(0.0..f64::INFINITY).contains(&penalty) => {
-                invalid("penalty", penalty, "finite and not negative")
-            }
-            _ => Ok(()),
+            Pruning::Penalty(penalty) => Ok(ModelError::check_not_negative("penalty", penalty)?),
+            Pruning::Ratio(_) => Ok(()),
         }
     }
 

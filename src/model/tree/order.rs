@@ -5,6 +5,8 @@
 use ndarray::{ArrayView1, ArrayView2};
 use rayon::prelude::*;
 
+use crate::numeric::{accumulate, ordered_bits};
+
 /// The most rows that an entry can number.
 pub(super) const MOST_ROWS: usize = 1 << 30;
 
@@ -107,12 +109,6 @@ fn sort_column(values: ArrayView1<'_, f64>, order: &mut [u32]) {
     }
 }
 
-/// An integer that compares as `value` does. Adding zero makes the two zeros one.
-fn ordered_bits(value: f64) -> u64 {
-    let bits = (value + 0.0).to_bits();
-    bits ^ ((bits as i64 >> 63) as u64 | 1 << 63)
-}
-
 /// A radix sort, least significant digit first.
 fn sort_by_high_half(items: &mut Vec<u64>) {
     const DIGIT_BITS: usize = 11;
@@ -130,7 +126,7 @@ fn sort_by_high_half(items: &mut Vec<u64>) {
         if next[digit(items[0], place)] as usize == items.len() {
             continue;
         }
-        next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        accumulate(next);
         for &item in items.iter() {
             let slot = &mut next[digit(item, place)];
             sorted[*slot as usize] = item;

@@ -3,8 +3,9 @@
 use super::MOST_ROWS;
 use super::html::Block;
 use crate::data::{ColumnKind, Table, Targets, count_codes};
-use crate::report::number::{counted, score, separated};
+use crate::report::number::{counted, score};
 use crate::report::table::{Align, TextTable};
+use crate::text::separated;
 
 /// A column's gaps, and the range and mean of its other values.
 #[derive(Clone, Copy)]

@@ -1,6 +1,6 @@
 //! Scales and their ticks, for values of any size.
 
-use crate::report::number::separated;
+use crate::text::separated;
 
 /// The most steps between the ticks of an axis.
 const MOST_STEPS: f64 = 8.0;

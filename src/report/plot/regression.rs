@@ -11,8 +11,9 @@ use crate::error::{PlotError, Result};
 use crate::metric::Outcomes;
 use crate::model::predict_checked;
 use crate::random::{DEFAULT_SEED, Random};
-use crate::report::number::{counted, separated};
+use crate::report::number::counted;
 use crate::select::Selection;
+use crate::text::separated;
 
 /// Beyond this many rows a seeded sample is drawn, and with it this many of the highest and lowest.
 const MOST_DOTS: usize = 1200;

@@ -2,8 +2,6 @@
 
 use ndarray::{Array, Array1, Array2, ArrayBase, ArrayView, Data, Dimension, Ix1, Ix2};
 
-use crate::error::DataError;
-
 /// `f64` or `f32`.
 pub trait Float: Copy + Into<f64> + 'static {
     /// The array as `f64` in row-major order, moved if it is that already.
@@ -108,32 +106,4 @@ impl<F: Float> IntoValues for &[F] {
     fn into_values(self) -> Vec<f64> {
         ndarray::aview1(self).into_values()
     }
-}
-
-/// The position of the first value that is NaN or infinite.
-pub(crate) fn first_non_finite(values: &[f64]) -> Option<usize> {
-    use rayon::prelude::*;
-    const CHUNK: usize = 1 << 16;
-    // Without an early exit, the scan of a chunk vectorises.
-    let tainted = |chunk: &[f64]| {
-        crate::simd::vectorised(
-            #[inline(always)]
-            || chunk.iter().map(|value| value.to_bits() << 1).max() >= Some(f64::INFINITY.to_bits() << 1),
-        )
-    };
-    let any = if values.len() > 2 * CHUNK { values.par_chunks(CHUNK).any(tainted) } else { tainted(values) };
-    if any { values.iter().position(|value| !value.is_finite()) } else { None }
-}
-
-pub(crate) fn check_targets(targets: &[f64]) -> Result<(), DataError> {
-    first_non_finite(targets).map_or(Ok(()), |row| Err(DataError::InvalidTarget { row, value: targets[row] }))
-}
-
-pub(crate) fn check_weights(weights: &[f64], rows: usize) -> Result<(), DataError> {
-    DataError::check_rows("weights", weights.len(), rows)?;
-    if let Some(row) = weights.iter().position(|weight| !(weight.is_finite() && *weight >= 0.0)) {
-        return Err(DataError::InvalidWeight { row, value: weights[row] });
-    }
-    let total: f64 = weights.iter().sum();
-    if total > 0.0 && total.is_finite() { Ok(()) } else { Err(DataError::InvalidTotalWeight { total }) }
 }

@@ -1,0 +1,56 @@
+use std::fmt;
+
+/// The value of a hyperparameter.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Value {
+    /// A whole number.
+    Integer(i64),
+    /// A real number.
+    Real(f64),
+    /// On or off.
+    Flag(bool),
+    /// One of several named choices.
+    Text(String),
+}
+
+impl Value {
+    /// The value as a number, if it is one.
+    pub fn as_f64(&self) -> Option<f64> {
+        match *self {
+            Self::Integer(value) => Some(value as f64),
+            Self::Real(value) => Some(value),
+            Self::Flag(_) | Self::Text(_) => None,
+        }
+    }
+}
+
+macro_rules! value_from {
+    ($($source:ty),* => $convert:expr) => {$(
+        impl From<$source> for Value {
+            fn from(value: $source) -> Self {
+                $convert(value)
+            }
+        }
+    )*};
+}
+
+value_from!(i32, i64, u8, u16, u32 => |value| Value::Integer(i64::from(value)));
+value_from!(u64, usize => |value| Value::Integer(i64::try_from(value).unwrap_or(i64::MAX)));
+value_from!(f32, f64 => |value| Value::Real(f64::from(value)));
+value_from!(bool => Value::Flag);
+value_from!(&str, String => |value| Value::Text(String::from(value)));
+
+/// Reals show four significant digits.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Integer(value) => value.fmt(f),
+            Self::Real(value) => match format!("{value:.3e}").parse().unwrap_or(*value) {
+                rounded if rounded == 0.0 || (1e-4..1e7).contains(&f64::abs(rounded)) => rounded.fmt(f),
+                rounded => write!(f, "{rounded:e}"),
+            },
+            Self::Flag(value) => value.fmt(f),
+            Self::Text(value) => value.fmt(f),
+        }
+    }
+}
