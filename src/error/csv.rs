@@ -29,7 +29,7 @@ pub enum CsvError {
         "the header on line {header} has {expected} cells, but line {line}, which starts with {start:?}, has {found}"
     )]
     Ragged { line: usize, found: usize, header: usize, expected: usize, start: String },
-    /// A quoted cell runs to the end of the file.
+    /// A quoted cell runs over other rows, to the end of the file or to a stray quote.
     #[error("a quote in the row on line {line} is never closed")]
     UnclosedQuote { line: usize },
     /// No column has this name.
@@ -79,9 +79,9 @@ pub enum CellProblem {
     /// The column has too many distinct values to be categories or classes.
     #[error("is one more than the limit of {limit} categories or classes in a column")]
     TooManyLevels { limit: usize },
-    /// The model does not know this level.
-    #[error("is not a category that the model knows; those are {known}")]
-    UnknownLevel { known: String },
+    /// A row to predict has nearly, but not exactly, one of the model's levels.
+    #[error("looks like the model's category {known:?}; spell it that way")]
+    MisspelledLevel { known: String },
     /// A row has no target.
     #[error("is a gap in the target; fill it, or leave such rows out with `skip_unlabelled`")]
     MissingTarget,

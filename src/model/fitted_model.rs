@@ -32,6 +32,8 @@ pub struct FittedModel<'m, T: Task, L = f64, K = Shared> {
 impl<T: Task, L, K> FittedModel<'_, T, L, K> {
     /// Predicts each row of `x`, which has the columns of the training data in the same order.
     ///
+    /// In a categorical column, the code after the last level stands for any level that training did not see.
+    ///
     /// # Errors
     /// If the number of columns differs, a value is not allowed by the schema, or the model fails.
     pub fn predict<'x>(&self, x: impl AsArray<'x, f64, Ix2>) -> Result<Array1<L>> {
@@ -40,8 +42,9 @@ impl<T: Task, L, K> FittedModel<'_, T, L, K> {
 
     fn predictions(&self, x: ArrayView2<'_, f64>, scores: bool) -> Result<Predictions<T>> {
         let x = x.as_standard_layout();
-        self.schema.check(x.view())?;
-        predict_checked(&*self.predictor, &Inputs::of_matrix(x.view(), &self.schema).wanting_scores(scores))
+        let schema = self.schema.admitting_unseen(x.view());
+        schema.check(x.view())?;
+        predict_checked(&*self.predictor, &Inputs::of_matrix(x.view(), &schema).wanting_scores(scores))
     }
 
     /// The model's name and hyperparameters.

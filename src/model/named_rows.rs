@@ -9,6 +9,8 @@ use crate::error::Result;
 impl<T: Task, L, K> FittedModel<'_, T, L, K> {
     /// Predicts each row of a file. Its columns are matched by name, and encoded as the training data was.
     ///
+    /// A category that training did not see is treated as [`OneHot`](crate::model::OneHot) describes.
+    ///
     /// For probabilities, pass the matrix from [`Schema::encode_csv`](crate::data::Schema::encode_csv) to
     /// [`predict_probabilities`](FittedModel::predict_probabilities).
     ///

@@ -113,7 +113,12 @@ fn short_and_long_rows_are_refused() {
 
 #[test]
 fn an_open_quote_never_swallows_rows() {
-    for text in ["y,town\n1,Ayr\n2,\"Bath\n3,Ayr\n", "town,y\nAyr,1\n\"Bath,2\nAyr,3\n"] {
+    for text in [
+        "y,town\n1,Ayr\n2,\"Bath\n3,Ayr\n",
+        "town,y\nAyr,1\n\"Bath,2\nAyr,3\n",
+        "y,town\n1,Ayr\n2,\"Bath\n3,Ayr\n4,\"Hull\n5,Ayr\n",
+        "y,pipe,town\n1,none,Ayr\n2,5\" bore,\"Bath\n3,none,Ayr\n",
+    ] {
         assert_eq!(refusal(csv(text).regression("y")), CsvError::UnclosedQuote { line: 3 });
     }
 }

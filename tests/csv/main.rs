@@ -7,6 +7,7 @@ mod columns;
 mod dialects;
 mod new_rows;
 mod properties;
+mod quick_paths;
 mod real_files;
 mod times;
 

@@ -19,9 +19,9 @@ fn new_rows_are_matched_by_name_and_encoded_as_in_training() {
 
 #[test]
 fn new_rows_that_do_not_suit_the_schema_are_refused() {
-    let unknown = CellProblem::UnknownLevel { known: "\"Ayr\", \"Bath\", \"NA\"".into() };
+    let misspelled = CellProblem::MisspelledLevel { known: "Bath".into() };
     for (size, town, column, value, problem) in [
-        ("1", "Hull", "town", "Hull", unknown),
+        ("1", "BATH", "town", "BATH", misspelled),
         ("big", "Ayr", "size", "big", CellProblem::NotANumber),
         ("", "Ayr", "size", "", CellProblem::UnexpectedGap),
     ] {
@@ -33,6 +33,22 @@ fn new_rows_that_do_not_suit_the_schema_are_refused() {
     assert!(
         matches!(refusal(schema().encode_record([("size", 1)])), CsvError::UnknownColumn { name, .. } if name == "town")
     );
+}
+
+#[test]
+fn a_level_that_training_never_saw_is_predicted_as_one_hot_encodes_it() -> heldout::Result<()> {
+    let rows = "Ayr,10\nBath,20\n".repeat(20) + &"Cork,60\n".repeat(10);
+    let (data, _) = read(csv(&format!("town,y\n{rows}")));
+    // Hull shares the column of rare Cork. If no level is rare, it is 0 in every column, as the dropped Ayr is.
+    for (one_hot, hull) in [(OneHot::new().max_levels(2), 60.0), (OneHot::new(), 10.0)] {
+        let candidate = Pipeline::new().step(one_hot.drop_first()).then(Linear::new());
+        let selection = ModelSelector::new(MeanSquaredError).candidate(candidate).select(&data)?;
+        let predicted = selection.model().predict_csv(&csv("town\nHull\nBath\nYork\n"))?;
+        approx::assert_relative_eq!(predicted.as_slice().unwrap(), &[hull, 20.0, hull][..], max_relative = 1e-9);
+        assert_eq!(selection.model().predict_record([("town", "Hull")])?, predicted[0]);
+        assert!(selection.model().predict(&array![[4.0]]).is_err());
+    }
+    Ok(())
 }
 
 #[test]
@@ -58,5 +74,8 @@ fn a_model_chosen_on_text_and_gaps_predicts_files_and_records() -> heldout::Resu
         ("bill_length_mm", "50"),
     ];
     assert_eq!(selection.model().predict_record(record)?, "Gentoo");
+    let elsewhere = record.map(|(name, value)| (name, if name == "island" { "Anvers" } else { value }));
+    assert_eq!(selection.model().predict_record(elsewhere)?, "Gentoo");
+    assert!(selection.model().predict_probabilities(&data.schema().encode_record(elsewhere)?)?[[0, 2]] > 0.5);
     Ok(())
 }

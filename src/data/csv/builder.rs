@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::cells::GAP_MARKERS;
 use super::roles::Wish;
-use super::text::{MOST_BYTES, TOO_LONG, decode, unreadable};
+use super::text::{MOST_BYTES, TOO_LONG, Text, unreadable};
 use super::{CsvSummary, DecimalMark, TimeUnit, read};
 use crate::data::{Classification, Dataset, Regression};
 use crate::error::Result;
@@ -31,7 +31,7 @@ use crate::error::Result;
 #[must_use = "nothing is read from the text until `regression` or `classification` is called"]
 #[doc(alias("read_csv"))]
 pub struct Csv {
-    pub(super) text: String,
+    pub(super) text: Text,
     pub(super) separator: Option<char>,
     pub(super) header_line: Option<usize>,
     pub(super) decimal_mark: Option<DecimalMark>,
@@ -54,10 +54,11 @@ impl Csv {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let origin = format!("{:?}", path.as_ref());
         let file = File::open(path).map_err(|error| unreadable(&origin, &error))?;
-        if file.metadata().is_ok_and(|metadata| metadata.len() > MOST_BYTES as u64) {
+        let length = file.metadata().map_or(0, |metadata| metadata.len());
+        if length > MOST_BYTES as u64 {
             return Err(TOO_LONG.into());
         }
-        Ok(Self::of_text(decode(file, &origin)?))
+        Ok(Self::of_text(Text::decode(file, length as usize, &origin)?))
     }
 
     /// Loads everything from `reader`, such as standard input or `text.as_bytes()`.
@@ -65,10 +66,10 @@ impl Csv {
     /// # Errors
     /// As [`open`](Self::open).
     pub fn from_reader(reader: impl Read) -> Result<Self> {
-        Ok(Self::of_text(decode(reader, "the input")?))
+        Ok(Self::of_text(Text::decode(reader, 0, "the input")?))
     }
 
-    fn of_text(text: String) -> Self {
+    fn of_text(text: Text) -> Self {
         Self {
             text,
             separator: None,
@@ -196,6 +197,6 @@ impl Csv {
 
 impl fmt::Debug for Csv {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Csv").field("bytes", &self.text.len()).finish_non_exhaustive()
+        f.debug_struct("Csv").field("bytes", &self.text.length).finish_non_exhaustive()
     }
 }

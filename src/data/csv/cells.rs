@@ -1,5 +1,9 @@
 //! A column as text.
 
+use foldhash::HashMap;
+
+use super::decimal::short_key;
+use super::records::{Records, Span};
 use super::text::tidy;
 use crate::error::CellProblem;
 
@@ -12,24 +16,50 @@ pub(super) struct Fault {
     pub problem: CellProblem,
 }
 
-/// One column's cells, end to end.
+/// One column's cells. Rows near each other that hold the same text share an entry, so categories take little room
+/// and are examined once for many rows.
 #[derive(Clone, Default)]
 pub(super) struct Texts {
+    /// The entries without their padding, end to end, in the order of their first rows.
     text: String,
     ends: Vec<u32>,
+    of_row: Vec<u32>,
 }
 
 impl Texts {
-    #[inline]
-    pub fn push(&mut self, cell: &str) {
-        self.text.push_str(cell);
-        self.ends.push(self.text.len() as u32);
+    pub fn of(records: &Records<'_>, spans: impl ExactSizeIterator<Item = Span>) -> Self {
+        /// Past this many entries, the search for repeats goes on only while it finds one in two rows.
+        const PATIENCE: usize = 64;
+        let (mut text, mut ends) = (String::new(), Vec::new());
+        // Short cells are looked up as integers, which hash and compare several times faster.
+        let (mut short, mut long) = (HashMap::<u128, u32>::default(), HashMap::<&str, u32>::default());
+        let entry = |(row, span)| {
+            let new = ends.len() as u32;
+            let entry = match records.window(span).and_then(|(window, length)| short_key(window, length)) {
+                _ if ends.len() > PATIENCE + row / 2 => new,
+                Some(key) => short.get(&key).copied().unwrap_or_else(|| *short.entry(key).or_insert(new)),
+                None => *long.entry(records.cell(span)).or_insert(new),
+            };
+            if entry == new {
+                text.push_str(tidy(records.cell(span)));
+                ends.push(text.len() as u32);
+            }
+            entry
+        };
+        let of_row = spans.enumerate().map(entry).collect();
+        Self { text, ends, of_row }
     }
 
     pub fn append(&mut self, later: &Self) {
-        let start = self.text.len() as u32;
+        let (start, entries) = (self.text.len() as u32, self.ends.len() as u32);
         self.text.push_str(&later.text);
         self.ends.extend(later.ends.iter().map(|end| start + end));
+        self.of_row.extend(later.of_row.iter().map(|entry| entries + entry));
+    }
+
+    #[inline]
+    fn entry(&self, entry: usize) -> &str {
+        &self.text[entry.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..self.ends[entry] as usize]
     }
 }
 
@@ -42,14 +72,31 @@ pub(super) struct Cells<'a> {
 
 impl<'a> Cells<'a> {
     pub fn len(self) -> usize {
-        self.texts.ends.len()
+        self.texts.of_row.len()
+    }
+
+    /// Each row's position among the [`entries`](Self::entries).
+    pub fn entry_of_row(self) -> &'a [u32] {
+        &self.texts.of_row
+    }
+
+    /// Every text in the column at least once, in the order of the rows, and whether it is a gap.
+    pub fn entries(self) -> impl Iterator<Item = (&'a str, bool)> {
+        (0..self.texts.ends.len())
+            .map(move |entry| self.texts.entry(entry))
+            .map(move |cell| (cell, is_gap(cell, self.gap_markers)))
+    }
+
+    /// Blames the first row that holds `entry`.
+    pub fn blame(self, entry: usize, problem: CellProblem) -> Fault {
+        let row = self.texts.of_row.iter().position(|&own| own as usize == entry).expect("every entry has a row");
+        Fault { row, problem }
     }
 
     /// The cell as written, even if it marks a gap.
     #[inline]
     pub fn text(self, row: usize) -> &'a str {
-        let Texts { text, ends } = self.texts;
-        tidy(&text[row.checked_sub(1).map_or(0, |above| ends[above] as usize)..ends[row] as usize])
+        self.texts.entry(self.texts.of_row[row] as usize)
     }
 
     /// The cell, unless it is a gap.
@@ -70,7 +117,7 @@ impl<'a> Cells<'a> {
 
     /// Refuses the first gap with `problem`.
     pub fn refuse_gaps(self, problem: CellProblem) -> Result<(), Fault> {
-        (0..self.len()).find(|&row| self.get(row).is_none()).map_or(Ok(()), |row| Err(Fault { row, problem }))
+        self.entries().position(|(_, is_gap)| is_gap).map_or(Ok(()), |entry| Err(self.blame(entry, problem)))
     }
 }
 

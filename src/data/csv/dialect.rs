@@ -1,9 +1,8 @@
 //! Finding the separator and the header.
 
-use csv::{Reader, ReaderBuilder, StringRecord};
-
 use super::names::fold_name;
 use super::numbers::is_number;
+use super::records::{Record, Records};
 use super::text::tidy;
 use crate::error::CsvError;
 
@@ -18,54 +17,6 @@ pub(super) struct Dialect {
     pub separator: u8,
     /// The offset of the header in the text.
     pub start: usize,
-}
-
-/// The rows of a text that are not blank.
-pub(super) struct Records<'a> {
-    reader: Reader<&'a [u8]>,
-    text: &'a [u8],
-    start: usize,
-}
-
-impl<'a> Records<'a> {
-    pub fn new(text: &'a str, Dialect { separator, start }: Dialect) -> Self {
-        let (text, mut builder) = (text.as_bytes(), ReaderBuilder::new());
-        builder.delimiter(separator).has_headers(false).flexible(true);
-        // The parser drops a byte-order mark where it starts, so it starts on the line end before a row.
-        let start = start.saturating_sub(usize::from(matches!(text[..start], [.., b'\n' | b'\r'])));
-        Self { reader: builder.from_reader(&text[start..]), text, start }
-    }
-
-    fn position(&self) -> usize {
-        self.start + self.reader.position().byte() as usize
-    }
-
-    /// Reads the next row into `record`, and returns the offset of its first character.
-    pub fn read(&mut self, record: &mut StringRecord) -> Option<usize> {
-        loop {
-            let offset = self.position();
-            if !self.reader.read_record(record).expect("text split at ASCII characters is text") {
-                return None;
-            }
-            if record.iter().any(|cell| !tidy(cell).is_empty()) {
-                return Some(
-                    offset + self.text[offset..].iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count(),
-                );
-            }
-        }
-    }
-
-    /// Whether the row just read, from `offset`, has a quote that the parser let swallow the rest of the text.
-    pub fn is_in_open_quote(&self, offset: usize, record: &StringRecord) -> bool {
-        self.position() == self.text.len()
-            && record.iter().next_back().is_some_and(|cell| cell.contains(['\n', '\r']))
-            && self.text[offset..].iter().filter(|&&byte| byte == b'"').count() % 2 == 1
-    }
-}
-
-/// The number of cells up to the last that is not empty.
-pub(super) fn filled_width(record: &StringRecord) -> usize {
-    record.len() - record.iter().rev().take_while(|cell| tidy(cell).is_empty()).count()
 }
 
 /// How well a dialect suits a text. Fields compare in order.
@@ -113,17 +64,17 @@ struct Shape {
 }
 
 fn fit(text: &str, separator: u8, start: Option<usize>, known: &str) -> Option<(Fit, Dialect)> {
-    let (mut records, mut record) =
-        (Records::new(text, Dialect { separator, start: start.unwrap_or(0) }), StringRecord::new());
+    let mut records = Records::new(text, Dialect { separator, start: start.unwrap_or(0) });
     let mut name_seen = false;
     let shape = || {
-        let offset = records.read(&mut record)?;
-        let cells = || record.iter().map(tidy).filter(|cell| !cell.is_empty());
+        let mut spans = Vec::new();
+        let Record { offset, width, .. } = records.read(&mut spans)?;
+        let cells = || spans.iter().map(|&span| tidy(records.cell(span))).filter(|cell| !cell.is_empty());
         let has_number = cells().any(is_number);
         // Once the name has been seen, a row with numbers cannot be the header.
         let has_known_name = !(name_seen && has_number) && cells().any(|cell| fold_name(cell) == known);
         name_seen |= has_known_name;
-        Some(Shape { offset, width: record.len(), filled: cells().count(), has_known_name, has_number })
+        Some(Shape { offset, width, filled: cells().count(), has_known_name, has_number })
     };
     let rows: Vec<Shape> = std::iter::from_fn(shape).take(SAMPLED_ROWS).collect();
     let header = if start.is_some() { 0 } else { header_among(&rows)? };

@@ -1,10 +1,12 @@
 //! Deciding what a column holds, and whether it is a feature.
 
 use foldhash::HashSet;
+use ndarray::{Array2, ArrayView1};
 
 use super::LeftOut;
 use super::cells::{Cells, Fault};
 use super::dates::is_date;
+use super::grid::Values;
 use super::levels::{Levels, MOST_LEVELS};
 use super::numbers::{DecimalMark, Numbers, is_number, require_numbers};
 use super::roles::Wish;
@@ -16,27 +18,29 @@ use crate::error::CellProblem;
 const FEW: usize = 20;
 
 /// What becomes of a column.
-pub(super) enum Verdict {
-    Feature(ColumnKind, Vec<f64>),
+pub(super) enum Verdict<'a> {
+    Feature(ColumnKind, Values<'a>),
     LeftOut(LeftOut),
     /// A feature only if there is no other.
-    RowCounter(Vec<f64>),
+    RowCounter(Values<'a>),
 }
 
-impl From<Levels> for Verdict {
-    fn from(Levels { names, codes }: Levels) -> Self {
+impl<'a> From<Levels<'a>> for Verdict<'a> {
+    fn from(levels: Levels<'a>) -> Self {
+        let (names, codes) = levels.into_parts();
         Self::Feature(ColumnKind::Categorical(names), codes)
     }
 }
 
 /// Judges a column that the user did not declare categorical.
-pub(super) fn judge(
-    sheet: &Sheet<'_>,
+pub(super) fn judge<'a>(
+    sheet: &'a Sheet<'_>,
+    grid: &Array2<f64>,
     column: usize,
     numbers: Numbers,
     mark: DecimalMark,
     wish: Wish,
-) -> Result<Verdict, Fault> {
+) -> Result<Verdict<'a>, Fault> {
     let is_optional = wish == Wish::IfUseful;
     let values = match numbers {
         Err(first_text) if wish != Wish::Numeric => {
@@ -44,14 +48,14 @@ pub(super) fn judge(
         }
         numbers => require_numbers(numbers)?,
     };
-    let present = || values.iter().filter(|value| !value.is_nan());
+    let is_whole = |value: &f64| value.is_nan() || value.fract() == 0.0;
     Ok(if !is_optional {
         Verdict::Feature(ColumnKind::Numeric, values)
-    } else if present().next().is_none() {
+    } else if values.gaps() == sheet.rows() {
         Verdict::LeftOut(LeftOut::Empty)
-    } else if is_id_name(&sheet.names.all()[column]) && present().all(|value| value.fract() == 0.0) {
+    } else if is_id_name(&sheet.names.all()[column]) && values.view(grid).iter().all(is_whole) {
         Verdict::LeftOut(LeftOut::Identifier)
-    } else if counts_rows(&values) {
+    } else if counts_rows(values.view(grid).view()) {
         Verdict::RowCounter(values)
     } else {
         Verdict::Feature(ColumnKind::Numeric, values)
@@ -65,11 +69,13 @@ fn is_id_name(name: &str) -> bool {
     last.eq_ignore_ascii_case("id") && stem.chars().next_back().is_none_or(starts_word)
 }
 
-fn counts_rows(values: &[f64]) -> bool {
-    values.len() > FEW && [0.0, 1.0].contains(&values[0]) && values.windows(2).all(|pair| pair[1] == pair[0] + 1.0)
+fn counts_rows(values: ArrayView1<'_, f64>) -> bool {
+    values.len() > FEW
+        && [0.0, 1.0].contains(&values[0])
+        && values.windows(2).into_iter().all(|pair| pair[1] == pair[0] + 1.0)
 }
 
-fn judge_text(cells: Cells<'_>, first_text: usize, mark: DecimalMark, is_optional: bool) -> Result<Verdict, Fault> {
+fn judge_text(cells: Cells<'_>, first_text: usize, mark: DecimalMark, is_optional: bool) -> Result<Verdict<'_>, Fault> {
     let levels = Levels::of(cells);
     let has_no_number = levels.as_ref().is_ok_and(|levels| !levels.names.iter().any(|name| is_number(name)));
     let mix = if has_no_number { None } else { Some(Mix::of(cells, mark)) };
@@ -92,7 +98,7 @@ fn judge_text(cells: Cells<'_>, first_text: usize, mark: DecimalMark, is_optiona
         Err(_) if is_optional => return Ok(Verdict::LeftOut(LeftOut::FreeText)),
         levels => levels?,
     };
-    if is_optional && levels.names.len() > FEW.max(levels.codes.iter().filter(|code| !code.is_nan()).count() / 2) {
+    if is_optional && levels.names.len() > FEW && cells.present().nth(2 * levels.names.len() - 1).is_none() {
         return Ok(Verdict::LeftOut(LeftOut::FreeText));
     }
     if mix.is_some_and(|mix| mix.numbers > mix.texts) {

@@ -2,7 +2,9 @@
 
 use super::DecimalMark;
 use super::cells::{Texts, is_gap};
-use super::numbers::plain_number;
+use super::decimal::read_decimal;
+use super::grid::Values;
+use super::records::{Records, Span};
 use super::text::tidy;
 
 #[derive(Clone)]
@@ -15,17 +17,20 @@ pub(super) enum Held {
     Text(Texts),
 }
 
-/// Numbers as a program writes them, with NaN for gaps.
-#[derive(Clone, Default)]
+/// Numbers with no thousands separators, and NaN for gaps.
+#[derive(Clone)]
 pub(super) struct Plain {
-    pub values: Vec<f64>,
-    pub points: Points,
+    pub mark: DecimalMark,
+    pub marks: Marks,
+    /// Its column of the grid. If it has none, the numbers are in `values`.
+    slot: Option<usize>,
+    values: Vec<f64>,
+    gaps: usize,
 }
 
-/// What the points in a column can be. A later variant overrules an earlier one.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Points {
-    #[default]
+/// What the marks in a column can be. A later variant overrules an earlier one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Marks {
     Absent,
     /// All are like the one in `1.234`.
     DecimalOrThousands,
@@ -40,28 +45,47 @@ pub(super) struct Gaps<'a> {
     pub has_number: bool,
 }
 
+/// One column of a block of rows.
+#[derive(Clone, Copy)]
+pub(super) struct Strip<'a> {
+    pub records: &'a Records<'a>,
+    /// Row after row, `width` to a row.
+    pub spans: &'a [Span],
+    pub width: usize,
+    pub column: usize,
+}
+
+impl Strip<'_> {
+    fn spans(self) -> impl ExactSizeIterator<Item = Span> {
+        self.spans.chunks_exact(self.width).map(move |row| row[self.column])
+    }
+}
+
 impl Held {
     pub fn text() -> Self {
         Self::Text(Texts::default())
     }
 
-    /// Whether the column must be loaded again, as text.
-    pub fn needs_text(&self) -> bool {
-        matches!(self, Self::Spoiled | Self::Plain(Plain { points: Points::DecimalOrThousands, .. }))
+    pub fn plain(mark: DecimalMark, slot: Option<usize>) -> Self {
+        Self::Plain(Plain { mark, marks: Marks::Absent, slot, values: Vec::new(), gaps: 0 })
     }
 
-    #[inline]
-    pub fn push(&mut self, cell: &str, gaps: Gaps<'_>) {
+    /// The cells of `strip`, kept as this empty column says. `grid` has a row of `slots` for each.
+    pub fn filled(&self, strip: Strip<'_>, gaps: Gaps<'_>, grid: &mut [f64], slots: usize) -> Self {
         match self {
-            Self::Plain(plain) => {
-                let quick = if gaps.has_number { None } else { plain_number(cell) };
-                match quick.or_else(|| padded_or_gap(cell, gaps)) {
-                    Some(value) => plain.push(value, cell),
-                    None => *self = Self::Spoiled,
-                }
+            Self::Plain(empty) => {
+                let (mut plain, mut values) = (empty.clone(), Vec::new());
+                let read = match empty.slot {
+                    Some(slot) => plain.read(strip, gaps, grid.get_mut(slot..).unwrap_or_default(), slots),
+                    None => {
+                        values.resize(strip.spans().len(), 0.0);
+                        plain.read(strip, gaps, &mut values, 1)
+                    }
+                };
+                read.map_or(Self::Spoiled, |()| Self::Plain(Plain { values, ..plain }))
             }
-            Self::Text(texts) => texts.push(cell),
-            Self::Nothing | Self::Spoiled => {}
+            Self::Text(_) => Self::Text(Texts::of(strip.records, strip.spans())),
+            Self::Nothing | Self::Spoiled => self.clone(),
         }
     }
 
@@ -70,7 +94,8 @@ impl Held {
         match (&mut *self, later) {
             (Self::Plain(plain), Self::Plain(later)) => {
                 plain.values.extend_from_slice(&later.values);
-                plain.points = plain.points.max(later.points);
+                plain.marks = plain.marks.max(later.marks);
+                plain.gaps += later.gaps;
             }
             (Self::Text(texts), Self::Text(later)) => texts.append(later),
             (_, Self::Spoiled) => *self = Self::Spoiled,
@@ -79,18 +104,47 @@ impl Held {
     }
 }
 
-fn padded_or_gap(cell: &str, gaps: Gaps<'_>) -> Option<f64> {
-    let cell = tidy(cell);
-    if is_gap(cell, gaps.markers) { Some(f64::NAN) } else { plain_number(cell) }
-}
-
 impl Plain {
-    #[inline]
-    fn push(&mut self, value: f64, cell: &str) {
-        self.values.push(value);
-        if self.points != Points::Decimal && cell.bytes().any(|byte| byte == b'.') && !value.is_nan() {
-            let could_be_thousands = DecimalMark::Comma.parse(tidy(cell)).is_some();
-            self.points = if could_be_thousands { Points::DecimalOrThousands } else { Points::Decimal };
+    /// Hands over the numbers.
+    pub fn take(&mut self) -> Values<'static> {
+        match self.slot {
+            Some(slot) => Values::Placed { slot, gaps: self.gaps },
+            None => Values::Listed(std::mem::take(&mut self.values)),
         }
+    }
+
+    /// Writes a number to every `stride`th of `places`, or stops at a cell that is no plain number or gap.
+    fn read(&mut self, strip: Strip<'_>, gaps: Gaps<'_>, places: &mut [f64], stride: usize) -> Option<()> {
+        let (mark, mut marks) = (self.mark.character() as u8, Marks::Absent);
+        for (row, span) in strip.spans().enumerate() {
+            let window = strip.records.window(span).filter(|_| !gaps.has_number);
+            places[row * stride] = match window.and_then(|(window, length)| read_decimal(window, length, mark)) {
+                // Only a cell that may show something new about the marks needs a closer look.
+                Some((value, decimals)) if marks == Marks::Decimal || decimals.is_none() => value,
+                Some((value, Some(3))) if marks == Marks::DecimalOrThousands && (1.0..1e3).contains(&value.abs()) => {
+                    value
+                }
+                _ => {
+                    let value = self.read_cell(tidy(strip.records.cell(span)), gaps)?;
+                    marks = self.marks;
+                    value
+                }
+            };
+        }
+        Some(())
+    }
+
+    #[inline(never)]
+    fn read_cell(&mut self, cell: &str, gaps: Gaps<'_>) -> Option<f64> {
+        let value = self.mark.parse_plain(cell);
+        if (value.is_none() || gaps.has_number) && is_gap(cell, gaps.markers) {
+            self.gaps += 1;
+            return Some(f64::NAN);
+        }
+        if self.marks != Marks::Decimal && cell.contains(self.mark.character()) {
+            let could_be_thousands = self.mark.other().parse(cell).is_some();
+            self.marks = if could_be_thousands { Marks::DecimalOrThousands } else { Marks::Decimal };
+        }
+        value
     }
 }

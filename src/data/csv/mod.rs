@@ -3,8 +3,10 @@
 mod builder;
 mod cells;
 mod dates;
+mod decimal;
 mod dialect;
 mod feature;
+mod grid;
 mod held;
 mod levels;
 mod mark;
@@ -12,6 +14,7 @@ mod names;
 mod new_rows;
 mod numbers;
 mod read;
+mod records;
 mod roles;
 mod scan;
 mod sheet;

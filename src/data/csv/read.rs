@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::cells::Fault;
 use super::feature::{Verdict, judge};
+use super::grid::{Values, complete};
 use super::levels::{Levels, composed};
 use super::mark::read_numbers;
 use super::numbers::{Numbers, refuse_gaps, require_numbers};
@@ -14,28 +15,31 @@ use super::roles::{Roles, Wish};
 use super::sheet::Sheet;
 use super::time::read_times;
 use super::{ColumnSummary, ColumnUse, Csv, CsvSummary, DecimalMark, LeftOut};
-use crate::data::{AllowMissing, Classification, Column, ColumnKind, Dataset, Regression, Task};
+use crate::data::{AllowMissing, Classification, Column, ColumnKind, Dataset, Labels, Regression, Task};
 use crate::error::{CellProblem, CsvError, Result};
 
 pub(super) fn regression(csv: &Csv, target: &str) -> Result<(Dataset<Regression>, CsvSummary)> {
     let values = |_: &Sheet<'_>, _: &Roles, numbers: Option<Numbers>| {
-        let values = require_numbers(numbers.expect("a numeric target is read as numbers"))?;
-        refuse_gaps(&values, CellProblem::MissingTarget).map(|()| values)
+        without_gaps(numbers.expect("a numeric target is read as numbers"), CellProblem::MissingTarget)
     };
     read(csv, target, true, values, |x, y| Dataset::regression(AllowMissing(x), y))
 }
 
 pub(super) fn classification(csv: &Csv, target: &str) -> Result<(Dataset<Classification, String>, CsvSummary)> {
     let classes = |sheet: &Sheet<'_>, roles: &Roles, _| {
-        let levels = Levels::of(sheet.cells(roles.target))?;
-        refuse_gaps(&levels.codes, CellProblem::MissingTarget)?;
+        let cells = sheet.cells(roles.target);
+        let levels = Levels::of(cells)?;
+        cells.refuse_gaps(CellProblem::MissingTarget)?;
         if !roles.target_is_declared {
             levels.check_spellings()?;
         }
-        Ok(levels)
+        Ok((levels.codes().map(|code| code as u16).collect::<Vec<_>>(), levels.names))
     };
-    read(csv, target, false, classes, |x, Levels { names, codes }| {
-        Dataset::classification(AllowMissing(x), codes.into_iter().map(|code| names[code as usize].clone()))
+    read(csv, target, false, classes, |x, (codes, names)| {
+        // Borrowed labels sort and print as owned ones do, and need no copy for each row.
+        let labels = codes.into_iter().map(|code| names[usize::from(code)].as_str());
+        let table = Dataset::classification(AllowMissing(x), labels)?.table;
+        Ok(Dataset { table, labels: Labels::of(names) })
     })
 }
 
@@ -49,16 +53,17 @@ fn read<T: Task, L, Y>(
 ) -> Result<(Dataset<T, L>, CsvSummary)> {
     let mut sheet = Sheet::find(csv, target, csv.skip_unlabelled)?;
     let roles = Roles::assign(&sheet, target)?;
-    let (mut numeric, mut texts) = roles.numbers_and_texts();
-    if target_is_numeric { &mut numeric } else { &mut texts }.push(roles.target);
-    let (mark, mut numbers) = read_numbers(&mut sheet, &numeric, &texts)?;
+    let mut request = roles.request();
+    if target_is_numeric { &mut request.numbers } else { &mut request.texts }.push(roles.target);
+    let (mark, mut numbers) = read_numbers(&mut sheet, request)?;
+    let grid = sheet.take_grid();
     let target_numbers = numbers.pop_if(|_| target_is_numeric);
     let y = read_target(&sheet, &roles, target_numbers).map_err(sheet.locate(roles.target))?;
     let weights = roles.weights.and_then(|column| Some(read_weights(numbers.pop()?).map_err(sheet.locate(column))));
     let weights = weights.transpose()?;
-    let features = Features::read(&sheet, &roles, numbers, mark)?;
+    let features = Features::read(&sheet, &grid, &roles, numbers, mark)?;
 
-    let mut data = build(side_by_side(&features.values, sheet.rows()), y)?;
+    let mut data = build(complete(grid, &features.values), y)?;
     let schema = Arc::make_mut(&mut data.table.schema);
     schema.columns = features.columns;
     schema.preprocesses_by_default = true;
@@ -88,9 +93,16 @@ fn read<T: Task, L, Y>(
     Ok((data, summary))
 }
 
+/// The numbers of the target or the weights.
+fn without_gaps(numbers: Numbers, problem: CellProblem) -> Result<Vec<f64>, Fault> {
+    let Values::Listed(values) = require_numbers(numbers)? else {
+        unreachable!("only features are read into the grid")
+    };
+    refuse_gaps(&values, problem).map(|()| values)
+}
+
 fn read_weights(numbers: Numbers) -> Result<Vec<f64>, Fault> {
-    let weights = require_numbers(numbers)?;
-    refuse_gaps(&weights, CellProblem::Missing { what: "weight" })?;
+    let weights = without_gaps(numbers, CellProblem::Missing { what: "weight" })?;
     match weights.iter().position(|&weight| weight < 0.0) {
         Some(row) => Err(Fault { row, problem: CellProblem::NegativeWeight }),
         None => Ok(weights),
@@ -98,24 +110,31 @@ fn read_weights(numbers: Numbers) -> Result<Vec<f64>, Fault> {
 }
 
 /// The features, and what became of every column of the file.
-struct Features {
+struct Features<'a> {
     columns: Vec<Column>,
-    values: Vec<Vec<f64>>,
+    /// Each column's slot in the grid, and its values.
+    values: Vec<(usize, Values<'a>)>,
     summaries: Vec<ColumnSummary>,
 }
 
-impl Features {
+impl<'a> Features<'a> {
     /// `numbers` has an entry for each candidate feature that is not declared categorical.
-    fn read(sheet: &Sheet<'_>, roles: &Roles, numbers: Vec<Numbers>, mark: DecimalMark) -> Result<Self, CsvError> {
+    fn read(
+        sheet: &'a Sheet<'_>,
+        grid: &Array2<f64>,
+        roles: &Roles,
+        numbers: Vec<Numbers>,
+        mark: DecimalMark,
+    ) -> Result<Self, CsvError> {
         let (names, mut numbers) = (sheet.names.all(), numbers.into_iter());
         let with_numbers =
             |&(column, wish)| (column, wish, if wish == Wish::Categorical { None } else { numbers.next() });
         let jobs: Vec<_> = roles.features.iter().map(with_numbers).collect();
         let verdict = |(column, wish, numbers): (usize, Wish, Option<Numbers>)| match numbers {
-            Some(numbers) => judge(sheet, column, numbers, mark, wish),
+            Some(numbers) => judge(sheet, grid, column, numbers, mark, wish),
             None => Levels::of(sheet.cells(column)).map(Verdict::from),
         };
-        let verdicts: Vec<Result<Verdict, Fault>> = jobs.into_par_iter().map(verdict).collect();
+        let verdicts: Vec<Result<Verdict<'_>, Fault>> = jobs.into_par_iter().map(verdict).collect();
         let has_feature = verdicts.iter().any(|verdict| matches!(verdict, Ok(Verdict::Feature(..))));
 
         let unread = |(name, role): (&String, &Option<ColumnUse>)| {
@@ -129,7 +148,7 @@ impl Features {
         };
         let summaries = names.iter().zip(&roles.uses).map(unread).collect();
         let mut features = Self { columns: Vec::new(), values: Vec::new(), summaries };
-        for (&(column, _), verdict) in roles.features.iter().zip(verdicts) {
+        for (slot, (&(column, _), verdict)) in roles.features.iter().zip(verdicts).enumerate() {
             let summary = &mut features.summaries[column];
             let (kind, values) = match verdict.map_err(sheet.locate(column))? {
                 Verdict::Feature(kind, values) => (kind, values),
@@ -142,25 +161,10 @@ impl Features {
             };
             sheet.names.position(&summary.name)?;
             summary.used_as = roles.uses[column].unwrap_or(ColumnUse::Feature);
-            (summary.feature, summary.gaps) =
-                (Some(kind.clone()), values.par_iter().with_min_len(1 << 16).filter(|value| value.is_nan()).count());
+            (summary.feature, summary.gaps) = (Some(kind.clone()), values.gaps());
             features.columns.push(Column { name: summary.name.clone(), kind });
-            features.values.push(values);
+            features.values.push((slot, values));
         }
         if features.columns.is_empty() { Err(CsvError::NoFeatures) } else { Ok(features) }
     }
-}
-
-/// `columns`, of which there is at least one, as a row-major matrix.
-pub(super) fn side_by_side(columns: &[Vec<f64>], rows: usize) -> Array2<f64> {
-    /// Rows are copied in blocks that stay in the cache.
-    const BLOCK: usize = 64;
-    let width = columns.len();
-    let mut cells = vec![0.0; rows * width];
-    cells.par_chunks_mut(BLOCK * width).enumerate().for_each(|(block, cells)| {
-        for (position, column) in columns.iter().enumerate() {
-            cells.chunks_exact_mut(width).zip(&column[block * BLOCK..]).for_each(|(row, &value)| row[position] = value);
-        }
-    });
-    Array2::from_shape_vec((rows, width), cells).expect("there is a cell for each row and column")
 }

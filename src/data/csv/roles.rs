@@ -1,6 +1,6 @@
 //! What the user asked of each column.
 
-use super::sheet::Sheet;
+use super::sheet::{Request, Sheet};
 use super::{ColumnUse, LeftOut, TimeUnit};
 use crate::error::CsvError;
 
@@ -83,8 +83,8 @@ impl Roles {
         Ok(Self { target, target_is_declared, weights, groups, time, features, uses })
     }
 
-    /// The columns to try as numbers, which are the features in order and then the weights, and those needed as text.
-    pub fn numbers_and_texts(&self) -> (Vec<usize>, Vec<usize>) {
+    /// The columns to load besides the target. The numbers are the features in order, and then the weights.
+    pub fn request(&self) -> Request {
         let features = |as_text: bool| {
             self.features
                 .iter()
@@ -92,6 +92,10 @@ impl Roles {
                 .map(|&(column, _)| column)
         };
         let structural = self.time.iter().map(|&(column, _)| column).chain(self.groups).chain(self.weights);
-        (features(false).chain(self.weights).collect(), features(true).chain(structural).collect())
+        Request {
+            features: self.features.iter().map(|&(column, _)| column).collect(),
+            numbers: features(false).chain(self.weights).collect(),
+            texts: features(true).chain(structural).collect(),
+        }
     }
 }

@@ -1,8 +1,10 @@
 //! From bytes to text, and from a place in the text to its line.
 
 use std::io::{self, Read};
+use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use memmap2::MmapMut;
 
 use crate::error::CsvError;
 
@@ -10,20 +12,70 @@ use crate::error::CsvError;
 pub(super) const MOST_BYTES: usize = 2_000_000_000;
 pub(super) const TOO_LONG: CsvError = CsvError::TooLarge { what: "bytes", limit: MOST_BYTES };
 
-/// All of `reader` as text. `origin` names it in an error.
-pub(super) fn decode(reader: impl Read, origin: &str) -> Result<String, CsvError> {
-    let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
-    let mut bytes = Vec::new();
-    decoder.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|error| unreadable(origin, &error))?;
-    if bytes.len() > MOST_BYTES {
-        return Err(TOO_LONG);
+/// Room beyond the expected length, in which to find the end of the input.
+const SPARE_BYTES: usize = 1 << 16;
+
+/// A file's text. Clones share it.
+///
+/// It is kept in huge pages where the system has them, since getting small ones takes longer than reading the file.
+#[derive(Clone)]
+pub(super) struct Text {
+    memory: Arc<MmapMut>,
+    pub length: usize,
+}
+
+impl Text {
+    /// All of `reader`, which has about `expected` bytes. `origin` names it in an error.
+    pub fn decode(reader: impl Read, expected: usize, origin: &str) -> Result<Self, CsvError> {
+        let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
+        let text =
+            Self::read(decoder.take(MOST_BYTES as u64 + 1), expected).map_err(|error| unreadable(origin, &error))?;
+        if text.length > MOST_BYTES {
+            return Err(TOO_LONG);
+        }
+        text.as_str()?;
+        Ok(text)
     }
-    String::from_utf8(bytes)
-        .map_err(|error| CsvError::Encoding { line: line_at(error.as_bytes(), error.utf8_error().valid_up_to()) })
+
+    fn read(mut reader: impl Read, expected: usize) -> io::Result<Self> {
+        let (mut memory, mut length) = (allocate(expected + SPARE_BYTES)?, 0);
+        loop {
+            if length == memory.len() {
+                let full = std::mem::replace(&mut memory, allocate(2 * length)?);
+                memory[..length].copy_from_slice(&full);
+            }
+            match reader.read(&mut memory[length..]) {
+                Ok(0) => return Ok(Self { memory: Arc::new(memory), length }),
+                Ok(read) => length += read,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+    }
+
+    /// This checks every byte, so keep the result.
+    pub fn as_str(&self) -> Result<&str, CsvError> {
+        let bytes = &self.memory[..self.length];
+        simdutf8::compat::from_utf8(bytes)
+            .map_err(|error| CsvError::Encoding { line: line_at(bytes, error.valid_up_to()) })
+    }
+}
+
+fn allocate(bytes: usize) -> io::Result<MmapMut> {
+    let memory = MmapMut::map_anon(bytes)?;
+    // Only speed depends on whether the system takes the advice.
+    #[cfg(target_os = "linux")]
+    let _ = memory.advise(memmap2::Advice::HugePage);
+    Ok(memory)
 }
 
 pub(super) fn unreadable(origin: &str, error: &io::Error) -> CsvError {
     CsvError::Io { origin: origin.to_owned(), kind: error.kind(), reason: error.to_string() }
+}
+
+#[inline]
+pub(super) fn is_line_end(byte: u8) -> bool {
+    (byte == b'\n') | (byte == b'\r')
 }
 
 /// The offset at which each line after the first starts. A line ends in LF, CRLF or CR.
