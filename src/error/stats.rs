@@ -4,7 +4,7 @@
 #[allow(missing_docs, reason = "each message shows what its fields hold")]
 pub enum StatsError {
     /// There are too few independent rows, groups, times or folds to show any spread.
-    #[error("cannot estimate uncertainty from so few {what}: there are {found}, and it takes {needed}")]
+    #[error("cannot estimate uncertainty from so few {what}: it takes at least {needed}, not {found}")]
     TooFew { what: &'static str, found: usize, needed: usize },
     /// A score is infinite.
     #[error("cannot estimate the uncertainty of an infinite {metric}")]

@@ -117,7 +117,7 @@ fn an_interval_that_cannot_be_had_says_why() {
     let few_groups = with_errors(&[1.0, 2.0, 3.0, 4.0, 5.0, 6.0]).with_groups(vec![0, 0, 1, 1, 2, 2]).unwrap();
     assert_eq!(
         estimate_on(few_groups).interval().unwrap_err().to_string(),
-        "cannot estimate uncertainty from so few groups: there are 3, and it takes 4"
+        "cannot estimate uncertainty from so few groups: it takes at least 4, not 3"
     );
     let report = classifier_on(with_mistakes(2, 20));
     assert!(matches!(report.interval_by(LogLoss), Err(Error::Stats(StatsError::Infinite { .. }))));
@@ -148,4 +148,13 @@ proptest::proptest! {
         check!(Accuracy, FScore::of(true), RocAuc::of(true), AveragePrecision::of(true), BrierScore, LogLoss, MatthewsCorrelation);
         proptest::prop_assert!(report.verdict().is_ok());
     }
+}
+
+#[test]
+fn one_dominant_loss_is_as_uncertain_as_a_count_of_one() {
+    let mut errors = Vec::from_iter((1..=69).map(|row| f64::from(row) * 1e-6));
+    errors[3] = 69f64.sqrt();
+    let likely = estimate_on(with_errors(&errors)).interval().unwrap();
+    // The exact limits for the mean of a Poisson count of 1 are 0.0253 and 5.572.
+    assert!((0.01..0.03).contains(likely.start()) && (5.5..5.65).contains(likely.end()), "{likely:?}");
 }
