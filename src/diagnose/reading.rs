@@ -63,7 +63,7 @@ impl<'a, 'm, T: Task, L> Reading<'a, 'm, T, L> {
             has_signal: true,
             top_overfits: false,
         };
-        reading.optimism = reading.luck_of_the_top();
+        reading.optimism = reading.uncertainty.optimism(ranking.len()).unwrap_or(0.0);
         reading.has_signal = constant.is_none() || reading.is_clearly_worse(ranking.len(), 0, reading.optimism);
         reading.top_overfits = reading.has_large_gap(0) && !reading.top_gap_pays();
         reading
@@ -97,15 +97,6 @@ impl<'a, 'm, T: Task, L> Reading<'a, 'm, T, L> {
         self.has_enough_rows
             && self.deficit(place) > NEGLIGIBLE_DEFICIT * self.error(0)
             && self.is_clearly_worse(place, 0, 0.0)
-    }
-
-    /// Only rows within twice the top one's error contend. A fit that is wild on one row would win the resamples that
-    /// miss the row, and its loss there says nothing about the top one's luck.
-    fn luck_of_the_top(&self) -> f64 {
-        match (0..self.ranking.len()).take_while(|&place| self.deficit(place) <= self.error(0)).count() {
-            0 | 1 => 0.0,
-            contenders => Uncertainty::of(&self.ranking[..contenders]).optimism().unwrap_or(0.0),
-        }
     }
 
     fn beside_the_top(&self, place: usize) -> FitVerdict {

@@ -21,7 +21,7 @@ pub enum SearchError {
     /// The budget does not pay for one candidate.
     #[error("a budget of {fits} fits cannot score one candidate on {folds} folds; allow at least {folds}")]
     BudgetTooSmall { fits: usize, folds: usize },
-    /// A corrected score was asked of a selection by racing or halving.
+    /// Racing or halving left too few results of the candidates that it dropped to repeat its choice.
     #[error(
         "cannot correct the score for a choice in which racing or halving dropped {dropped} of the candidates; use the test set or nested cross-validation"
     )]

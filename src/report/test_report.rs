@@ -52,16 +52,23 @@ pub(super) fn verdict_lines<T: Task, L, K>(report: &Report<'_, T, L, K>, interva
     let selection = &report.selection;
     let (metric, expected) = (selection.study().ranking_metric().name(), selection.expected_score());
     let dropped = selection.judged_and_dropped();
-    if let (Ok(expected), count @ 2.., 0) = (&expected, selection.ranking().len(), dropped) {
+    if dropped > 0 && expected.is_ok() && selection.corrected_score().is_err() {
+        let dropped = counted(dropped, "dropped candidate");
+        lines.push(format!("Validation is not corrected for the {dropped}, so it may flatter."));
+    } else if let (Ok(expected), count @ 2..) = (&expected, selection.contenders()) {
         let (among, expected) = (counted(count, "candidate"), score(*expected));
         lines.push(format!("Corrected for choosing among {among}, the validation {metric} is {expected}."));
     }
-    if dropped > 0 {
-        let dropped = counted(dropped, "dropped candidate");
-        lines.push(format!("Validation is not corrected for the {dropped}, so it may flatter."));
-    }
-    match expected.and_then(|expected| report.verdict_against(expected, intervals[0].clone())) {
-        Ok(verdict) => lines.extend(in_words(verdict).iter().map(|&line| line.to_owned())),
+    let is_better = |expected: f64| {
+        let direction = selection.study().ranking_metric().direction();
+        intervals[0].as_ref().is_ok_and(|likely| !likely.contains(&expected))
+            && direction.compare(report.score(), expected).is_lt()
+    };
+    match expected.and_then(|expected| Ok((report.verdict_against(expected, intervals[0].clone())?, expected))) {
+        Ok((TestVerdict::Agrees, expected)) if is_better(expected) => lines.push(
+            "The test agrees with validation: it is better, by no more than noise and the refit explain.".to_owned(),
+        ),
+        Ok((verdict, _)) => lines.extend(in_words(verdict).iter().map(|&line| line.to_owned())),
         Err(cause) => lines.push(format!("The test is not compared with validation: {cause}.")),
     }
     lines
@@ -89,7 +96,7 @@ fn in_words(verdict: TestVerdict) -> &'static [&'static str] {
         ],
         TestVerdict::ClearlyBetter => &[
             "The test is clearly better than validation.",
-            "More training rows may have helped, or the test rows are easier, or they have leaked.",
+            "The test rows may be easier, by chance or in kind, so plan on the validation score.",
         ],
         TestVerdict::TooSmallToSay => {
             &["The test set is too small to confirm validation: it shows no clear gap, but could hide a large one."]

@@ -2,7 +2,7 @@
 
 use super::{Scored, Selection, Uncertainty};
 use crate::data::Task;
-use crate::error::{Result, SearchError, SelectError, StatsError};
+use crate::error::{Error, Result, SearchError, SelectError};
 use crate::metric::Direction;
 use crate::stats::Comparison;
 
@@ -12,7 +12,7 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
     /// The best of many candidates is partly the luckiest. This repeats the choice on bootstrap resamples of the
     /// stored validation results, and scores each choice on the rows that its resample left out (BBC-CV).
     /// It is never better than the validation score, and equals it if there is one candidate or a clear winner.
-    /// Candidates that racing or halving [`dropped`](Self::dropped) take no part, so after those it corrects too little.
+    /// Candidates that racing or halving [`dropped`](Self::dropped) count through their results before the first cut.
     ///
     /// ```
     /// use heldout::{ndarray::array, prelude::*};
@@ -24,24 +24,25 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
     /// ```
     ///
     /// # Errors
-    /// If the best score is infinite, there is only one validation row, group or time, or too little was stored:
-    /// see [`keep_predictions`](super::ModelSelector::keep_predictions). Also if racing or halving dropped candidates,
-    /// since that choice cannot be repeated without their results.
+    /// If the best score is infinite, or there is only one validation row, group or time. Also if a budget ended a race
+    /// early, or the race was decided on too few rows to repeat its choice.
     #[doc(alias = "BBC-CV")]
     pub fn corrected_score(&self) -> Result<f64> {
-        if let dropped @ 1.. = self.judged_and_dropped() {
-            return Err(SearchError::ChosenAmongDropped { dropped }.into());
-        }
+        let of_field = match self.judged_and_dropped() {
+            0 => 0.0,
+            dropped => self
+                .study()
+                .luck_of_field
+                .get()
+                .copied()
+                .flatten()
+                .ok_or(SearchError::ChosenAmongDropped { dropped })?,
+        };
         let (top, own) = (self.ranking[0].validation_score(), self.best().validation_score());
-        // An infinite loss on one row would win the resamples that miss the row, and make the mean infinite.
-        let contenders = || self.ranking.iter().filter(|row| row.validation_score().is_finite());
-        if self.ranking.len() > 1 && !top.is_finite() {
-            return Err(StatsError::Infinite { metric: self.study().ranking_metric().name() }.into());
-        }
-        if contenders().count() < 2 {
-            return Ok(own);
-        }
-        let optimism = Uncertainty::of(contenders()).optimism()?;
+        let optimism = match self.ranking.len() {
+            1 => of_field,
+            ranked => Uncertainty::of(self.ranking()).optimism(ranked)?.max(of_field),
+        };
         // A rule's choice cannot be repeated on resamples, so it gets no more credit than choosing the top score.
         Ok(match self.study().ranking_metric().direction() {
             Direction::Minimise => own.max(top + optimism),
@@ -55,12 +56,20 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
     /// If a row is not of this ranking, a score is infinite, or the stored results cannot show any spread.
     pub fn compare(&self, first: &Scored<'m, T, L>, second: &Scored<'m, T, L>) -> Result<Comparison> {
         let rows = [&self.ranking[self.place_of(first)?], &self.ranking[self.place_of(second)?]];
-        Uncertainty::of(rows).compare(0, 1, self.ranking.len() + self.judged_and_dropped())
+        Uncertainty::of(rows).compare(0, 1, self.contenders())
     }
 
-    /// The score to hold a test against: the corrected one, or after racing or halving the winner's own.
+    /// The score to hold a test against: the corrected one, or the winner's own if dropped candidates prevent that.
     pub(crate) fn expected_score(&self) -> Result<f64> {
-        if self.judged_and_dropped() > 0 { Ok(self.best().validation_score()) } else { self.corrected_score() }
+        match self.corrected_score() {
+            Err(Error::Search(SearchError::ChosenAmongDropped { .. })) => Ok(self.best().validation_score()),
+            corrected => corrected,
+        }
+    }
+
+    /// The number of candidates that took part in the choice.
+    pub(crate) fn contenders(&self) -> usize {
+        self.ranking.len() + self.judged_and_dropped()
     }
 
     /// The number of candidates that took part in the choice without being ranked.
@@ -81,7 +90,7 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
         }
         let uncertainty = Uncertainty::of(self.ranking());
         uncertainty.variance(self.chosen)?;
-        let candidates = self.ranking.len() + self.judged_and_dropped();
+        let candidates = self.contenders();
         let is_tied = |place: &usize| {
             let comparison = uncertainty.compare(*place, self.chosen, candidates);
             self.ranking[*place].validation_score().is_finite() && !comparison.is_ok_and(|test| test.is_significant())

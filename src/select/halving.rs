@@ -4,6 +4,7 @@ use super::round::Round;
 use super::study::Study;
 use super::subsample::subsample_folds;
 use super::tournament::Tournament;
+use super::uncertainty::note_luck_of_field;
 use super::{DropReason, Event};
 use crate::data::Task;
 use crate::error::{Error, ModelError, Result, SearchError};
@@ -132,6 +133,7 @@ impl Halving {
             }
             tournament.keep_those_with(&batches, needs_rows);
             tournament.take_standings(&study);
+            note_luck_of_field(full, &study.on_folds(full.folds.clone()), &tournament.field);
             tournament.field.iter_mut().for_each(|entrant| entrant.parts.clear());
             let is_cut = |place: usize, entrant: &Entrant<'_, T>| place >= sizes[round + 1] && !needs_rows(entrant);
             tournament.drop_if(|place, one| is_cut(place, one).then_some(DropReason::Halved { round: round + 1 }));

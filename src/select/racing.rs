@@ -4,6 +4,7 @@ use super::entrant::Entrant;
 use super::record::combine;
 use super::study::Study;
 use super::tournament::Tournament;
+use super::uncertainty::note_luck_of_field;
 use super::{DropReason, Effort, Event};
 use crate::data::{Rows, Task};
 use crate::error::{Result, SearchError, catch_panic};
@@ -82,6 +83,10 @@ impl Racing {
             let (by, unseen) = (leader.candidate.description.to_string(), 1.0 - seen as f64 / folds as f64);
             let is_beaten = |entrant| chance_to_overtake(&excess_losses(study, entrant, leader), unseen) < self.risk;
             let beaten: Vec<bool> = race.field.iter().map(is_beaten).collect();
+            if beaten.contains(&true) {
+                let so_far = study.on_folds(leader.parts.keys().map(|&fold| study.folds.fold(fold)).collect());
+                note_luck_of_field(study, &so_far, &race.field);
+            }
             race.drop_if(|place, _| beaten[place].then(|| DropReason::Outraced { folds: seen, by: by.clone() }));
         }
         Ok(())

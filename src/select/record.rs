@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::racing::cluster_losses;
 use super::study::Study;
+use super::uncertainty::deal_blocks;
 use crate::data::{Rows, Task};
 use crate::error::{MetricError, Result, catch_panic};
 use crate::metric::{Metric, Outcomes, Pooling, Predictions, Tally, pool};
@@ -28,7 +29,8 @@ pub(crate) struct Part<T: Task> {
     pub training: Vec<Result<Measure>>,
     /// The validation rows' predictions, if the study keeps them.
     pub predictions: Option<Predictions<T>>,
-    /// Otherwise the ranking metric's tallies of consecutive blocks of validation rows, if they were predicted.
+    /// Otherwise the ranking metric's tallies of blocks of validation rows, if they were predicted.
+    /// The blocks are consecutive, unless the study deals them.
     pub blocks: Vec<Tally>,
     /// The losses that racing pairs, if the study keeps them and the ranking metric has them.
     pub losses: Vec<f64>,
@@ -65,6 +67,12 @@ impl<T: Task> Part<T> {
             study.metrics.iter().enumerate().map(measure_metric).collect()
         };
         let (on_validation, on_training) = (measure_side(sides[0], &blocks), measure_side(sides[1], &[]));
+        let blocks = match &trial.validation {
+            Evidence::Predictions(predictions) if study.deals_blocks => {
+                deal_blocks(study, validation, predictions).unwrap_or_default()
+            }
+            _ => blocks,
+        };
         let losses = match &trial.validation {
             Evidence::Predictions(predictions) if study.keeps_losses && on_validation[0].is_ok() => {
                 cluster_losses(study.ranking_metric(), validation, predictions)

@@ -46,10 +46,13 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
     /// since the complexities of different models do not compare.
     ///
     /// # Errors
-    /// If the top candidate states no complexity, its standard error cannot be estimated, or the refit fails.
+    /// If the top candidate has rivals of its model but states no complexity, its standard error cannot be estimated, or the refit fails.
     #[doc(alias("one_standard_error", "select_by_one_std_err", "lambda.1se"))]
     pub fn choose_within_one_standard_error(&self) -> Result<Self> {
         let top = &self.ranking[0];
+        if !self.ranking[1..].iter().any(|row| row.description().model() == top.description().model()) {
+            return self.choose_by(<[_]>::first);
+        }
         if top.description().complexity().is_none() {
             return Err(SelectError::NoComplexity { name: top.name().to_owned() }.into());
         }

@@ -1,6 +1,7 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use super::uncertainty::folds_are_units;
 use crate::data::{RowSet, Rows, Task};
 use crate::error::{MetricError, Result, SelectError};
 use crate::metric::{Metric, Needs, Pooling, SquaredError};
@@ -41,6 +42,10 @@ pub(crate) struct Study<'m, T: Task> {
     pub keeps_predictions: bool,
     /// Whether the losses that racing pairs are kept.
     pub keeps_losses: bool,
+    /// Whether each fold is measured in independent blocks, since neither predictions nor whole folds can show its noise.
+    pub deals_blocks: bool,
+    /// The luck of choosing among all the candidates, as estimated before racing or halving first dropped one.
+    pub luck_of_field: OnceLock<Option<f64>>,
     validated: OnceLock<(RowSet, Rows<T>)>,
 }
 
@@ -82,19 +87,40 @@ impl<'m, T: Task> Study<'m, T> {
             scores,
             training: recording.training_scores,
         };
-        Ok(Self { rows, folds, metrics, wants, keeps_predictions, keeps_losses: false, validated: OnceLock::new() })
+        let study = Self::of(rows, folds, metrics, wants, keeps_predictions);
+        let deals_blocks = !keeps_predictions && !folds_are_units(&study);
+        Ok(study.dealing_blocks(deals_blocks))
     }
 
-    /// Also keeps the losses that racing pairs.
+    fn of(rows: Rows<T>, folds: Folds, metrics: Vec<AnyMetric<'m, T>>, wants: Wants, keeps_predictions: bool) -> Self {
+        let (keeps_losses, deals_blocks) = (false, false);
+        let (luck_of_field, validated) = Default::default();
+        Self { rows, folds, metrics, wants, keeps_predictions, keeps_losses, deals_blocks, luck_of_field, validated }
+    }
+
+    fn dealing_blocks(mut self, deals_blocks: bool) -> Self {
+        self.deals_blocks = deals_blocks && !self.keeps_predictions;
+        self.wants.validation_predictions |= self.deals_blocks;
+        self
+    }
+
+    /// A study through which this one's results on `folds` can be read.
+    pub fn on_folds(&self, folds: Folds) -> Self {
+        Self::of(self.rows.clone(), folds, self.metrics.clone(), self.wants, self.keeps_predictions)
+            .dealing_blocks(self.deals_blocks)
+    }
+
+    /// Also keeps the losses that racing pairs, and blocks, since a race may be decided on one fold.
     pub fn keeping_losses(self) -> Self {
         Self { keeps_losses: true, wants: Wants { validation_predictions: true, ..self.wants }, ..self }
+            .dealing_blocks(true)
     }
 
     /// A study of the same validation rows that gives validation scores by the ranking metric, and nothing else.
     pub fn reduced(&self, rows: Rows<T>, folds: Folds) -> Self {
         let keeps_predictions = matches!(self.ranking_metric().pooling(), Pooling::Rows);
         let (metrics, wants) = (self.metrics[..1].to_vec(), Wants { training: false, ..self.wants });
-        Self { rows, folds, metrics, wants, keeps_predictions, keeps_losses: false, validated: OnceLock::new() }
+        Self::of(rows, folds, metrics, wants, keeps_predictions).dealing_blocks(!folds_are_units(self))
     }
 
     pub fn plan(&self) -> Plan<'_, T> {

@@ -5,6 +5,7 @@ use crate::data::Task;
 use crate::error::{Error, Result, StatsError};
 use crate::metric::Direction;
 use crate::select::Uncertainty;
+use crate::split::Fold;
 use crate::stats::{ROUNDING, interval_from_variance};
 
 /// Below the test's 95%, since the variance of a validation score is already widened for the overlap of the folds.
@@ -18,7 +19,7 @@ pub enum TestVerdict {
     Agrees,
     /// The test is worse by more than the noise of the two.
     ClearlyWorse,
-    /// The test is better by more than the noise of the two.
+    /// The test is better by more than the noise of the two and the refit on more rows explain.
     ClearlyBetter,
     /// No gap is clear, but the test's interval is wide enough to hide a serious one.
     TooSmallToSay,
@@ -42,15 +43,31 @@ impl Reach {
 
 impl<T: Task, L, K> Report<'_, T, L, K> {
     /// Compares the test score with [`corrected_score`](crate::select::Selection::corrected_score), by the ranking
-    /// metric, counting the uncertainty of both. After racing or halving, it uses the uncorrected validation score.
+    /// metric, counting the uncertainty of both.
     ///
     /// A gap is clear if the two scores' margins, combined, do not bridge it. It is serious if it adds half to the expected error and
     /// also costs a quarter of the expected lead over the baseline.
+    ///
+    /// To be clearly better, the test must also beat the uncorrected score and what the refit on more rows may have gained.
     ///
     /// # Errors
     /// If the validation score is infinite, or its correction or uncertainty cannot be estimated.
     pub fn verdict(&self) -> Result<TestVerdict> {
         self.verdict_against(self.selection.expected_score()?, self.interval())
+    }
+
+    /// The most that the winner is likely to have gained by training on more rows than its folds did.
+    ///
+    /// Where excess error falls as 1 / rows, the gain is half the generalisation gap times the share of rows that are new.
+    /// Flexible models learn more slowly than that, but from a larger gap, so the half is left out.
+    fn gain_from_refit(&self) -> f64 {
+        let (study, gap) = (self.selection.study(), self.selection.best().generalisation_gap().unwrap_or(0.0));
+        if self.selection.selector.settings.keep_fitted || study.folds.is_leave_one_out() {
+            return 0.0;
+        }
+        let rows = study.rows.len();
+        let unused = |fold: Fold| rows.saturating_sub(fold.training.len()).max(fold.validation.len());
+        gap.max(0.0) * study.folds.iter().map(unused).sum::<usize>() as f64 / (rows * study.folds.len()) as f64
     }
 
     pub(crate) fn verdict_against(&self, expected: f64, interval: Result<RangeInclusive<f64>>) -> Result<TestVerdict> {
@@ -80,7 +97,9 @@ impl<T: Task, L, K> Report<'_, T, L, K> {
         let rounding = ROUNDING * lead.abs().max(expected.abs());
         Ok(if gap > test.better.hypot(validation.worse) + rounding {
             TestVerdict::ClearlyWorse
-        } else if -gap > test.worse.hypot(validation.better) + rounding {
+        } else if worse_than_expected(self.selection.best().validation_score()) - self.gain_from_refit() - gap
+            > test.worse.hypot(validation.better) + rounding
+        {
             TestVerdict::ClearlyBetter
         } else if test.worse > (error / 2.0).max(lead / 4.0) + rounding {
             TestVerdict::TooSmallToSay

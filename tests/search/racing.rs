@@ -46,21 +46,32 @@ fn dropped_candidates_are_printed_from_the_nearest() -> Result<()> {
 }
 
 #[test]
-fn a_choice_among_dropped_candidates_gets_no_corrected_score() -> Result<()> {
+fn a_clear_winner_of_a_race_keeps_its_score() -> Result<()> {
     let (base, data) = (selector().candidates(slopes([9.0, 1.0, 5.0])), line(500));
-    for selector in [base.clone().racing(Racing::new()), base.clone().halving(Halving::over_rows())] {
-        let refusal = selector.select(&data)?.corrected_score();
-        assert!(matches!(refusal, Err(Error::Search(SearchError::ChosenAmongDropped { dropped: 2 }))));
+    for selector in [base.clone().racing(Racing::new()), base.clone().halving(Halving::over_rows()), base.max_fits(20)]
+    {
+        let selection = selector.select(&data)?;
+        assert_eq!(selection.corrected_score()?, selection.best().validation_score());
     }
-    base.max_fits(20).select(&data)?.corrected_score().map(drop)
+    Ok(())
 }
 
 #[test]
-fn the_test_report_after_a_race_has_a_verdict_and_a_warning() -> Result<()> {
+fn the_test_report_after_a_race_counts_the_dropped_candidates() -> Result<()> {
     let (selection, test) = selector().candidates(slopes([9.0, 1.0, 1.0])).racing(Racing::new()).run(line(500))?;
+    let text = test.evaluate(&selection)?.to_string();
+    assert!(text.contains("Corrected for choosing among 3 candidates"), "{text}");
+    Ok(())
+}
+
+#[test]
+fn a_race_that_a_budget_cut_short_has_a_verdict_and_a_warning() -> Result<()> {
+    let selector = selector().cross_validator(KFold::new(10)).candidates(slopes([1.0; 3])).racing(Racing::new());
+    let (selection, test) = selector.max_fits(12).run(line(500))?;
+    assert!(matches!(selection.corrected_score(), Err(Error::Search(SearchError::ChosenAmongDropped { dropped: 2 }))));
     let report = test.evaluate(&selection)?;
     let text = report.to_string();
-    assert!(text.contains("not corrected for the 1 dropped candidate") && !text.contains("Corrected for"), "{text}");
+    assert!(text.contains("not corrected for the 2 dropped candidates") && !text.contains("Corrected for"), "{text}");
     report.verdict().map(drop)
 }
 

@@ -88,3 +88,56 @@ fn figures_do_not_depend_on_the_number_of_threads() {
     };
     assert_eq!(on_threads(1, figures), on_threads(3, figures));
 }
+
+#[test]
+fn the_correction_removes_the_winners_luck_after_racing_and_halving() {
+    let (by_mse, noisy) =
+        (|| ModelSelector::new(MeanSquaredError), |draws: &mut Draws| estimates(draws, 400, &[1.0; 30]));
+    assert_unbiased("racing", by_mse().racing(Racing::new()), 1.0, noisy);
+    assert_unbiased("halving", by_mse().halving(Halving::over_rows()), 1.0, noisy);
+    assert_unbiased(
+        "halving, one set",
+        by_mse().cross_validator(Holdout::fraction(0.5)).halving(Halving::over_rows()),
+        1.0,
+        noisy,
+    );
+}
+
+#[test]
+fn the_correction_needs_no_predictions_of_one_large_validation_set() {
+    let (half, coins) = (Holdout::fraction(0.5), |draws: &mut Draws| guesses(draws, 20_002, &[0.5; 30]));
+    assert_unbiased("large AUC", ModelSelector::new(RocAuc::of(true)).cross_validator(half.clone()), 0.5, coins);
+    assert_unbiased("large groups", ModelSelector::new(MeanSquaredError).cross_validator(half), 1.0, |draws| {
+        let errors = Array2::from_shape_simple_fn((300, 30), || draws.normal());
+        let x = Array2::from_shape_fn((21_000, 30), |(row, column)| errors[[row % 300, column]]);
+        Dataset::regression(x, vec![0.0; 21_000])?.with_groups((0..21_000).map(|row| row % 300))
+    });
+}
+
+#[test]
+fn large_least_squares_is_as_certain_without_its_predictions() -> heldout::Result<()> {
+    let data = estimates(&mut Draws::new("large", 0), 21_000, &[1.0])?;
+    let base = ModelSelector::new(MeanSquaredError).candidate(Constant).candidate(Linear::new());
+    for selector in
+        [base.clone().cross_validator(Holdout::fraction(0.3)), base.cross_validator(heldout::split::Bootstrap::new(3))]
+    {
+        let (lean, kept) = (selector.select(&data)?, selector.keep_predictions().select(&data)?);
+        let noise =
+            |of: &Selection<Regression>| of.compare(&of.ranking()[1], of.best()).map(|test| test.standard_error);
+        assert!((0.7..1.4).contains(&(noise(&lean)? / noise(&kept)?)));
+        assert_eq!(lean.corrected_score()?, lean.best().validation_score());
+        assert_eq!(lean.verdict()?, heldout::diagnose::FitVerdict::FitsWell);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_loser_that_is_wild_on_one_row_does_not_inflate_the_correction() -> heldout::Result<()> {
+    let steady = Vec::from_iter((0..60).map(|row| 0.5 + f64::from(row % 2)));
+    let mut wild = vec![0.9; 60];
+    wild[7] = 1e6;
+    let selection =
+        ModelSelector::new(MeanSquaredError).candidates(columns(2)).select(&with_losses(&[&steady, &wild]))?;
+    assert_eq!(selection.corrected_score()?, selection.best().validation_score());
+    Ok(())
+}

@@ -41,8 +41,10 @@ fn the_one_standard_error_rule_takes_the_simplest_within_reach() {
 
 #[test]
 fn the_one_standard_error_rule_needs_a_complexity() {
-    let selection =
-        ModelSelector::new(MeanSquaredError).candidate(Column(0)).select(&with_losses(&[&[1.0; 9]])).unwrap();
+    let selection = ModelSelector::new(MeanSquaredError)
+        .candidates(columns(2))
+        .select(&with_losses(&[&[1.0; 9], &[2.0; 9]]))
+        .unwrap();
     let chosen = selection.choose_within_one_standard_error();
     assert!(matches!(chosen, Err(Error::Select(SelectError::NoComplexity { .. }))));
 }
@@ -69,4 +71,12 @@ fn a_rules_choice_keeps_to_the_training_rows_if_the_winner_did() {
 #[test]
 fn a_rule_that_chooses_nothing_is_an_error() {
     assert!(matches!(path(InOrder(3)).choose_by(|_| None), Err(Error::Select(SelectError::NothingChosen))));
+}
+
+#[test]
+fn a_winner_that_is_alone_of_its_model_is_its_simplest() {
+    let data = estimates(&mut Draws::new("alone", 0), 50, &[0.1]).unwrap();
+    let selection =
+        ModelSelector::new(MeanSquaredError).candidate(Constant).candidate(Linear::new()).select(&data).unwrap();
+    assert_eq!(selection.choose_within_one_standard_error().unwrap().best().name(), "Linear");
 }

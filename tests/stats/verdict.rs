@@ -44,3 +44,21 @@ fn an_infinite_test_loss_is_clearly_worse() {
         report_on(ModelSelector::new(LogLoss).candidate(Column(0)), with_mistakes(0, 50), with_mistakes(1, 50));
     assert_eq!(report.verdict().unwrap(), ClearlyWorse);
 }
+
+#[test]
+fn what_the_refit_gains_from_more_rows_is_not_clearly_better() -> heldout::Result<()> {
+    // Least squares on 20 features has an MSE of about 1.5 after 60 rows, and of 1.01 after 2,000.
+    let mut draws = Draws::new("refit", 0);
+    let mut sample = |rows: usize| {
+        let x = heldout::ndarray::Array2::from_shape_simple_fn((rows, 20), || draws.normal());
+        let y = x.column(0).mapv(|x| 3.0 * x + draws.normal());
+        Dataset::regression(x, y)
+    };
+    let few_train = heldout::split::Fold { training: (0..60).collect(), validation: (60..2000).collect() };
+    let folds = heldout::split::Folds::from_iter([few_train]);
+    let selector = ModelSelector::new(MeanSquaredError).cross_validator(folds).candidate(Linear::new());
+    let report = report_on(selector, sample(2000)?, sample(2000)?);
+    assert_eq!(report.verdict()?, Agrees);
+    assert!(report.to_string().contains("it is better, by no more than noise and the refit explain"), "{report}");
+    Ok(())
+}

@@ -18,13 +18,13 @@ type Verdicts = Vec<(usize, FitVerdict)>;
 type Shape = fn(ArrayView1<'_, f64>) -> f64;
 
 /// Features uniform between -1 and 1, and a target of that `shape` plus Gaussian noise.
-fn sample(draws: &mut Draws, size: (usize, usize), shape: Shape, noise: f64) -> (Array2<f64>, Vec<f64>) {
+pub fn sample(draws: &mut Draws, size: (usize, usize), shape: Shape, noise: f64) -> (Array2<f64>, Vec<f64>) {
     let x = Array2::from_shape_simple_fn(size, || 2.0 * draws.uniform() - 1.0);
     let y = x.rows().into_iter().map(|row| shape(row) + noise * draws.normal()).collect();
     (x, y)
 }
 
-fn cubic(x: ArrayView1<'_, f64>) -> f64 {
+pub fn cubic(x: ArrayView1<'_, f64>) -> f64 {
     4.0 * x[0].powi(3) - 2.0 * x[0]
 }
 

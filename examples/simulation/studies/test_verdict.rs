@@ -6,6 +6,7 @@ use heldout::prelude::*;
 use heldout::test_set::TestVerdict;
 
 use super::draws::Draws;
+use super::fit_verdicts::{cubic, sample};
 use super::scripted::{columns, estimates, guesses};
 use super::{Effort, Figure};
 
@@ -51,5 +52,16 @@ pub fn run(effort: Effort) -> Result<Vec<Figure>> {
             })?,
         ]);
     }
+    let polynomials = ModelSelector::new(MeanSquaredError).candidates(Polynomial::degrees(1..=20));
+    figures.push(effort.rate("degrees 1 to 20 on 60 rows: corrected to twice the MSE", 500, 0.0..=0.01, |draws| {
+        let (x, y) = sample(draws, (60, 1), cubic, 0.3);
+        let selection = polynomials.select(&Dataset::regression(x, y)?)?;
+        Ok(selection.corrected_score()? > 2.0 * selection.best().validation_score())
+    })?);
+    figures.push(effort.rate("degrees 1 to 20 on 60 rows: clearly worse or better", 500, 0.0..=0.07, |draws| {
+        let (x, y) = sample(draws, (75, 1), cubic, 0.3);
+        let (selection, test) = polynomials.run(Dataset::regression(x, y)?)?;
+        Ok(matches!(test.evaluate(&selection)?.verdict()?, TestVerdict::ClearlyWorse | TestVerdict::ClearlyBetter))
+    })?);
     Ok(figures)
 }

@@ -1,11 +1,15 @@
 //! The noise in validation scores, from stored results alone.
 
+mod luck;
 mod panels;
+
+pub(super) use luck::note_luck_of_field;
+pub(super) use panels::{deal_blocks, folds_are_units};
 
 use super::Scored;
 use crate::data::Task;
 use crate::error::{Error, Result, StatsError};
-use crate::stats::{Comparison, ROUNDING, Variance, corrected_variance, mean, optimism};
+use crate::stats::{Comparison, ROUNDING, Variance, corrected_variance, mean};
 use panels::{Layer, Layout, Stored};
 
 /// Standard errors and paired tests for some rows of one ranking, which are named by their index among those rows.
@@ -92,12 +96,16 @@ impl<'a, 'm, T: Task, L> Uncertainty<'a, 'm, T, L> {
         Ok(Comparison::new(score - other_score, variance, candidates))
     }
 
-    /// How much of the first row's score is owed to its being the best of these rows. Never negative.
-    pub fn optimism(&self) -> Result<f64> {
+    /// How much of the first row's score is owed to its being the best of the first `among` rows. Never negative.
+    pub fn optimism(&self, among: usize) -> Result<f64> {
         self.finite_score(0)?;
-        let panels: Vec<_> = self.layers.as_ref().map_err(Clone::clone)?.iter().map(|layer| &layer.panel).collect();
-        let mut order: Vec<usize> = (0..self.rows.len()).collect();
-        order.sort_unstable_by_key(|&row| self.rows[row].position());
-        optimism(&panels, 0, &order, self.rows[0].study.rows.seed())
+        // An infinite loss on one row would win the resamples that miss the row, and make the mean infinite.
+        let mut contenders = Vec::from_iter((0..among).filter(|&row| self.rows[row].validation_score().is_finite()));
+        if contenders.len() < 2 {
+            return Ok(0.0);
+        }
+        contenders.sort_unstable_by_key(|&row| self.rows[row].position());
+        let layers = self.layers.as_ref().map_err(Clone::clone)?;
+        luck::luck(layers, &contenders, self.layout.coverage, self.rows[0].study.rows.seed())
     }
 }

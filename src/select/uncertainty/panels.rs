@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::data::Task;
+use crate::data::{Rows, Task};
 use crate::error::{Result, SelectError};
-use crate::metric::{Outcomes, Pooling};
+use crate::metric::{Outcomes, Pooling, Predictions, Tally};
 use crate::select::record::{Measure, Record};
 use crate::select::study::Study;
 use crate::stats::{Blocks, Cells, Panel};
@@ -15,6 +15,37 @@ use crate::stats::{Blocks, Cells, Panel};
 const TALLIED_BLOCKS: usize = 64;
 /// The most blocks where each must have a score of its own.
 const SCORED_BLOCKS: usize = 10;
+
+/// Blocks that are stored in place of predictions: about this many over all folds, and this many at least for each.
+const DEALT_BLOCKS: usize = 256;
+const LEAST_DEALT: usize = 4;
+
+/// Whether whole folds can stand in for rows, as they do if there are several that share no validation row.
+pub(in crate::select) fn folds_are_units<T: Task>(study: &Study<'_, T>) -> bool {
+    study.folds.is_leave_one_out() || Layout::of(study).disjoint_run > 1
+}
+
+/// Independent blocks of `rows`, no more than `most`.
+fn blocks_of<T: Task>(study: &Study<'_, T>, rows: &Rows<T>, most: usize) -> Result<Blocks> {
+    match study.ranking_metric().pooling() {
+        Pooling::Tallies(_) => Blocks::new(&rows.structure(), most.min(TALLIED_BLOCKS), study.rows.seed()),
+        _ => Blocks::stratified(&rows.structure(), most.min(SCORED_BLOCKS), study.rows.seed()),
+    }
+}
+
+/// The ranking metric on independent blocks of one fold. Without tallies, a block's one number is its score.
+pub(in crate::select) fn deal_blocks<T: Task>(
+    study: &Study<'_, T>,
+    rows: &Rows<T>,
+    predictions: &Predictions<T>,
+) -> Result<Vec<Tally>> {
+    let blocks = blocks_of(study, rows, (DEALT_BLOCKS / study.batches()).max(LEAST_DEALT))?;
+    let (rows, predictions) = (rows.subset(&blocks.order), predictions.pick(&blocks.order));
+    Ok(match Cells::of_blocks(study.ranking_metric(), &Outcomes::of_rows(&rows, &predictions), &blocks)? {
+        Cells::Tallies(tallies) => tallies,
+        Cells::Scores(scores) => scores.into_iter().map(|score| Tally(vec![score])).collect(),
+    })
+}
 
 /// The sizes and overlap of a study's folds.
 pub(super) struct Layout {
@@ -103,21 +134,21 @@ impl<'a, T: Task> Stored<'a, '_, T> {
             return Ok(vec![Self::layer(self.by_rows()?, layout.coverage)?]);
         }
         let folds_worth = if study.folds.is_leave_one_out() { layout.coverage } else { run as f64 };
-        let layer = |start: usize| match self.by_stored_block(start..start + run) {
+        let layer = |start: usize| match self.by_stored_block(start..start + run).filter(|_| !scored_by_fold) {
             Some(panel) => Self::layer(panel, folds_worth),
             None if run > 1 => self.by_batch(start..start + run, folds_worth),
-            None => Err(SelectError::PredictionsNotKept.into()),
+            None => {
+                let fold = study.rows.subset(&study.folds.fold(start).validation);
+                Err(blocks_of(study, &fold, LEAST_DEALT).err().unwrap_or(SelectError::PredictionsNotKept.into()))
+            }
         };
         (0..study.batches()).step_by(run).map(layer).collect()
     }
 
     /// Blocks of kept predictions. All the predictions of one row, group or time share a block.
     fn by_rows(&self) -> Result<Panel<'a, T>> {
-        let (metric, rows, seed) = (self.study.ranking_metric(), &self.study.validated().1, self.study.rows.seed());
-        let blocks = match metric.pooling() {
-            Pooling::Tallies(_) => Blocks::new(&rows.structure(), TALLIED_BLOCKS, seed)?,
-            _ => Blocks::stratified(&rows.structure(), SCORED_BLOCKS, seed)?,
-        };
+        let (metric, rows) = (self.study.ranking_metric(), &self.study.validated().1);
+        let blocks = blocks_of(self.study, rows, usize::MAX)?;
         let rows = rows.subset(&blocks.order);
         let cells = |record: &&Record<T>| {
             let predictions = record.predictions().ok_or(SelectError::PredictionsNotKept)?.pick(&blocks.order);
@@ -132,15 +163,20 @@ impl<'a, T: Task> Stored<'a, '_, T> {
         let sizes = |record: &Record<T>| record.parts[batches.clone()].iter().map(|part| part.blocks.len()).collect();
         let counts: Vec<usize> = sizes(self.records[0]);
         let units: usize = counts.iter().sum();
-        let usable = !counts.contains(&0) && units > counts.len() && self.study.rows.structure().groups().is_none();
+        let keeps_groups = self.study.deals_blocks || self.study.rows.structure().groups().is_none();
+        let usable = !counts.contains(&0) && units > counts.len() && keeps_groups;
         if !usable || self.records.iter().any(|record| sizes(record) != counts) {
             return None;
         }
         let cells = |record: &&Record<T>| {
-            Cells::Tallies(record.parts[batches.clone()].iter().flat_map(|part| part.blocks.clone()).collect())
+            let blocks = record.parts[batches.clone()].iter().flat_map(|part| &part.blocks);
+            match self.study.ranking_metric().pooling() {
+                Pooling::Tallies(_) => Cells::Tallies(blocks.cloned().collect()),
+                _ => Cells::Scores(blocks.flat_map(|score| score.0.iter().copied()).collect()),
+            }
         };
         let mut panel = self.panel(self.records.iter().map(cells).collect(), units);
-        if self.study.folds.partitions().is_some() {
+        if self.study.folds.partitions().is_some() && !self.study.deals_blocks {
             // Each fold's j-th block comes from the same stretch of the data, which may be sorted.
             panel.strata = vec![Vec::new(); counts.iter().copied().max()?];
             let stretches = counts.iter().flat_map(|&count| 0..count);
