@@ -22,5 +22,5 @@ pub use nested::FittedSelector;
 pub use validation_curve::{ValidationCurve, ValidationPoint};
 pub use verdict::FitVerdict;
 
-pub(crate) use audit::{drift, test_twins};
+pub(crate) use audit::{LEAST_DISTINCT, MOST_CELLS, drift, test_twins};
 pub(crate) use reading::Reading;

@@ -3,15 +3,39 @@ use std::fmt;
 use super::number::{counted, score, score_if_defined, significant};
 use super::table::inert;
 use crate::data::Task;
-use crate::diagnose::{Audit, Drift, ExactFormula, HiddenGroups, TellingFeature, TestTwins, Twins};
+use crate::diagnose::{
+    Audit, Drift, ExactFormula, HiddenGroups, LEAST_DISTINCT, MOST_CELLS, TellingFeature, TestTwins, Twins,
+};
+use crate::select::Selection;
 use crate::test_set::Report;
 
-/// A report's printout looks for twins and drift in up to this many cells, and names this many features.
-const MOST_CELLS: usize = 5_000_000;
+/// A report's printout names this many features that drift.
 const DRIFTS_SHOWN: usize = 3;
 
-/// Where fewer of the rows than this are distinct, the features are coarse and twins are not worth a line.
-const LEAST_DISTINCT: f64 = 0.1;
+/// The signs of a leak that a selection shows unasked. They hold users' text as it was given.
+pub(super) fn hint_lines<T: Task, L, K>(selection: &Selection<'_, T, L, K>) -> Vec<String> {
+    let hints = selection.hints();
+    let twins = |share: f64| format!("{:.0}% of the validation rows have a twin in training", 100.0 * share);
+    let telling =
+        |(column, share): (&str, f64)| format!("\"{column}\" alone explains {:.1}% of the target", 100.0 * share);
+    let formula = |formula: ExactFormula| match &formula.terms[..] {
+        [(only, _)] => format!("the target is an exact linear function of \"{only}\""),
+        [(first, _), (second, _)] => format!("the target is an exact linear function of \"{first}\" and \"{second}\""),
+        terms => format!("the target is an exact linear function of {}", counted(terms.len(), "feature")),
+    };
+    let groups =
+        |(column, values)| format!("\"{column}\" looks like {} that are not declared", counted(values, "group"));
+    let signs = [
+        hints.twinned.map(twins),
+        hints.formula.map(formula).or(hints.telling.map(telling)),
+        hints.identifier.map(groups),
+    ];
+    // Rows that are sorted by group resemble their neighbours too.
+    let order = (hints.is_ordered && hints.identifier.is_none())
+        .then(|| "Note: neighbouring rows have similar targets, which matters if their order is time".to_owned());
+    let lines = signs.into_iter().flatten().map(|sign| format!("Possible leak: {sign}")).chain(order);
+    lines.map(|line| line + "; see `audit()`.").collect()
+}
 
 /// The findings that an opened report shows unasked.
 pub(super) fn leak_lines<T: Task, L, K>(report: &Report<'_, T, L, K>) -> Vec<String> {
@@ -96,7 +120,7 @@ impl fmt::Display for TestTwins {
         }
         let (rows, metric) = (counted(self.positions.len(), "test row"), inert(&self.metric));
         let (with, without) = (score(self.score), score_if_defined(without.clone()));
-        write!(f, "Twins of development rows: {rows}. {metric} is {with} with them and {without} without.")
+        write!(f, "Twins of development rows: {rows}; {metric} is {with} with them and {without} without.")
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt;
 
 use foldhash::HashSet;
 
+use super::audit::hint_lines;
 use super::number::{counted, score, significant};
 use crate::data::Task;
 use crate::diagnose::{FitVerdict, GridEdge, GridEnd, Reading};
@@ -53,7 +54,8 @@ impl Findings {
                 });
                 lines.extend(selection.grid_edges().iter().map(GridEdge::to_string));
             }
-            lines.extend(verdict.filter(|&verdict| verdict != FitVerdict::FitsWell).map(|one| one.advice().to_owned()));
+            lines.extend(advice(selection, verdict).map(str::to_owned));
+            lines.extend(hint_lines(selection));
             let verdicts = (0..shown).map(|place| reading.verdict(place)).collect();
             Self { standings: standings[..shown].to_vec(), verdicts, lines }
         })
@@ -72,6 +74,14 @@ fn headline<T: Task, L>(winner: &Scored<'_, T, L>, verdict: Option<FitVerdict>) 
     format!("Chosen: {}{ending}.", winner.name())
 }
 
+fn advice<T: Task, L, K>(selection: &Selection<'_, T, L, K>, verdict: Option<FitVerdict>) -> Option<&'static str> {
+    let y = selection.study().rows.y();
+    if y.iter().all(|target| *target == y[0]) {
+        return Some("The target is the same in every row, so there is nothing to learn.");
+    }
+    verdict.filter(|&verdict| verdict != FitVerdict::FitsWell).map(FitVerdict::advice)
+}
+
 fn scores<T: Task, L, K>(selection: &Selection<'_, T, L, K>, reading: &Reading<'_, '_, T, L>) -> String {
     let (winner, metric) = (selection.best(), selection.study().ranking_metric().name());
     let mut line = format!("Its validation {metric} is {}", score(winner.validation_score()));
@@ -83,7 +93,7 @@ fn scores<T: Task, L, K>(selection: &Selection<'_, T, L, K>, reading: &Reading<'
 }
 
 fn correction<T: Task, L, K>(selection: &Selection<'_, T, L, K>) -> Option<String> {
-    let count = Some(selection.ranking().len()).filter(|&count| count > 1)?;
+    let count = Some(selection.contenders()).filter(|&count| count > 1)?;
     let (among, corrected) = (counted(count, "candidate"), score(selection.corrected_score().ok()?));
     Some(format!("Corrected for choosing among {among}, expect about {corrected} on new rows."))
 }

@@ -2,7 +2,7 @@ use common::{Sheet, data_file, reference_file};
 
 use super::*;
 
-fn read(sheet: &Sheet, target: &str, also_without: &[&str]) -> Dataset<Regression> {
+pub fn read(sheet: &Sheet, target: &str, also_without: &[&str]) -> Dataset<Regression> {
     let names =
         Vec::from_iter(sheet.names.iter().filter(|name| *name != target && !also_without.contains(&name.as_str())));
     Dataset::regression(sheet.matrix(&names), sheet.numbers(target)).unwrap().with_names(names).unwrap()

@@ -1,5 +1,7 @@
 use std::sync::Arc;
 
+use ndarray::ArrayView1;
+
 use crate::data::{RowSet, Structure, Task, number_keys};
 use crate::diagnose::plain_loss::PlainLoss;
 use crate::error::Result;
@@ -34,6 +36,12 @@ pub struct HiddenGroups {
     pub grouped_score: f64,
 }
 
+/// Each row's group and the number of groups, if the column has enough values that repeat enough.
+pub(super) fn as_groups(column: ArrayView1<'_, f64>) -> Option<(Vec<u32>, usize)> {
+    let (of_row, values) = number_keys(column.iter().map(|value| (value + 0.0).to_bits()));
+    (LEAST_GROUPS..=column.len() / LEAST_MEAN_SIZE).contains(&values.len()).then_some((of_row, values.len()))
+}
+
 /// `explained` is each column's share of the target. Data that already declares groups or times is left alone.
 ///
 /// Only the `distinct` rows are used: grouping by any column would unite twins, and so seem to matter.
@@ -53,10 +61,9 @@ pub(super) fn find<T: Task, L, K>(
         .filter_map(|(column, share)| Some((column, share.filter(|&share| share >= LEAST_EXPLAINED)?)))
         .collect();
     suspects.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let as_groups = |(column, _): (usize, f64)| {
-        let (groups, values) = number_keys(table.x.column(column).iter().map(|value| (value + 0.0).to_bits()));
-        let name = table.schema.columns()[column].name();
-        (LEAST_GROUPS..=rows.len() / LEAST_MEAN_SIZE).contains(&values.len()).then_some((name, groups, values.len()))
+    let named_groups = |(column, _): (usize, f64)| {
+        let (of_row, groups) = as_groups(table.x.column(column))?;
+        Some((table.schema.columns()[column].name(), of_row, groups))
     };
     let scores = |rows: &Structure| -> Result<(f64, f64)> {
         let in_all_rows =
@@ -67,7 +74,7 @@ pub(super) fn find<T: Task, L, K>(
     };
 
     let (mut ungrouped, mut found) = (None, Vec::new());
-    for (column, of_row, groups) in suspects.into_iter().filter_map(as_groups).take(MOST_TRIED) {
+    for (column, of_row, groups) in suspects.into_iter().filter_map(named_groups).take(MOST_TRIED) {
         let ungrouped: &Result<_> =
             ungrouped.get_or_insert_with(|| Ok((scores(rows)?, PlainLoss::of_constant(&selection.study().rows)?)));
         let grouped = Structure { groups: Some(Arc::new(of_row)), ..rows.clone() };

@@ -3,6 +3,7 @@
 mod drift;
 mod exact_formula;
 mod hidden_groups;
+mod hints;
 mod neighbours;
 mod twins;
 
@@ -12,11 +13,12 @@ pub use hidden_groups::HiddenGroups;
 pub use twins::{TestTwins, Twins};
 
 pub(crate) use drift::drift;
+pub(crate) use hints::{LEAST_DISTINCT, MOST_CELLS};
 pub(crate) use twins::test_twins;
 
 use rayon::prelude::*;
 
-use crate::data::Task;
+use crate::data::{Structure, Task};
 use crate::select::Selection;
 use neighbours::Neighbours;
 
@@ -100,7 +102,6 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
         let mut telling_features: Vec<TellingFeature> = telling.collect();
         telling_features.sort_by(|a, b| b.explained.total_cmp(&a.explained));
 
-        let least = ORDER_SHARE.max(ORDER_ERRORS / (distinct.len() as f64).sqrt());
         Audit {
             twins: contents.across(&self.study().folds),
             telling_features,
@@ -109,8 +110,13 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
                 None
             }),
             hidden_groups: hidden_groups::find(self, &first_rows, &explained, &mut skipped),
-            row_order: neighbours.by_row_order().filter(|&share| share >= least && table.structure.times().is_none()),
+            row_order: row_order(&neighbours, &distinct.structure),
             skipped,
         }
     }
+}
+
+fn row_order(neighbours: &Neighbours<'_>, rows: &Structure) -> Option<f64> {
+    let least = ORDER_SHARE.max(ORDER_ERRORS / (rows.len() as f64).sqrt());
+    neighbours.by_row_order().filter(|&share| share >= least && rows.times().is_none())
 }

@@ -47,10 +47,21 @@ impl<'a> Neighbours<'a> {
     }
 
     /// Rows with equal values come in random order, so that the order of the file explains nothing.
-    pub fn by_feature(&self, feature: ArrayView1<'_, f64>) -> Option<f64> {
+    fn sorted_by(&self, feature: ArrayView1<'_, f64>) -> Vec<(f64, usize)> {
         let mut sorted: Vec<(f64, usize)> = self.shuffled.iter().map(|&row| (feature[row] + 0.0, row)).collect();
         sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
-        self.explained(&Vec::from_iter(sorted.into_iter().map(|(_, row)| row)))
+        sorted
+    }
+
+    pub fn by_feature(&self, feature: ArrayView1<'_, f64>) -> Option<f64> {
+        self.explained(self.sorted_by(feature).windows(2).map(|pair| [pair[0].1, pair[1].1]))
+    }
+
+    /// Pairs rows only with rows of the feature's next value, which tell nothing if the values are mere labels.
+    pub fn by_next_value(&self, feature: ArrayView1<'_, f64>) -> Option<f64> {
+        let sorted = self.sorted_by(feature);
+        let runs = Vec::from_iter(sorted.chunk_by(|a, b| a.0.total_cmp(&b.0).is_eq()));
+        self.explained(runs.windows(2).flat_map(|runs| runs[0].iter().zip(runs[1]).map(|(a, b)| [a.1, b.1])))
     }
 
     /// `None` also if the rows are just sorted by their target, which says nothing of time.
@@ -59,14 +70,13 @@ impl<'a> Neighbours<'a> {
             0 => self.targets.is_sorted() || self.targets.iter().rev().is_sorted(),
             classes => self.targets.chunk_by(|a, b| a == b).count() == classes,
         };
-        self.explained(&Vec::from_iter(0..self.targets.len())).filter(|_| !is_sorted)
+        self.explained((1..self.targets.len()).map(|row| [row - 1, row])).filter(|_| !is_sorted)
     }
 
     /// Neighbours from one declared group are passed over: no split lets one predict the other.
-    fn explained(&self, order: &[usize]) -> Option<f64> {
+    fn explained(&self, neighbours: impl Iterator<Item = [usize; 2]>) -> Option<f64> {
         let (mut pairs, mut total) = (0, 0.0);
-        for pair in order.windows(2).filter(|pair| self.groups.is_none_or(|groups| groups[pair[0]] != groups[pair[1]]))
-        {
+        for pair in neighbours.filter(|pair| self.groups.is_none_or(|groups| groups[pair[0]] != groups[pair[1]])) {
             let difference = self.targets[pair[0]] - self.targets[pair[1]];
             total += if self.classes == 0 { difference * difference } else { f64::from(difference != 0.0) };
             pairs += 1;
