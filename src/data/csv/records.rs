@@ -120,7 +120,7 @@ impl<'a> Records<'a> {
             }
         }
         let written = &self.text[start..end];
-        let is_closed = || written.trim_end().ends_with('"') && written.matches('"').count() % 2 == 0;
+        let is_closed = || written.trim_end().ends_with('"') && written.matches('"').count().is_multiple_of(2);
         *has_open_quote |= written.contains(['\n', '\r']) && !is_closed();
         let place = bytes.len() + self.rewritten.len();
         self.rewritten.push_str(str::from_utf8(&cell).expect("text without some of its quotes is text"));
