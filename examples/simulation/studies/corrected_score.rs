@@ -14,6 +14,7 @@ pub fn run(effort: Effort) -> Result<Vec<Figure>> {
         ("leave-one-out", selector.clone().cross_validator(singly)),
         ("one validation set", selector.clone().cross_validator(holdout)),
         ("halving", selector.clone().halving(Halving::over_rows())),
+        ("racing", selector.clone().racing(Racing::new())),
     ];
     let mut figures = vec![effort.mean("validation accuracy on 100 rows, uncorrected", 400, 0.61..=0.64, |draws| {
         Ok(selector.select(&guesses(draws, 100, &[0.5; 100])?)?.best().validation_score())
@@ -23,10 +24,5 @@ pub fn run(effort: Effort) -> Result<Vec<Figure>> {
             selector.select(&guesses(draws, 100, &[0.5; 100])?)?.corrected_score()
         })?);
     }
-    // A race finds less luck than the whole grid would, so the correction errs on the safe side.
-    let racing = selector.racing(Racing::new());
-    figures.push(effort.mean("corrected accuracy, racing", 400, 0.47..=0.51, |draws| {
-        racing.select(&guesses(draws, 100, &[0.5; 100])?)?.corrected_score()
-    })?);
     Ok(figures)
 }
