@@ -31,6 +31,6 @@ pub(crate) use checks::{check_targets, check_weights, first_non_finite};
 pub(crate) use labels::{Labels, encode_labels, label_name, number_keys};
 pub(crate) use partition::{Partition, count_codes};
 pub(crate) use row_set::positions_where;
-pub(crate) use schema::{distinct_names, list_names};
+pub(crate) use schema::distinct_names;
 pub(crate) use structure::TargetColumn;
 pub(crate) use table::Table;

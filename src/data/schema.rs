@@ -5,6 +5,7 @@ use ndarray::ArrayView2;
 
 use super::first_non_finite;
 use crate::error::DataError;
+use crate::text::list_names;
 
 /// What a column holds.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -134,14 +135,6 @@ impl Schema {
             None => Ok(()),
         }
     }
-}
-
-/// The first few names, quoted, for an error message.
-pub(crate) fn list_names<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
-    const SHOWN: usize = 20;
-    let hidden = names.len().saturating_sub(SHOWN);
-    let shown = names.take(SHOWN).map(|name| format!("{name:?}")).collect::<Vec<_>>().join(", ");
-    if hidden == 0 { shown } else { format!("{shown} and {hidden} more") }
 }
 
 /// The names as strings, if they all differ.

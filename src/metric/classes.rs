@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::data::list_names;
 use crate::error::MetricError;
+use crate::text::list_names;
 
 /// The code of the class whose label has the text `name`.
 pub(crate) fn class_code(name: &str, classes: &[String]) -> Result<u32, MetricError> {

@@ -28,7 +28,7 @@ pub use family::Family;
 pub use fitted_model::{FittedModel, Local, Shared};
 pub use knn::{FittedKnn, Knn, KnnFamily};
 pub use linear::{
-    ElasticNet, FittedLinear, GradientDescent, Lasso, Linear, PenaltyPath, Polynomial, PolynomialDegrees, Ridge,
+    ElasticNet, FittedLinear, GradientDescent, Lasso, Linear, PenaltyFamily, Polynomial, PolynomialFamily, Ridge,
 };
 pub use logistic::{FittedLogistic, Logistic, LogisticFamily};
 #[cfg(any(feature = "linfa", feature = "smartcore"))]

@@ -130,16 +130,19 @@ fn the_order_of_tied_rows_changes_only_rounding_and_the_threads_nothing() {
 #[test]
 fn endless_grids_are_refused() {
     let (data, halves) = (crate::classes(), || std::iter::successors(Some(1.0), |value| Some(value / 2.0)));
-    let selector = || ModelSelector::new(Accuracy);
-    for selector in [
+    let (selector, regressor) = (|| ModelSelector::new(Accuracy), || ModelSelector::new(MeanSquaredError));
+    let classifiers = [
         selector().candidates(Knn::neighbors(1..)),
         selector().candidates(Tree::depths(1..)),
         selector().candidates(Tree::penalties(halves())),
         selector().candidates(Logistic::penalties(halves())),
         selector().candidates(Thresholds::of_model(Constant, 0).at(halves())),
-    ] {
-        let refusal = selector.select(&data).unwrap_err().to_string();
-        assert!(refusal.contains("the limit is 1000000"), "{refusal}");
+    ];
+    let regressors =
+        [regressor().candidates(Polynomial::degrees(1..)), regressor().candidates(Ridge::penalties(halves()))];
+    let refusals = classifiers.iter().map(|selector| selector.select(&data).unwrap_err());
+    for refusal in refusals.chain(regressors.iter().map(|selector| selector.select(&crate::numbers()).unwrap_err())) {
+        assert!(refusal.to_string().contains("the limit is 1000000"), "{refusal}");
     }
 }
 

@@ -4,8 +4,8 @@ use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::text::excerpt;
-use crate::data::schema::list_names;
 use crate::error::CsvError;
+use crate::text::list_names;
 
 /// A name without its letter case, and without the way its words are joined.
 pub(super) fn fold_name(name: &str) -> String {

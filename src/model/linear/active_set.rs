@@ -5,8 +5,8 @@
 //! (Osborne, Presnell and Turlach, 2000). Along a path few columns change, and the factorisation is only updated.
 
 use super::cholesky::Cholesky;
-use super::matrix::dot;
 use crate::error::ModelError;
+use crate::simd::dot;
 
 /// A gradient breaks the conditions only if it passes the penalty by this share of its largest possible size.
 const ROUNDING: f64 = 1e-12;

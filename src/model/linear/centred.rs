@@ -5,6 +5,7 @@ use faer::{Mat, MatRef};
 use super::design::{Design, Picked};
 use super::matrix::multiply;
 use crate::error::ModelError;
+use crate::simd::{add_multiple, dot};
 
 /// The most by which centring, or taking a fold away, may shrink a sum of squares.
 const MOST_CANCELLATION: f64 = 1e4;
@@ -22,7 +23,7 @@ pub(super) struct Centre {
 impl Centre {
     /// The constant that goes with `slopes`.
     pub fn offset(&self, slopes: &[f64]) -> f64 {
-        self.means[self.means.len() - 1] - super::matrix::dot(slopes, &self.means)
+        self.means[self.means.len() - 1] - dot(slopes, &self.means)
     }
 }
 
@@ -119,8 +120,7 @@ impl Factor {
         let mut cells = Vec::new();
         let table = design.table(&Picked::List(rows), &mut cells);
         let (roots, mut root) = (table.col(0).iter().copied().collect::<Vec<f64>>(), table.get(.., 1..).to_owned());
-        let (weight, lengths) =
-            (super::matrix::dot(&roots, &roots), root.col_iter().map(|column| column.norm_l2()).collect());
+        let (weight, lengths) = (dot(&roots, &roots), root.col_iter().map(|column| column.norm_l2()).collect());
         let centre = |column: usize| match design.basis.intercept {
             true => take_out_mean(root.col_as_slice_mut(column), &roots, weight),
             false => 0.0,
@@ -159,8 +159,8 @@ impl Factor {
 /// Centres a column whose rows were multiplied by `roots`, and returns its mean. `weight` is the sum of their squares.
 pub(super) fn take_out_mean(column: &mut [f64], roots: &[f64], weight: f64) -> f64 {
     let mut pass = || {
-        let mean = super::matrix::dot(column, roots) / weight;
-        super::matrix::add_multiple(column, -mean, roots);
+        let mean = dot(column, roots) / weight;
+        add_multiple(column, -mean, roots);
         mean
     };
     // The second pass removes the rounding of the first.

@@ -2,7 +2,7 @@
 
 use faer::{Mat, Side};
 
-use super::matrix::{add_multiple, dot};
+use crate::simd::{add_multiple, dot};
 
 /// The rows of a lower triangle L.
 #[derive(Clone, Default)]

@@ -1,8 +1,8 @@
 use super::centred::Moments;
-use super::matrix::dot;
 use super::solve::Solution;
 use crate::error::ModelError;
 use crate::model::Description;
+use crate::simd::dot;
 
 /// Settings for fitting [`Linear`](super::Linear) or [`Polynomial`](super::Polynomial) by gradient descent.
 ///

@@ -4,9 +4,10 @@ use faer::linalg::triangular_inverse::invert_upper_triangular;
 use faer::{Mat, MatRef, Par, Side};
 
 use super::centred::{Centre, DEPENDENT, Factor, Moments, unit};
-use super::matrix::{add_cross_products, add_multiple, dot, multiply};
+use super::matrix::{add_cross_products, multiply};
 use super::recipe::Aim;
 use crate::error::ModelError;
+use crate::simd::{add_multiple, dot};
 
 /// Cross-products lose the logarithm of their condition number in digits. Beyond this, QR takes over.
 const MOST_CONDITION: f64 = 2e6;

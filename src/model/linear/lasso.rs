@@ -5,9 +5,9 @@ use faer::Mat;
 use super::active_set::{Active, ActiveSet, Columns};
 use super::basis::Basis;
 use super::centred::Moments;
-use super::matrix::add_multiple;
 use super::recipe::{Aim, Recipe};
 use super::solve::{Solution, Solutions};
+use crate::simd::add_multiple;
 
 /// The solver is quickest in small steps, so it also stops between penalties that are further apart than this.
 const WIDEST_STEP: f64 = 0.7;

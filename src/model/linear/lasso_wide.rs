@@ -11,11 +11,12 @@ use super::basis::Terms;
 use super::centred::{take_out_mean, unit};
 use super::design::Design;
 use super::lasso::{in_order, stops};
-use super::matrix::{add_multiple, dot, multiply};
+use super::matrix::multiply;
 use super::recipe::Recipe;
 use super::solve::{Solution, Solutions};
 use crate::error::ModelError;
 use crate::model::scaling::Scaling;
+use crate::simd::{add_multiple, dot};
 
 /// A stretch ends before the penalty falls below this share of where it began.
 const STRETCH: f64 = 0.75;

@@ -55,23 +55,21 @@ impl Polynomial {
     }
 
     /// A family of degrees, which costs about one fit of the highest.
-    pub fn degrees(degrees: impl IntoIterator<Item = usize>) -> PolynomialDegrees {
-        // One past the limit on candidates, so that an endless range is refused and not listed.
-        let degrees = degrees.into_iter().take(crate::model::MOST_CANDIDATES + 1);
-        PolynomialDegrees(Recipe::new("Polynomial", degrees.map(Member::Degree), 0.0))
+    pub fn degrees(degrees: impl IntoIterator<Item = usize>) -> PolynomialFamily {
+        PolynomialFamily(Recipe::new("Polynomial", degrees.into_iter().map(Member::Degree), 0.0))
     }
 
     /// Fits by gradient descent, not by factorising.
     pub fn solver(self, descent: GradientDescent) -> Self {
-        Self(PolynomialDegrees(self.0).solver(descent).0)
+        Self(PolynomialFamily(self.0).solver(descent).0)
     }
 }
 
 /// The family that [`Polynomial::degrees`] makes.
 #[derive(Debug, Clone)]
-pub struct PolynomialDegrees(Recipe);
+pub struct PolynomialFamily(Recipe);
 
-impl PolynomialDegrees {
+impl PolynomialFamily {
     /// Fits each degree by gradient descent, not by factorising.
     pub fn solver(self, descent: GradientDescent) -> Self {
         Self(Recipe { descent: Some(descent), ..self.0 })
@@ -79,4 +77,4 @@ impl PolynomialDegrees {
 }
 
 model_from_recipe!(Linear, Polynomial);
-family_from_recipe!(PolynomialDegrees);
+family_from_recipe!(PolynomialFamily);

@@ -29,7 +29,7 @@ mod stored;
 
 pub use descent::GradientDescent;
 pub use fitted::FittedLinear;
-pub use least_squares::{Linear, Polynomial, PolynomialDegrees};
-pub use penalised::{ElasticNet, Lasso, PenaltyPath, Ridge};
+pub use least_squares::{Linear, Polynomial, PolynomialFamily};
+pub use penalised::{ElasticNet, Lasso, PenaltyFamily, Ridge};
 #[cfg(feature = "serde")]
 pub(super) use stored::StoredLinear;

@@ -36,9 +36,9 @@ pub struct ElasticNet(Recipe);
 /// A family of [`Ridge`], [`Lasso`] or [`ElasticNet`] penalties, which costs about one fit.
 #[derive(Debug, Clone)]
 #[doc(alias("RidgeCV", "LassoCV", "ElasticNetCV", "cv.glmnet"))]
-pub struct PenaltyPath(Recipe);
+pub struct PenaltyFamily(Recipe);
 
-impl PenaltyPath {
+impl PenaltyFamily {
     fn listed(name: &'static str, penalties: impl IntoIterator<Item = f64>, l1_share: f64) -> Self {
         Self(Recipe::new(name, penalties.into_iter().map(Member::Penalty), l1_share))
     }
@@ -57,13 +57,13 @@ impl Ridge {
     }
 
     /// A family of the given penalties.
-    pub fn penalties(penalties: impl IntoIterator<Item = f64>) -> PenaltyPath {
-        PenaltyPath::listed("Ridge", penalties, 0.0)
+    pub fn penalties(penalties: impl IntoIterator<Item = f64>) -> PenaltyFamily {
+        PenaltyFamily::listed("Ridge", penalties, 0.0)
     }
 
     /// A family of 50 penalties: ratios from 1 to 10⁻⁷ of ten times the columns' total variance on the training rows.
-    pub fn path() -> PenaltyPath {
-        PenaltyPath::automatic("Ridge", 0.0)
+    pub fn path() -> PenaltyFamily {
+        PenaltyFamily::automatic("Ridge", 0.0)
     }
 }
 
@@ -74,13 +74,13 @@ impl Lasso {
     }
 
     /// A family of the given penalties.
-    pub fn penalties(penalties: impl IntoIterator<Item = f64>) -> PenaltyPath {
-        PenaltyPath::listed("Lasso", penalties, 1.0)
+    pub fn penalties(penalties: impl IntoIterator<Item = f64>) -> PenaltyFamily {
+        PenaltyFamily::listed("Lasso", penalties, 1.0)
     }
 
     /// A family of 100 penalties: ratios from 1 to 0.001 of the least that zeroes every slope on the training rows.
-    pub fn path() -> PenaltyPath {
-        PenaltyPath::automatic("Lasso", 1.0)
+    pub fn path() -> PenaltyFamily {
+        PenaltyFamily::automatic("Lasso", 1.0)
     }
 }
 
@@ -93,13 +93,13 @@ impl ElasticNet {
     }
 
     /// A family of the given penalties.
-    pub fn penalties(penalties: impl IntoIterator<Item = f64>, l1_share: f64) -> PenaltyPath {
-        PenaltyPath::listed(Self::NAME, penalties, l1_share)
+    pub fn penalties(penalties: impl IntoIterator<Item = f64>, l1_share: f64) -> PenaltyFamily {
+        PenaltyFamily::listed(Self::NAME, penalties, l1_share)
     }
 
     /// A family of penalties chosen as by [`Lasso::path`].
-    pub fn path(l1_share: f64) -> PenaltyPath {
-        PenaltyPath::automatic(Self::NAME, l1_share)
+    pub fn path(l1_share: f64) -> PenaltyFamily {
+        PenaltyFamily::automatic(Self::NAME, l1_share)
     }
 }
 
@@ -114,6 +114,6 @@ macro_rules! can_be_unscaled {
     )*};
 }
 
-can_be_unscaled!(Ridge, Lasso, ElasticNet, PenaltyPath);
+can_be_unscaled!(Ridge, Lasso, ElasticNet, PenaltyFamily);
 model_from_recipe!(Ridge, Lasso, ElasticNet);
-family_from_recipe!(PenaltyPath);
+family_from_recipe!(PenaltyFamily);

@@ -4,6 +4,7 @@ use super::GradientDescent;
 use super::basis::Basis;
 use crate::error::ModelError;
 use crate::model::Description;
+use crate::model::family::grid;
 use crate::model::terms::{MOST_TERMS, count_monomials};
 
 #[derive(Debug, Clone)]
@@ -36,7 +37,7 @@ pub(super) struct Aim {
 
 impl Recipe {
     pub fn new(name: &'static str, members: impl IntoIterator<Item = Member>, l1_share: f64) -> Self {
-        Self { name, members: members.into_iter().collect(), intercept: true, scaled: true, l1_share, descent: None }
+        Self { name, members: grid(members).collect(), intercept: true, scaled: true, l1_share, descent: None }
     }
 
     pub fn describe(&self, member: usize) -> Description {
@@ -61,12 +62,11 @@ impl Recipe {
 
     /// Whether `member` can be fitted on data of `columns` columns.
     pub fn check(&self, member: usize, columns: usize) -> Result<(), ModelError> {
-        let invalid = |name, value, rule| Err(ModelError::InvalidHyperparameter { name, value, rule });
+        ModelError::check("l1_share", self.l1_share, (0.0..=1.0).contains(&self.l1_share), "from 0 to 1")?;
+        if let Member::Penalty(penalty) = self.members[member] {
+            ModelError::check_not_negative("penalty", penalty)?;
+        }
         match self.members[member] {
-            _ if !(0.0..=1.0).contains(&self.l1_share) => invalid("l1_share", self.l1_share, "from 0 to 1"),
-            Member::Penalty(penalty) if !(0.0..f64::INFINITY).contains(&penalty) => {
-                invalid("penalty", penalty, "finite and not negative")
-            }
             Member::Degree(degree) if count_monomials(columns, degree) > MOST_TERMS => Err(ModelError::TooLarge {
                 what: "polynomial terms",
                 found: count_monomials(columns, degree),

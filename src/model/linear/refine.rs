@@ -9,11 +9,11 @@ use twofloat::TwoFloat;
 
 use super::basis::{Basis, Terms, times_column};
 use super::design::{Design, Picked};
-use super::matrix::dot;
 use super::recipe::{Member, Recipe};
 use super::solve::Solution;
 use crate::data::{Regression, Rows};
 use crate::model::terms::Monomial;
+use crate::simd::dot;
 
 /// Each step gains as many digits as the first solution had, so few are ever needed.
 const MOST_STEPS: usize = 4;

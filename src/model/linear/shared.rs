@@ -11,7 +11,7 @@ use super::basis::Basis;
 use super::centred::Moments;
 use super::design::{Design, Picked};
 use super::left_out::LeftOut;
-use super::matrix::{dot, multiply};
+use super::matrix::multiply;
 use super::recipe::Recipe;
 use super::solve::{MOST_SQUARE, Solution, Solutions, is_wide};
 use crate::data::{Regression, RowSet, Rows};
@@ -19,6 +19,7 @@ use crate::error::Result;
 use crate::metric::{Predictions, SquaredError};
 use crate::model::AnyPredictor;
 use crate::model::shortcut::{self, Evidence, FoldJob, Shortcut, Trial, Wants};
+use crate::simd::dot;
 use crate::split::{Fold, Folds};
 
 pub(super) type Plan<'a> = shortcut::Plan<'a, Regression>;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::curvature::{Curvature, Inverse};
 use super::problem::{Point, Problem};
+use crate::simd::{add_multiple, dot};
 
 /// A descent ends when its next step would lower the objective by less than this share. It then takes that step.
 const TOLERANCE: f64 = 1e-14;
@@ -183,7 +184,7 @@ impl<'a> Descent<'a> {
         let (mut rest, mut shares) = (gradient.clone(), Vec::with_capacity(self.secants.len()));
         for secant in self.secants.iter().rev() {
             let share = dot(&secant.step, &rest) / secant.product;
-            add(&mut rest, -share, &secant.change);
+            add_multiple(&mut rest, -share, &secant.change);
             shares.push(share);
         }
         let mut ascent = self.precondition(&rest);
@@ -193,7 +194,7 @@ impl<'a> Descent<'a> {
         }
         for (secant, share) in self.secants.iter().zip(shares.into_iter().rev()) {
             let correction = share - dot(&secant.change, &ascent) / secant.product;
-            add(&mut ascent, correction, &secant.step);
+            add_multiple(&mut ascent, correction, &secant.step);
         }
         (self.decrement, self.length) = (dot(&gradient, &ascent), 1.0);
         self.direction = ascent.into_iter().map(|value| -value).collect();
@@ -206,19 +207,11 @@ impl<'a> Descent<'a> {
             (self.inverse.times(vector), self.problem.design.terms(), self.problem.margins());
         if margins > 1 {
             let mut sums = vec![0.0; terms];
-            product.chunks_exact(terms).for_each(|run| add(&mut sums, 1.0, run));
-            product.chunks_exact_mut(terms).for_each(|run| add(run, -1.0 / margins as f64, &sums));
+            product.chunks_exact(terms).for_each(|run| add_multiple(&mut sums, 1.0, run));
+            product.chunks_exact_mut(terms).for_each(|run| add_multiple(run, -1.0 / margins as f64, &sums));
         }
         product
     }
-}
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    ndarray::aview1(a).dot(&ndarray::aview1(b))
-}
-
-fn add(to: &mut [f64], factor: f64, vector: &[f64]) {
-    to.iter_mut().zip(vector).for_each(|(sum, value)| *sum += factor * value);
 }
 
 /// `base + scales × vector`, element by element.
