@@ -34,11 +34,14 @@ macro_rules! value_from {
     )*};
 }
 
-value_from!(i32, i64, u8, u16, u32 => |value| Value::Integer(i64::from(value)));
+value_from!(i32, u8, u16, u32 => |value| Value::Integer(i64::from(value)));
+value_from!(i64 => Value::Integer);
 value_from!(u64, usize => |value| Value::Integer(i64::try_from(value).unwrap_or(i64::MAX)));
-value_from!(f32, f64 => |value| Value::Real(f64::from(value)));
+value_from!(f32 => |value| Value::Real(f64::from(value)));
+value_from!(f64 => Value::Real);
 value_from!(bool => Value::Flag);
-value_from!(&str, String => |value| Value::Text(String::from(value)));
+value_from!(&str => |value| Value::Text(String::from(value)));
+value_from!(String => Value::Text);
 
 /// Reals show four significant digits.
 impl fmt::Display for Value {
