@@ -1,8 +1,10 @@
-//! What the test binaries share.
+//! What the tests and benchmarks share.
 
-#![allow(dead_code, reason = "each test binary uses a part")]
+#![allow(dead_code, reason = "a benchmark uses only a part")]
 
 pub mod alone;
+
+pub mod refits;
 
 use std::path::{Path, PathBuf};
 

@@ -1,7 +1,5 @@
 //! Awkward data, and the check that a family scores as its members do when each is fitted alone.
 
-#![allow(dead_code, reason = "each test binary uses a part")]
-
 use heldout::data::Task;
 use heldout::ndarray::{Array1, Array2};
 use heldout::prelude::*;

@@ -7,7 +7,7 @@ use heldout::ndarray::array;
 use heldout::prelude::*;
 use heldout::split::{Bootstrap, HashHoldout, Ignoring};
 
-use crate::{classes, numbers};
+use crate::conformance::{classes, numbers};
 
 /// Runs `$check` on each subject, and reports every failure.
 macro_rules! all_pass {

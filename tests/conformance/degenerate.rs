@@ -129,7 +129,8 @@ fn the_order_of_tied_rows_changes_only_rounding_and_the_threads_nothing() {
 
 #[test]
 fn endless_grids_are_refused() {
-    let (data, halves) = (crate::classes(), || std::iter::successors(Some(1.0), |value| Some(value / 2.0)));
+    let (data, halves) =
+        (crate::conformance::classes(), || std::iter::successors(Some(1.0), |value| Some(value / 2.0)));
     let (selector, regressor) = (|| ModelSelector::new(Accuracy), || ModelSelector::new(MeanSquaredError));
     let classifiers = [
         selector().candidates(Knn::neighbors(1..)),
@@ -141,7 +142,9 @@ fn endless_grids_are_refused() {
     let regressors =
         [regressor().candidates(Polynomial::degrees(1..)), regressor().candidates(Ridge::penalties(halves()))];
     let refusals = classifiers.iter().map(|selector| selector.select(&data).unwrap_err());
-    for refusal in refusals.chain(regressors.iter().map(|selector| selector.select(&crate::numbers()).unwrap_err())) {
+    for refusal in
+        refusals.chain(regressors.iter().map(|selector| selector.select(&crate::conformance::numbers()).unwrap_err()))
+    {
         assert!(refusal.to_string().contains("the limit is 1000000"), "{refusal}");
     }
 }
@@ -168,7 +171,7 @@ fn an_inner_split_without_weight_is_refused() -> heldout::Result<()> {
 
 #[test]
 fn a_fitted_classifier_predicts_rows_of_a_dataset_with_fewer_classes() -> heldout::Result<()> {
-    let (data, other) = (crate::classes(), Dataset::classification(array![[2.0, 0.0]], [0])?);
+    let (data, other) = (crate::conformance::classes(), Dataset::classification(array![[2.0, 0.0]], [0])?);
     let predictions = Logistic::new(0.1).fit(&data.rows())?.predict(&other.rows().inputs())?;
     assert_eq!((predictions.values(), predictions.probabilities().unwrap().dim()), (&[2][..], (1, 3)));
     Ok(())

@@ -5,7 +5,7 @@ use heldout::error::Check;
 use heldout::metric::{Additive, Direction, Outcomes, Pooling, Tally};
 use heldout::prelude::*;
 
-use crate::{classes, failed};
+use crate::conformance::{classes, failed};
 
 /// The share of mistakes, with the fault that breaks one check, if any.
 struct Mistakes {

@@ -5,7 +5,7 @@ use heldout::error::Check;
 use heldout::ndarray::{Array2, Axis};
 use heldout::prelude::*;
 
-use crate::{classes, failed, numbers};
+use crate::conformance::{classes, failed, numbers};
 
 /// Predicts the class shares, with the fault that breaks one check, if any.
 struct Shares {

@@ -6,7 +6,7 @@ use heldout::error::Check;
 use heldout::prelude::*;
 use heldout::split::{Fold, Folds};
 
-use crate::failed;
+use crate::conformance::failed;
 
 /// Validates on the last rows, with the fault that breaks one check, if any.
 struct Tail {

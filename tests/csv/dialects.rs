@@ -154,7 +154,7 @@ fn long_file(last_x: &str) -> Csv {
 #[test]
 fn a_long_file_reads_the_same_on_any_number_of_threads() {
     for threads in [1, 3] {
-        let (data, _) = common::on_threads(threads, || read(long_file("0.5")));
+        let (data, _) = crate::common::on_threads(threads, || read(long_file("0.5")));
         assert_eq!(data.y().to_vec(), (0..20_000).chain([0]).map(f64::from).collect::<Vec<_>>());
         assert_eq!(data.x().column(1), data.y() + 0.5);
     }

@@ -59,7 +59,7 @@ fn an_empty_line_among_new_rows_of_one_column_is_no_row() {
 
 #[test]
 fn a_model_chosen_on_text_and_gaps_predicts_files_and_records() -> heldout::Result<()> {
-    let file = Csv::open(common::data_file("penguins.csv"))?;
+    let file = Csv::open(crate::common::data_file("penguins.csv"))?;
     let (data, _) = file.classification("species")?;
     let selection = ModelSelector::new(Accuracy).candidate(Logistic::new(0.01)).select(&data)?;
     assert!(selection.best().validation_score() > 0.95);

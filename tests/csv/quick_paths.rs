@@ -85,7 +85,7 @@ fn rows_stay_whole_when_rows_and_columns_are_left_out_of_a_long_file() {
         format!("{row},{row}.25,note {row},level {:03},\"1,{:03}\",{y}\n{blank}", row % 300, row % 1000)
     };
     let text = format!("id,a,note,c,b,y\n{}", (0..200_000).map(line).collect::<String>());
-    let (data, summary) = common::on_threads(2, || read(csv(&text).skip_unlabelled()));
+    let (data, summary) = crate::common::on_threads(2, || read(csv(&text).skip_unlabelled()));
     assert_eq!((names(&data), summary.unlabelled_rows), (vec!["a", "c", "b"], 18_182));
     assert_eq!(data.y().to_vec(), (0..200_000).filter(|row| row % 11 != 5).map(f64::from).collect::<Vec<_>>());
     for (x, y) in data.x().rows().into_iter().zip(data.y()) {

@@ -15,7 +15,7 @@ fn the_mean_has_the_variance_that_theory_gives() {
 #[test]
 fn resampling_whole_groups_finds_the_variance_that_copies_hide() {
     let y = Vec::from_iter(noisy_line(50, 0.0, 2).y().into_iter().flat_map(|value| [value; 10]));
-    let data = Dataset::regression(common::column(&[0.0; 500]), y).unwrap();
+    let data = Dataset::regression(crate::common::column(&[0.0; 500]), y).unwrap();
     let grouped = data.clone().with_groups((0..500).map(|row| row / 10)).unwrap();
     assert_relative_eq!(
         only(Constant, &grouped).bias_variance(300).unwrap().variance,
@@ -27,8 +27,8 @@ fn resampling_whole_groups_finds_the_variance_that_copies_hide() {
 #[test]
 fn timed_rows_give_the_same_parts_on_any_thread_count() {
     let data = noisy_line(120, 2.0, 1).with_times(0..120).unwrap();
-    let [one, two] =
-        [1, 2].map(|threads| common::on_threads(threads, || only(Linear::new(), &data).bias_variance(10).unwrap()));
+    let [one, two] = [1, 2]
+        .map(|threads| crate::common::on_threads(threads, || only(Linear::new(), &data).bias_variance(10).unwrap()));
     assert!(one == two && one.variance > 0.0);
 }
 

@@ -39,7 +39,7 @@ fn one_neighbour_memorises_noise_and_a_line_does_not() {
 
 #[test]
 fn equal_targets_cannot_be_shuffled() {
-    let selection = only(Constant, &Dataset::regression(common::column(&[0.0; 9]), vec![1.0; 9]).unwrap());
+    let selection = only(Constant, &Dataset::regression(crate::common::column(&[0.0; 9]), vec![1.0; 9]).unwrap());
     assert!(selection.memorisation().unwrap_err().to_string().contains("same target"));
     assert!(selection.permutation_test(9).unwrap_err().to_string().contains("same target"));
 }

@@ -20,7 +20,7 @@ impl<S: CrossValidator> CrossValidator for Checked<S> {
 #[test]
 fn no_inner_fold_splits_a_group() {
     let x = [0.0, 0.0, 1.0, 1.0, 2.0, 2.0, 3.0, 3.0, 4.0, 4.0, 5.0, 5.0];
-    let data = Dataset::classification(common::column(&x), [0, 0, 1, 1].repeat(3)).unwrap();
+    let data = Dataset::classification(crate::common::column(&x), [0, 0, 1, 1].repeat(3)).unwrap();
     let data = data.with_groups(x.map(|x| x as u8)).unwrap();
     let inner = ModelSelector::new(Accuracy)
         .candidate(Knn::new(1))

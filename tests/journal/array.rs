@@ -4,7 +4,7 @@ use heldout::select::ArrayTask;
 use heldout::{Error, Result};
 use tempfile::tempdir;
 
-use crate::probe::{Together, everything, line, logged, slopes, tenths};
+use crate::search::probe::{Together, everything, line, logged, slopes, tenths};
 
 #[test]
 fn tasks_share_the_fits_and_the_merge_does_only_what_is_missing() -> Result<()> {

@@ -15,7 +15,7 @@ use heldout::select::{Event, Progress};
 use tempfile::tempdir;
 
 use crate::common::Draws;
-use crate::probe::{Together, everything, line, slopes, tenths};
+use crate::search::probe::{Together, everything, line, slopes, tenths};
 
 const CHILD: &str = "HELDOUT_TEST_JOURNAL";
 const FITS: usize = 60;

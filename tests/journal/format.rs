@@ -8,7 +8,7 @@ use heldout::{Error, Result};
 use tempfile::tempdir;
 
 use crate::common::column;
-use crate::probe::logged;
+use crate::search::probe::logged;
 
 /// What `run` wrote under format version 1.
 const SAMPLE: &[u8] = include_bytes!("../fixtures/journal_v1/run.journal");

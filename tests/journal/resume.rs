@@ -6,7 +6,7 @@ use heldout::prelude::*;
 use heldout::{Error, Result};
 use tempfile::tempdir;
 
-use crate::probe::{OfEachFold, Slope, Together, everything, line, logged, slopes, tenths, watched};
+use crate::search::probe::{OfEachFold, Slope, Together, everything, line, logged, slopes, tenths, watched};
 
 fn selector(folder: &Path) -> ModelSelector<'static, Regression> {
     ModelSelector::new(MeanSquaredError).journal(folder)

@@ -10,7 +10,7 @@ use heldout::split::{Fold, Folds};
 use proptest::prelude::*;
 
 use crate::common::{Draws, on_threads, seeded};
-use crate::definition::{Definition, election, mean};
+use crate::knn::definition::{Definition, election, mean};
 
 const CLASSES: usize = 4;
 
@@ -112,7 +112,7 @@ impl Problem {
     }
 
     /// The definition's votes on each validation row, in the order of `out_of_fold`.
-    fn votes(&self, folds: &Folds, k: usize) -> Vec<Vec<crate::definition::Vote>> {
+    fn votes(&self, folds: &Folds, k: usize) -> Vec<Vec<crate::knn::definition::Vote>> {
         let Self { x, weights, scaled, by_distance, .. } = self;
         let definition = Definition { x, weights, scaled: *scaled, by_distance: *by_distance };
         let mut votes = Vec::new();

@@ -1,6 +1,6 @@
 //! The signs of a leak that a selection prints unasked.
 
-use common::{Draws, Sheet, data_file, reference_file};
+use crate::common::{Draws, Sheet, data_file, reference_file};
 use heldout::ndarray::{Array1, Axis};
 
 use super::real_data::read;

@@ -5,7 +5,7 @@ use super::*;
 
 #[test]
 fn only_the_opened_report_knows_of_twins_in_the_test_set() {
-    let x = common::column(&[0.0, 1.0, 2.0, 3.0, 4.0, -0.0, 1.0, 9.0]);
+    let x = crate::common::column(&[0.0, 1.0, 2.0, 3.0, 4.0, -0.0, 1.0, 9.0]);
     let data = Dataset::regression(x, vec![0.0, 1.0, 2.0, 3.0, 4.0, 0.0, 1.0, 7.0]).unwrap();
     let selector = ModelSelector::new(MeanSquaredError).candidate(Knn::new(1)).splitter(Split::new(0..5, 5..8));
     let (selection, test) = selector.run(data).unwrap();
@@ -18,7 +18,7 @@ fn only_the_opened_report_knows_of_twins_in_the_test_set() {
 
 /// The last 200 of 1,000 rows are held out, with `shift` added to `x1` and taken from the share of one level of `x2`.
 fn drifting(shift: f64, seed: u64) -> Vec<String> {
-    let mut draws = common::Draws::new(seed);
+    let mut draws = crate::common::Draws::new(seed);
     let x = Array2::from_shape_fn((1000, 3), |(row, column)| {
         let shift = if row < 800 { 0.0 } else { shift };
         [draws.normal(), draws.normal() + 2.0 * shift, f64::from(draws.uniform() < 0.6 - shift)][column]

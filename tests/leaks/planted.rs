@@ -4,7 +4,7 @@ use super::*;
 
 fn pairs() -> Dataset<Classification, u8> {
     let x = Vec::from_iter((0..12).map(|row| f64::from(row / 2)));
-    Dataset::classification(common::column(&x), [0, 0, 1, 1].repeat(3)).unwrap()
+    Dataset::classification(crate::common::column(&x), [0, 0, 1, 1].repeat(3)).unwrap()
 }
 
 #[test]
@@ -36,7 +36,7 @@ fn groups_that_share_a_twin_are_merged() {
 
 #[test]
 fn a_transformed_copy_of_the_target_is_found() {
-    let mut x = common::Draws::new(1).normal_matrix(100, 3);
+    let mut x = crate::common::Draws::new(1).normal_matrix(100, 3);
     let y = x.column(1).mapv(|value| (5.0 * value).exp());
     let found = audit(&Dataset::regression(x.view(), y).unwrap()).telling_features;
     assert_eq!(Vec::from_iter(found.iter().map(|one| one.column.as_str())), ["x1"]);
@@ -52,7 +52,7 @@ fn a_transformed_copy_of_the_target_is_found() {
 
 #[test]
 fn a_random_walk_suggests_time_until_it_is_declared() {
-    let mut draws = common::Draws::new(1);
+    let mut draws = crate::common::Draws::new(1);
     let walk = Vec::from_iter((0..200).scan(0.0, |level, _| Some(std::mem::replace(level, *level + draws.normal()))));
     let data = Dataset::regression(draws.normal_matrix(200, 2), walk).unwrap();
     assert!(audit(&data).row_order.unwrap() > 0.8 && audit(&data).is_clean());
@@ -62,7 +62,7 @@ fn a_random_walk_suggests_time_until_it_is_declared() {
 #[test]
 fn honest_data_raises_no_alarm() {
     for seed in 0..20 {
-        let mut draws = common::Draws::new(seed);
+        let mut draws = crate::common::Draws::new(seed);
         let x = draws.normal_matrix(200, 4).mapv(|value| (4.0 * value).round());
         let y = x.column(0).mapv(|value| value + 2.0 * draws.normal());
         assert_eq!(
@@ -74,7 +74,7 @@ fn honest_data_raises_no_alarm() {
 
 #[test]
 fn checks_that_need_more_rows_say_so() {
-    let mut draws = common::Draws::new(1);
+    let mut draws = crate::common::Draws::new(1);
     let found = audit(
         &Dataset::regression(draws.normal_matrix(12, 30), draws.normal_matrix(12, 1).column(0).to_vec()).unwrap(),
     );

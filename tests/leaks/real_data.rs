@@ -1,4 +1,4 @@
-use common::{Sheet, data_file, reference_file};
+use crate::common::{Sheet, data_file, reference_file};
 
 use super::*;
 

@@ -22,7 +22,7 @@ fn ran_as_copy() -> bool {
 }
 
 fn start(mut program: Command, test: &str, path: &Path, guess: usize) -> Child {
-    program.args(["--exact", &format!("processes::{test}"), "--nocapture"]);
+    program.args(["--exact", &format!("ledger::processes::{test}"), "--nocapture"]);
     program.env("LEDGER_PATH", path).env("LEDGER_GUESS", guess.to_string());
     let mut child = program.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();

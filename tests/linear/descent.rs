@@ -4,7 +4,7 @@ use heldout::model::GradientDescent;
 use heldout::prelude::*;
 
 use crate::common::{Sheet, column, data_file};
-use crate::{assert_close, fit, predict};
+use crate::linear::{assert_close, fit, predict};
 
 fn line(descent: GradientDescent) -> heldout::Result<heldout::model::FittedLinear> {
     fit(Linear::new().solver(descent), column(&[100.0, 200.0, 300.0]), vec![1.0, 2.0, 3.0])

@@ -3,7 +3,7 @@ use heldout::ndarray::{Array2, array};
 use heldout::prelude::*;
 
 use crate::common::{Draws, column};
-use crate::{assert_close, fit, predict};
+use crate::linear::{assert_close, fit, predict};
 
 fn five_points() -> Dataset<Regression> {
     Dataset::regression(column(&[1.0, 2.0, 3.0, 4.0, 5.0]), vec![2.0, 4.0, 5.0, 8.0, 11.0]).unwrap()

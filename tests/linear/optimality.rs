@@ -5,8 +5,8 @@ use heldout::prelude::*;
 use proptest::prelude::*;
 
 use crate::common::seeded;
-use crate::hard_data::hard_data;
-use crate::predict;
+use crate::linear::hard_data::hard_data;
+use crate::linear::predict;
 
 proptest! {
     #![proptest_config(seeded(150))]

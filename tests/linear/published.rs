@@ -3,7 +3,7 @@ use heldout::prelude::*;
 use serde_json::Value;
 
 use crate::common::{Sheet, data_file, reference_file};
-use crate::{assert_close, fit};
+use crate::linear::{assert_close, fit};
 
 /// An Introduction to Statistical Learning, lab 5.3.2.
 #[test]

@@ -3,7 +3,7 @@ use heldout::prelude::*;
 use serde_json::Value;
 
 use crate::common::{Sheet, data_file};
-use crate::{assert_close, fit, predict};
+use crate::linear::{assert_close, fit, predict};
 
 fn stored() -> Value {
     serde_json::from_str(include_str!("../fixtures/linear.json")).unwrap()

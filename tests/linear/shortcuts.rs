@@ -5,10 +5,10 @@ use heldout::prelude::*;
 use heldout::split::{Bootstrap, TimeWindows};
 use proptest::prelude::*;
 
-use crate::assert_close;
 use crate::common::alone::Alone;
 use crate::common::{on_threads, seeded};
-use crate::hard_data::{Fault, HardData, hard_data};
+use crate::linear::assert_close;
+use crate::linear::hard_data::{Fault, HardData, hard_data};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Scheme {

@@ -4,8 +4,8 @@ use heldout::ndarray::{Array1, Array2, Axis};
 use heldout::prelude::*;
 use proptest::prelude::*;
 
+use crate::common::refits::Awkward;
 use crate::common::{Draws, seeded};
-use crate::refits::Awkward;
 
 /// Asserts that the gradient vanishes, next to the terms that it is the sum of.
 fn assert_is_minimum<L>(data: &Dataset<Classification, L>, penalty: f64, scaled: bool) {

@@ -7,8 +7,8 @@ use heldout::prelude::*;
 use proptest::prelude::*;
 
 use crate::common::alone::one_by_one;
+use crate::common::refits::{Awkward, SCHEMES, scores};
 use crate::common::{on_threads, seeded};
-use crate::refits::{Awkward, SCHEMES, scores};
 
 proptest! {
     #![proptest_config(seeded(64))]

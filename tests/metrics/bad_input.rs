@@ -3,7 +3,7 @@ use heldout::metric::*;
 use heldout::ndarray::array;
 use heldout::prelude::Regression;
 
-use crate::catalogue::message;
+use crate::metrics::catalogue::message;
 
 #[test]
 fn arrays_that_do_not_match_are_refused() {

@@ -5,8 +5,8 @@ use heldout::metric::*;
 use heldout::ndarray::array;
 use heldout::prelude::*;
 
-use crate::catalogue::{assert_close, message};
 use crate::common::column;
+use crate::metrics::catalogue::{assert_close, message};
 
 #[test]
 fn each_rate_follows_its_formula_for_the_named_class() -> Result<()> {

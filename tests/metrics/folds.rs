@@ -6,8 +6,8 @@ use heldout::model::FnModel;
 use heldout::ndarray::{Array2, Axis};
 use heldout::prelude::*;
 
-use crate::catalogue::{assert_close, message};
 use crate::common::column;
+use crate::metrics::catalogue::{assert_close, message};
 
 /// Takes the only feature as the probability of the second class.
 fn echo() -> impl Model<Classification, Fitted: Send + Sync> + Send + Sync {

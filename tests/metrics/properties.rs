@@ -8,8 +8,8 @@ use heldout::ndarray::{Array1, Array2, Axis};
 use heldout::prelude::{Classification, Regression};
 use proptest::prelude::*;
 
-use crate::catalogue::{assert_all_close, assert_close, classification_metrics, regression_metrics};
 use crate::common::{Draws, on_threads, seeded};
+use crate::metrics::catalogue::{assert_all_close, assert_close, classification_metrics, regression_metrics};
 
 const CLASSES: usize = 3;
 

@@ -2,8 +2,8 @@
 
 use heldout::metric::*;
 
-use crate::catalogue::assert_close;
 use crate::common::Draws;
+use crate::metrics::catalogue::assert_close;
 
 /// ROC AUC, average precision and the number of distinct scores.
 fn by_sorting(flags: &[bool], scores: &[f64], weights: &[f64]) -> (f64, f64, usize) {

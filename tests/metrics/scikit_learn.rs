@@ -7,7 +7,7 @@ use heldout::ndarray::Array2;
 use heldout::prelude::Classification;
 use serde_json::Value;
 
-use crate::catalogue::{assert_all_close, assert_close, classification_metrics, regression_metrics};
+use crate::metrics::catalogue::{assert_all_close, assert_close, classification_metrics, regression_metrics};
 
 fn cases(task: &str) -> Vec<Value> {
     let stored: Value = serde_json::from_str(include_str!("../fixtures/metrics.json")).unwrap();

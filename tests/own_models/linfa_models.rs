@@ -7,8 +7,8 @@ use linfa_logistic::{LogisticRegression, MultiLogisticRegression};
 use linfa_ndarray::{Array1, Array2};
 use linfa_trees::DecisionTree;
 
-use crate::by_hand::Table;
 use crate::common::column;
+use crate::own_models::by_hand::Table;
 
 fn records(table: &Table) -> Array2<f64> {
     Array2::from_shape_fn(table.x.dim(), |cell| table.x[cell])

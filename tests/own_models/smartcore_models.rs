@@ -10,8 +10,8 @@ use smartcore::linalg::basic::matrix::DenseMatrix;
 use smartcore::neighbors::knn_classifier::{KNNClassifier, KNNClassifierParameters};
 use smartcore::tree::decision_tree_classifier::{DecisionTreeClassifier, DecisionTreeClassifierParameters};
 
-use crate::by_hand::Table;
 use crate::common::column;
+use crate::own_models::by_hand::Table;
 
 fn matrix(table: &Table) -> DenseMatrix<f64> {
     DenseMatrix::from_2d_vec(&table.x.rows().into_iter().map(|row| row.to_vec()).collect()).unwrap()

@@ -6,7 +6,7 @@ use std::process::Command;
 use heldout::metric::{ConfusionMatrix, Truth};
 use heldout::plot::Plot;
 
-use crate::scenes::{BREAKOUT, CONTROLS, MARKUP, page_with_awkward_names};
+use crate::plot::scenes::{BREAKOUT, CONTROLS, MARKUP, page_with_awkward_names};
 
 /// The document as the browser holds it. In this text, a `<` always starts a tag.
 fn dom(file: &Path) -> String {

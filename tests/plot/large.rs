@@ -6,9 +6,9 @@ use heldout::plot::{Page, Plot};
 use heldout::prelude::*;
 
 use crate::common::{Draws, reference_file};
-use crate::drawing::Drawing;
-use crate::pages::plot_titles;
-use crate::scenes::{classes, noisy_line};
+use crate::plot::drawing::Drawing;
+use crate::plot::pages::plot_titles;
+use crate::plot::scenes::{classes, noisy_line};
 
 const MOST_PAGE_BYTES: usize = 600_000;
 const MILLION: usize = 1_000_000;

@@ -6,8 +6,8 @@ use heldout::plot::{Page, Plot};
 use heldout::prelude::*;
 
 use crate::common::{column, data_file, on_threads};
-use crate::drawing::Drawing;
-use crate::scenes::{cars, classes, page_with_awkward_names};
+use crate::plot::drawing::Drawing;
+use crate::plot::scenes::{cars, classes, page_with_awkward_names};
 
 /// The titles of the page's plots, each of which must be well-formed.
 pub fn plot_titles(html: &str) -> Vec<String> {

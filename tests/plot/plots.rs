@@ -7,9 +7,9 @@ use heldout::prelude::*;
 use proptest::prelude::*;
 
 use crate::common::{column, data_file, seeded};
-use crate::drawing::{BLUE, Drawing, VERMILION, assert_near};
-use crate::pages::plot_titles;
-use crate::scenes::{cars, classes, noisy_line};
+use crate::plot::drawing::{BLUE, Drawing, VERMILION, assert_near};
+use crate::plot::pages::plot_titles;
+use crate::plot::scenes::{cars, classes, noisy_line};
 
 fn curve_of<F>(family: F) -> Drawing
 where

@@ -5,7 +5,7 @@ use heldout::ndarray::{Array2, array};
 use heldout::prelude::*;
 
 use crate::common::data_file;
-use crate::spy::Spy;
+use crate::preprocess::spy::Spy;
 
 fn penguins() -> Dataset<Classification, String> {
     Csv::open(data_file("penguins.csv")).unwrap().classification("species").unwrap().0
@@ -67,7 +67,7 @@ fn a_users_pipeline_sees_the_raw_columns_first() {
 
 #[test]
 fn arrays_get_no_default_steps() {
-    let data = crate::spy::features(array![[0.0], [f64::NAN], [2.0]]);
+    let data = crate::preprocess::spy::features(array![[0.0], [f64::NAN], [2.0]]);
     let failure = |data| cross_validate(Tree::new(), data, LeaveOneOut, MeanSquaredError).unwrap_err().to_string();
     assert!(failure(&data).contains("with an `Impute` step"));
     let categorical = data.clone().with_categories("x0", ["a", "b", "c"]).unwrap();

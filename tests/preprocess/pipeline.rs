@@ -8,7 +8,7 @@ use heldout::prelude::*;
 use proptest::prelude::*;
 
 use crate::common::{Draws, column, seeded};
-use crate::spy::{Spy, features, through};
+use crate::preprocess::spy::{Spy, features, through};
 
 /// A user's step that applies a function, and counts its fits.
 #[derive(Clone)]

@@ -2,7 +2,7 @@ use heldout::model::{ClassWeighted, Resampled, Unweighted};
 use heldout::ndarray::Array2;
 use heldout::prelude::*;
 
-use crate::spy::{Seen, Spy};
+use crate::preprocess::spy::{Seen, Spy};
 
 /// Rows 0 to 2 are rare, and the other 17 common.
 fn uneven() -> Dataset<Classification, &'static str> {

@@ -4,7 +4,7 @@ use heldout::prelude::*;
 use proptest::prelude::*;
 
 use crate::common::{Draws, column, seeded};
-use crate::spy::{features, through};
+use crate::preprocess::spy::{features, through};
 
 const GAP: f64 = f64::NAN;
 

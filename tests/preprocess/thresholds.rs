@@ -4,7 +4,7 @@ use heldout::ndarray::{Array2, array};
 use heldout::prelude::*;
 
 use crate::common::Draws;
-use crate::spy::Spy;
+use crate::preprocess::spy::Spy;
 
 /// Takes the features as the class probabilities, or as mere scores.
 #[derive(Clone, Copy)]

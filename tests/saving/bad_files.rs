@@ -3,7 +3,7 @@ use heldout::model::FittedModel;
 use heldout::prelude::*;
 use serde_json::{Value, json};
 
-use crate::zoo::*;
+use crate::saving::zoo::*;
 
 fn tree() -> Vec<u8> {
     winner(by_accuracy().candidate(Tree::new().max_depth(2)), &species()).to_bytes().unwrap()

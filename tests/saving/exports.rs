@@ -7,7 +7,7 @@ use heldout::prelude::*;
 use serde_json::{Value, json};
 
 use crate::common::column;
-use crate::zoo::*;
+use crate::saving::zoo::*;
 
 fn parse(text: &str) -> Value {
     serde_json::from_str(text).unwrap()

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use heldout::error::{Error, LoadProblem, SaveError};
 use heldout::prelude::*;
 
-use crate::zoo::*;
+use crate::saving::zoo::*;
 
 fn mean() -> Regressor {
     winner(by_error().candidate(Constant), &masses())

@@ -10,7 +10,7 @@ use heldout::prelude::*;
 use serde_json::{Value, json};
 
 use crate::common::Draws;
-use crate::zoo::*;
+use crate::saving::zoo::*;
 
 const CASES_PER_MODEL: usize = 500;
 

@@ -6,7 +6,7 @@ use heldout::ndarray::Array2;
 use heldout::prelude::*;
 
 use crate::common::column;
-use crate::zoo::*;
+use crate::saving::zoo::*;
 
 /// Doubles what a built-in model predicts, and shows that model as its own.
 struct Doubled<M>(M);

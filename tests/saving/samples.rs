@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use approx::assert_relative_eq;
 use serde::Deserialize;
 
-use crate::zoo::*;
+use crate::saving::zoo::*;
 
 #[derive(Deserialize)]
 struct Expected {

@@ -7,7 +7,7 @@ use heldout::select::{DropReason, Event, Progress};
 use heldout::{Error, Result};
 
 use crate::common::on_threads;
-use crate::probe::{Together, everything, line, logged, names, slopes, tenths, watched};
+use crate::search::probe::{Together, everything, line, logged, names, slopes, tenths, watched};
 
 fn selector() -> ModelSelector<'static, Regression> {
     ModelSelector::new(MeanSquaredError)

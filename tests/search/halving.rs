@@ -10,7 +10,7 @@ use heldout::split::{Fold, Folds};
 use heldout::{Error, Result};
 
 use crate::common::Draws;
-use crate::probe::{line, logged, names, slopes, tenths, watched};
+use crate::search::probe::{line, logged, names, slopes, tenths, watched};
 
 /// Notes the class codes that each fit sees.
 struct Census<'a>(usize, &'a Mutex<Vec<Vec<u32>>>);

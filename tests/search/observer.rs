@@ -5,7 +5,7 @@ use heldout::select::{Event, Progress};
 use heldout::{Error, Result};
 
 use crate::common::on_threads;
-use crate::probe::{line, slopes, tenths, watched};
+use crate::search::probe::{line, slopes, tenths, watched};
 
 #[test]
 fn an_observer_hears_each_step_with_the_count_and_the_best_so_far() -> Result<()> {

@@ -1,7 +1,5 @@
 //! A model whose quality is known, and whose fits can be watched.
 
-#![allow(dead_code, reason = "each test binary uses a part")]
-
 use std::sync::{Arc, Mutex};
 
 use heldout::metric::{Direction, Outcomes, Pooling};

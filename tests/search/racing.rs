@@ -5,7 +5,7 @@ use heldout::split::{Fold, Folds};
 use heldout::{Error, Result};
 
 use crate::common::on_threads;
-use crate::probe::{OfEachFold, Together, everything, line, logged, names, slopes, tenths, watched};
+use crate::search::probe::{OfEachFold, Together, everything, line, logged, names, slopes, tenths, watched};
 
 fn selector() -> ModelSelector<'static, Regression> {
     ModelSelector::new(MeanSquaredError).cross_validator(KFold::new(10))

@@ -6,7 +6,7 @@ use heldout::model::Value;
 use heldout::prelude::*;
 use heldout::{Error, Result};
 
-use crate::probe::{line, slopes};
+use crate::search::probe::{line, slopes};
 
 fn points<P, F>(search: &Search<P, F>) -> Vec<P> {
     (0..search.len()).map(|member| search.point(member).unwrap()).collect()
@@ -24,7 +24,7 @@ fn draws<P>(space: impl Into<Space<P>>, count: usize, seed: u64) -> Vec<P> {
 fn ten_draws_from_three_values_make_three_evaluations() -> Result<()> {
     let search = Search::random(Space::list("slope", [1.0, 2.0, 3.0, 2.0]), 10, 0, |slope| slopes([slope]).remove(0))?;
     let selection = ModelSelector::new(MeanSquaredError).candidates(search).select(&line(100))?;
-    assert_eq!(crate::probe::names(&selection), ["Slope(slope=1)", "Slope(slope=2)", "Slope(slope=3)"]);
+    assert_eq!(crate::search::probe::names(&selection), ["Slope(slope=1)", "Slope(slope=2)", "Slope(slope=3)"]);
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use heldout::data::AllowMissing;
 use heldout::ndarray::{Array2, array};
 use heldout::prelude::*;
 
-use crate::parabola;
+use crate::select::parabola;
 
 fn message<V: Debug>(result: heldout::Result<V>) -> String {
     result.unwrap_err().to_string()

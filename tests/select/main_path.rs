@@ -3,7 +3,7 @@ use heldout::model::{FittedLinear, FittedModel, FnModel, Unweighted};
 use heldout::prelude::*;
 
 use crate::common::{Draws, column};
-use crate::{by_id, parabola};
+use crate::select::{by_id, parabola};
 
 #[test]
 fn predictions_come_back_as_the_users_labels() -> heldout::Result<()> {

@@ -5,7 +5,7 @@ use heldout::prelude::*;
 use heldout::test_set::EvaluateError;
 
 use crate::common::column;
-use crate::{by_id, parabola};
+use crate::select::{by_id, parabola};
 
 fn lines() -> ModelSelector<'static, Regression> {
     ModelSelector::new(MeanSquaredError).candidate(Linear::new())

@@ -4,7 +4,7 @@ use heldout::model::FnModel;
 use heldout::prelude::*;
 
 use crate::common::{column, on_threads};
-use crate::{by_id, parabola};
+use crate::select::{by_id, parabola};
 
 /// Three folds of one row with target 0, so that a fold's error is the size of its prediction.
 fn three_folds() -> (ModelSelector<'static, Regression>, Dataset<Regression>) {

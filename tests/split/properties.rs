@@ -27,7 +27,7 @@ fn are_apart(ids: &[u8], (training, validation): &(Vec<usize>, Vec<usize>)) -> b
 }
 
 proptest! {
-    #![proptest_config(common::seeded(200))]
+    #![proptest_config(crate::common::seeded(200))]
 
     #[test]
     fn each_repeat_partitions_rows_and_classes_evenly(labels in vec(0..4_u8, 6..60), k in 2..7_usize, seed: u64) {

@@ -117,7 +117,7 @@ fn endless_labels_groups_and_times_are_refused() {
     let rows = || Structure::rows(3);
     for (refusal, what) in [
         (rows().with_classes([0, 1].into_iter().cycle()).unwrap_err(), "labels"),
-        (Dataset::classification(common::column(&[0.0; 3]), std::iter::repeat(0)).unwrap_err(), "labels"),
+        (Dataset::classification(crate::common::column(&[0.0; 3]), std::iter::repeat(0)).unwrap_err(), "labels"),
         (rows().with_groups(0..).unwrap_err(), "group ids"),
         (rows().with_times(0..).unwrap_err(), "times"),
     ] {

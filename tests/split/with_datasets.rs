@@ -5,7 +5,7 @@ use super::*;
 
 fn line(rows: usize) -> Dataset<Regression> {
     let values = Vec::from_iter((0..rows).map(|row| row as f64));
-    Dataset::regression(common::column(&values), values).unwrap()
+    Dataset::regression(crate::common::column(&values), values).unwrap()
 }
 
 fn selector() -> ModelSelector<'static, Regression> {

@@ -5,7 +5,7 @@ use heldout::metric::{LogLoss, MedianAbsoluteError, RSquared, RootMeanSquaredErr
 use heldout::prelude::*;
 use heldout::stats::{Comparison, corrected_t_test};
 
-use crate::scenes::*;
+use crate::stats::scenes::*;
 
 fn second_against_first<T: heldout::data::Task, L>(selection: &Selection<T, L>) -> Comparison {
     selection.compare(&selection.ranking()[1], selection.best()).unwrap()

@@ -6,7 +6,7 @@ use heldout::ndarray::Array2;
 use heldout::prelude::*;
 
 use crate::common::on_threads;
-use crate::scenes::*;
+use crate::stats::scenes::*;
 
 /// Over seeded runs, the correction must remove at least 60% of the winner's bias, and overshoot by no more.
 fn assert_unbiased<T: Task, L>(

@@ -8,7 +8,7 @@ use heldout::prelude::*;
 use serde_json::Value;
 
 use crate::common::column;
-use crate::scenes::*;
+use crate::stats::scenes::*;
 
 fn stored(path: &str) -> Vec<f64> {
     let answers: Value = serde_json::from_str(include_str!("../fixtures/uncertainty.json")).unwrap();

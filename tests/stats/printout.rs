@@ -1,7 +1,7 @@
 use heldout::metric::{FScore, MeanAbsoluteError};
 use heldout::prelude::*;
 
-use crate::scenes::*;
+use crate::stats::scenes::*;
 
 #[test]
 fn a_classifiers_report_has_intervals_a_verdict_and_class_tables() {

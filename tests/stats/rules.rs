@@ -3,7 +3,7 @@ use heldout::error::SelectError;
 use heldout::ndarray::array;
 use heldout::prelude::*;
 
-use crate::scenes::*;
+use crate::stats::scenes::*;
 
 /// Predicts one column, and is simpler the larger its penalty is.
 struct Penalised(usize, f64);

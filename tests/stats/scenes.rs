@@ -6,8 +6,8 @@ use heldout::prelude::*;
 use heldout::split::{Fold, Folds};
 
 use crate::common::column;
-pub use crate::studies::draws::Draws;
-pub use crate::studies::scripted::{Column, columns, estimates, guesses};
+pub use crate::stats::studies::draws::Draws;
+pub use crate::stats::studies::scripted::{Column, columns, estimates, guesses};
 
 /// A target of zero, and one column for each list of squared errors.
 pub fn with_losses(losses: &[&[f64]]) -> Dataset<Regression> {

@@ -1,4 +1,4 @@
-use crate::studies::{Effort, STUDIES};
+use crate::stats::studies::{Effort, STUDIES};
 
 #[test]
 fn the_quick_simulation_meets_every_target() {

@@ -3,7 +3,7 @@ use heldout::prelude::*;
 use heldout::test_set::TestVerdict::*;
 
 use crate::common::column;
-use crate::scenes::*;
+use crate::stats::scenes::*;
 
 #[test]
 fn a_classifier_validated_at_one_mistake_in_ten_gets_each_verdict() {

@@ -6,8 +6,8 @@ use heldout::ndarray::{Array2, array};
 use heldout::prelude::*;
 use heldout::{Error, data::Task};
 
+use crate::common::refits::Awkward;
 use crate::common::{Sheet, column, data_file};
-use crate::refits::Awkward;
 
 fn predictions<T: Task, L>(tree: Tree, data: &Dataset<T, L>) -> Predictions<T> {
     tree.fit(&data.rows()).unwrap().predict(&data.rows().inputs()).unwrap()

@@ -5,8 +5,8 @@ use heldout::ndarray::Array2;
 use heldout::prelude::*;
 use proptest::prelude::*;
 
+use crate::common::refits::Awkward;
 use crate::common::seeded;
-use crate::refits::Awkward;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Kind {

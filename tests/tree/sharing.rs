@@ -6,8 +6,8 @@ use heldout::prelude::*;
 use proptest::prelude::*;
 
 use crate::common::alone::one_by_one;
+use crate::common::refits::{Awkward, SCHEMES, scores};
 use crate::common::{on_threads, seeded};
-use crate::refits::{Awkward, SCHEMES, scores};
 
 fn family(kind: usize, min_leaf_size: usize) -> TreeFamily {
     let family = match kind {

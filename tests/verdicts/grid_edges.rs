@@ -1,7 +1,7 @@
 use heldout::Result;
 use heldout::prelude::*;
 
-use crate::{by_mse, curve};
+use crate::verdicts::{by_mse, curve};
 
 fn notes(selector: ModelSelector<'_, Regression>, data: &Dataset<Regression>) -> Result<Vec<String>> {
     Ok(selector.select(data)?.grid_edges().iter().map(ToString::to_string).collect())

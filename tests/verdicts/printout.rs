@@ -3,8 +3,8 @@ use heldout::prelude::*;
 use insta::assert_snapshot;
 
 use crate::common::{Sheet, data_file};
-use crate::three_students::{questions, students};
-use crate::{by_mse, curve};
+use crate::verdicts::three_students::{questions, students};
+use crate::verdicts::{by_mse, curve};
 
 #[test]
 fn three_students() -> Result<()> {

@@ -6,8 +6,8 @@ use heldout::prelude::*;
 use heldout::{Error, Result};
 
 use crate::common::column;
-use crate::three_students::{questions, students};
-use crate::{by_mse, curve};
+use crate::verdicts::three_students::{questions, students};
+use crate::verdicts::{by_mse, curve};
 
 /// The verdicts in the order in which the candidates were listed.
 fn as_listed(selection: &Selection<'_, Regression>) -> Vec<FitVerdict> {

@@ -1,8 +1,5 @@
 //! The leak audit.
 
-#[path = "../common/mod.rs"]
-mod common;
-
 mod hints;
 mod opened;
 mod planted;

@@ -1,11 +1,8 @@
 //! Search spaces, racing, halving, budgets and observers.
 
-#[path = "../common/mod.rs"]
-mod common;
-
 mod budgets;
 mod halving;
 mod observer;
-mod probe;
+pub mod probe;
 mod racing;
 mod spaces;

@@ -1,10 +1,5 @@
 //! The test-set ledger.
 
-#![cfg(feature = "serde")]
-
-#[path = "../common/mod.rs"]
-mod common;
-
 mod file;
 mod looks;
 mod processes;

@@ -1,8 +1,5 @@
 //! Metrics, alone on arrays and inside a selector.
 
-#[path = "../common/mod.rs"]
-mod common;
-
 mod bad_input;
 mod cases;
 mod catalogue;

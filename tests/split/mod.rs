@@ -1,8 +1,5 @@
 //! Splitting schemes.
 
-#[path = "../common/mod.rs"]
-mod common;
-
 mod cases;
 mod pinned;
 mod properties;

@@ -1,8 +1,5 @@
 //! The conformance checks catch planted faults, and everything built in passes them.
 
-#[path = "../common/mod.rs"]
-mod common;
-
 mod built_in;
 mod degenerate;
 mod faulty_metrics;
@@ -14,14 +11,14 @@ use heldout::prelude::*;
 
 /// Positive targets, which every regression metric accepts.
 fn numbers() -> Dataset<Regression> {
-    let mut draws = common::Draws::new(1);
+    let mut draws = crate::common::Draws::new(1);
     let x = draws.normal_matrix(80, 3);
     Dataset::regression(&x, x.column(0).mapv(|x| 10.0 + x + 0.5 * draws.normal())).unwrap()
 }
 
 /// Three classes that overlap.
 fn classes() -> Dataset<Classification, usize> {
-    let mut x = common::Draws::new(2).normal_matrix(90, 2);
+    let mut x = crate::common::Draws::new(2).normal_matrix(90, 2);
     x.column_mut(0).iter_mut().enumerate().for_each(|(row, x)| *x += (row % 3) as f64);
     Dataset::classification(x, (0..90).map(|row| row % 3)).unwrap()
 }

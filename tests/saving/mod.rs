@@ -1,8 +1,5 @@
 //! Saving and loading models, and exporting rankings and reports.
 
-#[path = "../common/mod.rs"]
-mod common;
-
 mod bad_files;
 mod exports;
 mod files;

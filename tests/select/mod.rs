@@ -1,8 +1,5 @@
 //! Datasets, the selector and the test set.
 
-#[path = "../common/mod.rs"]
-mod common;
-
 mod bad_input;
 mod datasets;
 mod main_path;
@@ -14,7 +11,7 @@ use heldout::prelude::*;
 
 /// A noisy parabola.
 fn parabola(rows: usize) -> Dataset<Regression> {
-    let mut draws = common::Draws::new(5);
+    let mut draws = crate::common::Draws::new(5);
     let x = draws.normal_matrix(rows, 1);
     let y: Vec<f64> = x.iter().map(|x| 3.0 * x * x + draws.normal()).collect();
     Dataset::regression(x, y).unwrap()

@@ -1,8 +1,5 @@
 //! k nearest neighbours.
 
-#[path = "../common/mod.rs"]
-mod common;
-
 mod cases;
 mod definition;
 mod equals_definition;

@@ -1,7 +1,5 @@
 //! SVG plots and the HTML page.
 
-#[path = "../common/mod.rs"]
-mod common;
 mod drawing;
 mod in_a_browser;
 mod large;

@@ -1,8 +1,5 @@
 //! Pipelines, their steps, and the wrappers for rare classes.
 
-#[path = "../common/mod.rs"]
-mod common;
-
 mod defaults;
 mod pipeline;
 mod rare_classes;

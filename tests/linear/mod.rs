@@ -1,8 +1,5 @@
 //! Linear, polynomial, ridge, lasso and elastic net models.
 
-#[path = "../common/mod.rs"]
-mod common;
-
 mod descent;
 mod hard_data;
 mod numerics;

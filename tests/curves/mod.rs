@@ -1,8 +1,5 @@
 //! Curves, bias and variance, nested selection and the checks against chance.
 
-#[path = "../common/mod.rs"]
-mod common;
-
 mod bias_variance;
 mod chance;
 mod learning;
@@ -12,7 +9,7 @@ use heldout::prelude::*;
 
 /// y = `slope` x + noise of variance 1, with x standard normal.
 fn noisy_line(rows: usize, slope: f64, seed: u64) -> Dataset<Regression> {
-    let mut draws = common::Draws::new(seed);
+    let mut draws = crate::common::Draws::new(seed);
     let x = draws.normal_matrix(rows, 1);
     let y = x.column(0).mapv(|x| slope * x + draws.normal());
     Dataset::regression(x, y).unwrap()

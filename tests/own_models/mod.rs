@@ -1,8 +1,5 @@
 //! Closure, row-id and local models, and the adapters for other libraries.
 
-#[path = "../common/mod.rs"]
-mod common;
-
 #[cfg(any(feature = "linfa", feature = "smartcore"))]
 mod by_hand;
 mod closures;

@@ -1,8 +1,5 @@
 //! Reading CSV files, and predicting named rows.
 
-#[path = "../common/mod.rs"]
-mod common;
-
 mod columns;
 mod dialects;
 mod new_rows;

@@ -1,0 +1,27 @@
+//! Every integration test, one module per area. One binary compiles the generic code once.
+
+mod common;
+mod conformance;
+mod csv;
+mod curves;
+#[cfg(feature = "serde")]
+mod journal;
+mod knn;
+mod leaks;
+#[cfg(feature = "serde")]
+mod ledger;
+mod linear;
+mod logistic;
+mod metrics;
+mod own_models;
+#[cfg(feature = "plot")]
+mod plot;
+mod preprocess;
+#[cfg(feature = "serde")]
+mod saving;
+mod search;
+mod select;
+mod split;
+mod stats;
+mod tree;
+mod verdicts;

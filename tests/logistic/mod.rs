@@ -1,0 +1,6 @@
+//! Logistic regression.
+
+mod answers;
+mod cases;
+mod definition;
+mod sharing;

@@ -1,0 +1,6 @@
+//! Decision trees.
+
+mod answers;
+mod cases;
+mod definition;
+mod sharing;
