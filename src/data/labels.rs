@@ -11,34 +11,39 @@ pub trait Label: Clone + Ord + Hash + Debug + Send + Sync {}
 
 impl<L: Clone + Ord + Hash + Debug + Send + Sync> Label for L {}
 
+type Decode<T, L> = fn(&[<T as Task>::Target], &[L]) -> Vec<L>;
+
 /// Turns targets back into the user's own type.
 pub(crate) struct Labels<T: Task, L> {
     classes: Arc<[L]>,
-    decode: fn(T::Target, &[L]) -> L,
+    decode: Decode<T, L>,
 }
 
 impl Labels<Regression, f64> {
     pub fn values() -> Self {
-        Self { classes: Arc::new([]), decode: |value, _| value }
+        Self { classes: Arc::new([]), decode: |targets, _| targets.to_vec() }
     }
 }
 
 impl<L: Clone> Labels<Classification, L> {
     pub fn of(classes: Vec<L>) -> Self {
-        Self { classes: classes.into(), decode: |code, classes| classes[code as usize].clone() }
+        Self {
+            classes: classes.into(),
+            decode: |codes, classes| codes.iter().map(|&code| classes[code as usize].clone()).collect(),
+        }
     }
 }
 
 impl<T: Task> Labels<T, T::Target> {
     /// Leaves targets as models see them.
     pub fn codes() -> Self {
-        Self { classes: Arc::new([]), decode: |target, _| target }
+        Self { classes: Arc::new([]), decode: |targets, _| targets.to_vec() }
     }
 }
 
 impl<T: Task, L> Labels<T, L> {
     #[cfg(feature = "serde")]
-    pub fn new(classes: Vec<L>, decode: fn(T::Target, &[L]) -> L) -> Self {
+    pub fn new(classes: Vec<L>, decode: Decode<T, L>) -> Self {
         Self { classes: classes.into(), decode }
     }
 
@@ -47,7 +52,7 @@ impl<T: Task, L> Labels<T, L> {
     }
 
     pub fn decode(&self, targets: &[T::Target]) -> ndarray::Array1<L> {
-        targets.iter().map(|&target| (self.decode)(target, &self.classes)).collect()
+        (self.decode)(targets, &self.classes).into()
     }
 }
 

@@ -17,6 +17,9 @@ pub(super) const BLOCK: usize = 256;
 /// The most rows in one thread's task. It is fixed, so sums do not depend on the number of threads.
 const TASK: usize = 16 * BLOCK;
 
+/// Up to this many columns, one model predicts faster row by row than through a table.
+const FEW_COLUMNS: usize = 32;
+
 /// Some of a design's rows.
 #[derive(Clone)]
 pub(super) enum Picked<'a> {
@@ -214,6 +217,17 @@ impl<'a> Design<'a> {
         }
         let work = |(task, mut pieces): (usize, Vec<&mut [f64]>)| {
             let rows = rows.part(task * TASK..rows.len().min((task + 1) * TASK));
+            if let (Terms::Columns(origins), [only], ..=FEW_COLUMNS) = (&self.basis.terms, &mut pieces[..], self.terms)
+            {
+                let slopes: Vec<f64> = coefficients.col(0).iter().skip(1).copied().collect();
+                for (position, prediction) in only.iter_mut().enumerate() {
+                    let values = self.x[rows.row(position) * origins.len()..].iter().zip(origins).zip(&slopes);
+                    let sum = values
+                        .fold(coefficients[(0, 0)], |sum, ((value, origin), slope)| sum + (value - origin) * slope);
+                    *prediction = self.basis.target_origin + sum;
+                }
+                return;
+            }
             let (mut cells, mut product) = (Vec::new(), Mat::zeros(rows.len().min(BLOCK), pieces.len()));
             for (number, block) in rows.blocks().enumerate() {
                 let table = self.unweighted().table(&block, &mut cells).get(.., ..self.terms + 1);

@@ -14,18 +14,18 @@ use crate::error::{LoadProblem, SaveError};
 /// A type that a loaded model of task `T` can predict: `f64` for regression, or any [`Label`] for classification.
 pub trait PredictedBy<T: Task>: Sized {
     #[doc(hidden)]
-    fn decode(target: T::Target, classes: &[Self]) -> Self;
+    fn decode(targets: &[T::Target], classes: &[Self]) -> Vec<Self>;
 }
 
 impl PredictedBy<Regression> for f64 {
-    fn decode(value: f64, _: &[f64]) -> f64 {
-        value
+    fn decode(values: &[f64], _: &[f64]) -> Vec<f64> {
+        values.to_vec()
     }
 }
 
 impl<L: Label> PredictedBy<Classification> for L {
-    fn decode(code: u32, classes: &[L]) -> L {
-        classes[code as usize].clone()
+    fn decode(codes: &[u32], classes: &[L]) -> Vec<L> {
+        codes.iter().map(|&code| classes[code as usize].clone()).collect()
     }
 }
 
