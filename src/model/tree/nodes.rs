@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 /// Rows walk down together in groups of this many, so that their memory reads overlap.
 const GROUP: usize = 8;
-const ROWS_PER_JOB: usize = 4096;
+const ROWS_PER_JOB: usize = 1024;
 
 /// Where a node sends a row: to `left` if its value is at most the threshold, or else to `left + 1`.
 ///
