@@ -37,7 +37,7 @@ impl Dataset<Regression> {
     /// # Errors
     /// If there are no rows, the lengths differ, or a value is NaN or infinite.
     pub fn regression(x: impl IntoFeatures, y: impl IntoValues) -> Result<Self> {
-        Self::new(x, |rows| Ok((rows.with_values(y)?, Labels::values())))
+        Self::new(x, |rows| Ok((rows.with_values(y)?, Labels::unchanged())))
     }
 
     /// Makes splits keep the shares of `bins` equally large ranges of the target, as they do for classes.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::{Classification, Regression, Task};
+use super::{Classification, Task};
 
 /// A type that can name classes: an integer, `bool`, a string, or your own enum.
 pub trait Label: Clone + Ord + Hash + Debug + Send + Sync {}
@@ -19,24 +19,20 @@ pub(crate) struct Labels<T: Task, L> {
     decode: Decode<T, L>,
 }
 
-impl Labels<Regression, f64> {
-    pub fn values() -> Self {
-        Self { classes: Arc::new([]), decode: |targets, _| targets.to_vec() }
-    }
+/// The label of each class code.
+pub(crate) fn labels_of<L: Clone>(codes: &[u32], classes: &[L]) -> Vec<L> {
+    codes.iter().map(|&code| classes[code as usize].clone()).collect()
 }
 
 impl<L: Clone> Labels<Classification, L> {
     pub fn of(classes: Vec<L>) -> Self {
-        Self {
-            classes: classes.into(),
-            decode: |codes, classes| codes.iter().map(|&code| classes[code as usize].clone()).collect(),
-        }
+        Self { classes: classes.into(), decode: labels_of }
     }
 }
 
 impl<T: Task> Labels<T, T::Target> {
     /// Leaves targets as models see them.
-    pub fn codes() -> Self {
+    pub fn unchanged() -> Self {
         Self { classes: Arc::new([]), decode: |targets, _| targets.to_vec() }
     }
 }

@@ -28,6 +28,8 @@ pub use structure::{Structure, Unseen};
 pub use task::{Classification, Regression, Targets, Task};
 
 pub(crate) use checks::{check_targets, check_weights, first_non_finite};
+#[cfg(feature = "serde")]
+pub(crate) use labels::labels_of;
 pub(crate) use labels::{Labels, encode_labels, label_name, number_keys};
 pub(crate) use partition::{Partition, count_codes};
 pub(crate) use row_set::positions_where;

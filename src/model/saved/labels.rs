@@ -25,7 +25,7 @@ impl PredictedBy<Regression> for f64 {
 
 impl<L: Label> PredictedBy<Classification> for L {
     fn decode(codes: &[u32], classes: &[L]) -> Vec<L> {
-        codes.iter().map(|&code| classes[code as usize].clone()).collect()
+        crate::data::labels_of(codes, classes)
     }
 }
 
