@@ -94,17 +94,21 @@
 
 pub mod conformance;
 pub mod data;
+mod description;
 pub mod diagnose;
 pub mod error;
 pub mod guide;
 pub mod metric;
 pub mod model;
+mod models;
 mod numeric;
 pub mod prelude;
-mod random;
+mod preprocess;
+mod read;
 mod report;
+#[cfg(feature = "serde")]
+mod saving;
 pub mod select;
-mod simd;
 pub mod split;
 pub mod stats;
 #[cfg(feature = "serde")]

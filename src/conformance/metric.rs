@@ -4,7 +4,7 @@ use super::{check_size, ensure, run, unless_refused};
 use crate::data::{Dataset, RowSet, Rows, Targets, Task};
 use crate::error::{Check, Result};
 use crate::metric::{Metric, Needs, Outcomes, Pooling, Predictions};
-use crate::random::{DEFAULT_SEED, Random};
+use crate::numeric::random::{DEFAULT_SEED, Random};
 
 /// Two routes to one score may differ by this share of it, for rounding.
 const TOLERANCE: f64 = 1e-9;

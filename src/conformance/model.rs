@@ -4,9 +4,11 @@ use foldhash::HashSet;
 
 use super::{check_size, ensure, run, unless_refused};
 use crate::data::{Dataset, RowSet, Rows, TargetColumn, Targets, Task};
+use crate::description::WeightUse;
 use crate::error::{Check, Result};
 use crate::metric::Predictions;
-use crate::model::{Chain, Family, Model, Predictor, Single, WeightUse, fit_one, one_each, predict_checked, read_raw};
+use crate::model::{Family, Model, Predictor, Single, fit_one, one_each, predict_checked, read_raw};
+use crate::preprocess::Chain;
 
 /// Two routes to one prediction may differ by this share of the range of targets or scores, as solvers do.
 const TOLERANCE: f64 = 1e-4;

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::error::DataError;
-use crate::simd::vectorised;
+use crate::numeric::simd::vectorised;
 
 /// The position of the first value that is NaN or infinite.
 pub(crate) fn first_non_finite(values: &[f64]) -> Option<usize> {

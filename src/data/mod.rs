@@ -3,7 +3,6 @@
 mod arrays;
 mod cancel;
 mod checks;
-mod csv;
 mod dataset;
 mod inputs;
 mod labels;
@@ -15,9 +14,9 @@ mod structure;
 mod table;
 mod task;
 
+pub use crate::read::{ColumnSummary, ColumnUse, Csv, CsvSummary, DecimalMark, LeftOut, TimeUnit};
 pub use arrays::{AllowMissing, Float, IntoFeatures, IntoValues};
 pub use cancel::CancelToken;
-pub use csv::{ColumnSummary, ColumnUse, Csv, CsvSummary, DecimalMark, LeftOut, TimeUnit};
 pub use dataset::Dataset;
 pub use inputs::Inputs;
 pub use labels::Label;

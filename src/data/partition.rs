@@ -1,7 +1,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use crate::numeric::accumulate;
+use crate::numeric::order::accumulate;
 
 /// Rows divided among parts, each row in exactly one.
 #[derive(Debug)]

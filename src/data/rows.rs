@@ -7,7 +7,7 @@ use ndarray::{ArcArray2, Array2, ArrayView2};
 use super::structure::TargetColumn;
 use super::{CancelToken, Inputs, RowSet, Schema, Structure, Table, Task, check_weights, number_keys};
 use crate::error::{DataError, Result};
-use crate::random::DEFAULT_SEED;
+use crate::numeric::random::DEFAULT_SEED;
 
 /// Some rows of a table. A column is gathered when it is first read, once for all readers.
 pub(super) struct View {

@@ -1,7 +1,7 @@
 use super::plain_loss::PlainLoss;
 use crate::data::{Structure, Targets, Task};
 use crate::error::{DiagnoseError, Result};
-use crate::random::derive_seed;
+use crate::numeric::random::derive_seed;
 use crate::select::Selection;
 use crate::split::{Bootstrap, CrossValidator};
 

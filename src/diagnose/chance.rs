@@ -4,7 +4,7 @@ use super::plain_loss::PlainLoss;
 use crate::data::{Dataset, RowSet, Rows, Structure, Table, Task, number_keys};
 use crate::error::{DiagnoseError, Result};
 use crate::metric::{Metric, Outcomes};
-use crate::random::{Random, derive_seed};
+use crate::numeric::random::{Random, derive_seed};
 use crate::select::{Selection, checked_score};
 
 const MOST_PERMUTATIONS: usize = 1_000_000;

@@ -1,8 +1,8 @@
 //! Whether a better setting may lie just outside the grid.
 
 use crate::data::Task;
+use crate::description::{Description, Value};
 use crate::error::catch_panic;
-use crate::model::{Description, Value};
 use crate::select::Selection;
 
 /// With fewer values than this, every one is an edge.

@@ -1,6 +1,6 @@
 use crate::data::{RowSet, Rows, Task};
 use crate::error::{DiagnoseError, Result};
-use crate::random::derive_seed;
+use crate::numeric::random::derive_seed;
 use crate::select::Selection;
 use crate::split::{Fold, Folds, Holdout, Ignoring, Splitter, default_folds};
 

@@ -3,9 +3,10 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use crate::data::{Dataset, Inputs, Labels, Rows, Task};
+use crate::description::Description;
 use crate::error::Result;
 use crate::metric::Predictions;
-use crate::model::{AnyPredictor, Description, Model, Predictor, Shared};
+use crate::model::{AnyPredictor, Model, Predictor, Shared};
 use crate::select::ModelSelector;
 
 /// The winner that a [`ModelSelector`] chose and fitted when it was used as a [`Model`].

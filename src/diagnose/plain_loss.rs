@@ -1,7 +1,8 @@
 use crate::data::{Rows, Targets, Task};
 use crate::error::Result;
 use crate::metric::{Direction, Metric, Outcomes};
-use crate::model::{Constant, ErasedFamily, Single, predict_checked};
+use crate::model::{ErasedFamily, Single, predict_checked};
+use crate::models::Constant;
 
 /// Squared error, or for classes the error rate. Unlike a user's metric, it is 0 when perfect, so ratios mean something.
 pub(super) struct PlainLoss;

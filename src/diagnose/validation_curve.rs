@@ -1,6 +1,6 @@
 use crate::data::Task;
+use crate::description::Description;
 use crate::metric::Direction;
-use crate::model::Description;
 use crate::select::{Scored, Selection};
 
 /// Scores against complexity, for candidates of one kind.

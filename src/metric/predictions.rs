@@ -5,7 +5,7 @@ use ndarray::{Array2, ArrayView2, Axis};
 use super::sum;
 use crate::data::{Classification, Float, RowSet, Targets, Task, first_non_finite};
 use crate::error::ModelError;
-use crate::numeric::first_largest;
+use crate::numeric::order::first_largest;
 
 /// What a fitted model says about some rows.
 ///

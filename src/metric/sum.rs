@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::simd::vectorised;
+use crate::numeric::simd::vectorised;
 
 /// The rows whose values are computed, then summed, at one time.
 pub(super) const BLOCK: usize = 256;

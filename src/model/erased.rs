@@ -5,12 +5,14 @@
 use std::sync::Arc;
 
 use super::family::{one_each, read_raw};
-use super::preprocess::{Chain, FittedPipeline, needs_default_steps};
 use super::shortcut::{Plan, Shortcut};
-use super::{Description, Family, Predictor, fit_one};
+use super::{Family, Predictor, fit_one};
 use crate::data::{Inputs, Rows, Task};
+use crate::description::Description;
 use crate::error::{Result, catch_panic};
 use crate::metric::Predictions;
+use crate::models::FittedPipeline;
+use crate::preprocess::{Chain, needs_default_steps};
 
 pub(crate) type AnyPredictor<'m, T> = Arc<dyn Predictor<T> + Send + Sync + 'm>;
 pub(crate) type AnyFamily<'m, T> = Arc<dyn ErasedFamily<'m, T> + 'm>;

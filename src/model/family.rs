@@ -1,6 +1,7 @@
 use super::shortcut::{Plan, Shortcut};
-use super::{Description, Model, Predictor};
+use super::{Model, Predictor};
 use crate::data::{Inputs, Rows, Task};
+use crate::description::Description;
 use crate::error::{ModelError, Result, catch_panic};
 use crate::metric::Predictions;
 
@@ -8,7 +9,7 @@ use crate::metric::Predictions;
 pub(crate) const MOST_CANDIDATES: usize = 1_000_000;
 
 /// A family's settings, up to one past the limit on candidates, so that an endless range is refused and not listed.
-pub(super) fn grid<V>(settings: impl IntoIterator<Item = V>) -> impl Iterator<Item = V> {
+pub(crate) fn grid<V>(settings: impl IntoIterator<Item = V>) -> impl Iterator<Item = V> {
     settings.into_iter().take(MOST_CANDIDATES + 1)
 }
 
@@ -112,7 +113,7 @@ pub(crate) fn read_raw<T: Task>(family: &impl Family<T>, members: impl IntoItera
 }
 
 /// `fit_members` for a wrapper that runs all members as one job. One that shares no work fails alone if it panics.
-pub(super) fn fit_guarded<T: Task, F: Family<T>>(
+pub(crate) fn fit_guarded<T: Task, F: Family<T>>(
     family: &F,
     rows: &Rows<T>,
     members: &[usize],
@@ -124,7 +125,7 @@ pub(super) fn fit_guarded<T: Task, F: Family<T>>(
 }
 
 /// `predict_members` for members that came from [`fit_guarded`].
-pub(super) fn predict_guarded<T: Task, F: Family<T>>(
+pub(crate) fn predict_guarded<T: Task, F: Family<T>>(
     family: &F,
     fitted: &[&F::Fitted],
     inputs: &Inputs<'_>,

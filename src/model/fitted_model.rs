@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use ndarray::{Array1, Array2, ArrayView2, AsArray, Ix2};
 
-use super::{AnyPredictor, Description, Predictor, predict_checked};
+use super::{AnyPredictor, Predictor, predict_checked};
 use crate::data::{Classification, Inputs, Labels, Schema, Task};
+use crate::description::Description;
 use crate::error::{ModelError, Result};
 use crate::metric::Predictions;
 

@@ -1,57 +1,22 @@
 //! The [`Model`] and [`Family`] traits, and the built-in models.
 
-mod constant;
-mod description;
 mod erased;
-mod family;
+pub(crate) mod family;
 mod fitted_model;
-mod forward;
-mod knn;
-mod linear;
-mod logistic;
 mod named_rows;
-mod own;
-mod preprocess;
-mod rare;
-#[cfg(feature = "serde")]
-mod saved;
-mod scaling;
 pub(crate) mod shortcut;
-mod terms;
-mod tree;
-mod unweighted;
-mod value;
 
-pub use constant::{Constant, FittedConstant};
-pub use description::Description;
 pub use family::Family;
 pub use fitted_model::{FittedModel, Local, Shared};
-pub use knn::{FittedKnn, Knn, KnnFamily};
-pub use linear::{
-    ElasticNet, FittedLinear, GradientDescent, Lasso, Linear, PenaltyFamily, Polynomial, PolynomialFamily, Ridge,
-};
-pub use logistic::{FittedLogistic, Logistic, LogisticFamily};
-#[cfg(any(feature = "linfa", feature = "smartcore"))]
-pub use own::{Adapter, FittedAdapter};
-pub use own::{FittedFnModel, FittedIdModel, FnModel, IdModel};
-pub use preprocess::{
-    Clip, FittedClip, FittedImpute, FittedOneHot, FittedPipeline, FittedPolynomialTerms, FittedScale,
-    FittedTopFeatures, Impute, OneHot, Pipeline, PolynomialTerms, Scale, Step, TopFeatures, Transform,
-};
-pub use rare::{ClassWeighted, FittedThreshold, Resampled, Threshold, Thresholds};
-#[cfg(feature = "serde")]
-pub use saved::PredictedBy;
-pub use tree::{FittedTree, Tree, TreeFamily, TreeNode, TreeSplit};
-pub use unweighted::Unweighted;
-pub use value::Value;
 
-pub(crate) use description::WeightUse;
+pub use crate::description::{Description, Value};
+pub use crate::models::*;
+pub use crate::preprocess::*;
+#[cfg(feature = "serde")]
+pub use crate::saving::PredictedBy;
+
 pub(crate) use erased::{AnyFamily, AnyPredictor, ErasedFamily, predict_checked};
 pub(crate) use family::{MOST_CANDIDATES, Single, fit_one, one_each, read_raw};
-pub(crate) use own::ThreadBound;
-pub(crate) use preprocess::Chain;
-#[cfg(feature = "serde")]
-pub(crate) use saved::task_name;
 
 use std::any::Any;
 
@@ -59,9 +24,6 @@ use crate::data::{Inputs, Rows, Task};
 use crate::error::Result;
 use crate::metric::Predictions;
 use shortcut::{Plan, Shortcut};
-
-/// The most feature values that a built-in step or wrapper makes at once: 8 GB of them.
-const MOST_CELLS: usize = 1_000_000_000;
 
 /// A hypothesis with its hyperparameters set. Fitting returns another type, so no state crosses folds.
 ///

@@ -3,8 +3,9 @@
 use ndarray::Array1;
 
 use super::FittedModel;
-use crate::data::{Csv, Task};
+use crate::data::Task;
 use crate::error::Result;
+use crate::read::Csv;
 
 impl<T: Task, L, K> FittedModel<'_, T, L, K> {
     /// Predicts each row of a file. Its columns are matched by name, and encoded as the training data was.

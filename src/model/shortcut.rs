@@ -40,7 +40,7 @@ pub struct FoldJob<T> {
 
 impl<T: Task> FoldJob<T> {
     /// One trial for each of `fitted`. `predict` serves all those that did not fail at once.
-    pub(super) fn trials<F>(
+    pub(crate) fn trials<F>(
         &self,
         fitted: &[Result<F>],
         wants: Wants,

@@ -2,7 +2,8 @@ use std::fmt;
 
 use super::number::counted;
 use super::table::{Align, TextTable, inert};
-use crate::data::{ColumnKind, ColumnSummary, ColumnUse, CsvSummary, DecimalMark, LeftOut};
+use crate::data::ColumnKind;
+use crate::read::{ColumnSummary, ColumnUse, CsvSummary, DecimalMark, LeftOut};
 
 /// Complete numeric features beyond this many are counted, not listed.
 const MOST_PLAIN_LISTED: usize = 12;

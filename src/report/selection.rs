@@ -5,8 +5,8 @@ use super::findings::{Findings, Standing};
 use super::number::{counted, score_if_defined, significant};
 use super::table::{Align, TextTable, inert};
 use crate::data::Task;
+use crate::description::WeightUse;
 use crate::metric::Direction;
-use crate::model::WeightUse;
 use crate::select::{Scored, Selection};
 
 /// The most candidates, and the most failures, that `{}` shows.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::number::{counted, score};
 use super::table::inert;
-use crate::model::{FittedTree, TreeNode};
+use crate::models::{FittedTree, TreeNode};
 
 /// Deeper rules are not indented further, which would take space quadratic in the depth. They state their depth.
 const MOST_INDENTS: usize = 30;

@@ -1,8 +1,9 @@
 use std::cmp::Ordering;
 
 use crate::data::Task;
+use crate::description::Description;
 use crate::error::{Result, SearchError, SelectError, catch_panic};
-use crate::model::{AnyFamily, Description, MOST_CANDIDATES};
+use crate::model::{AnyFamily, MOST_CANDIDATES};
 
 /// One member of one of a selector's families.
 #[derive(Debug, Clone)]

@@ -6,7 +6,8 @@ use super::{Scored, Selection};
 use crate::data::{RowSet, Rows, Task};
 use crate::error::Result;
 use crate::model::shortcut::{Evidence, Trial};
-use crate::model::{Constant, FittedConstant, Model, Predictor};
+use crate::model::{Model, Predictor};
+use crate::models::{Constant, FittedConstant};
 
 impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
     /// What [`Constant`] scores on the same validation rows, whether or not it was a candidate.

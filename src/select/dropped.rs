@@ -1,7 +1,7 @@
 use std::fmt;
 
 use super::candidate::Candidate;
-use crate::model::Description;
+use crate::description::Description;
 
 /// A candidate that was not scored on every fold with full effort, and so is not ranked.
 #[derive(Debug, Clone)]

@@ -1,8 +1,8 @@
 use std::time::Duration;
 
 use super::{DropReason, Effort};
+use crate::description::Description;
 use crate::error::Error;
-use crate::model::Description;
 
 /// Hears how a selection is going. A closure of the two arguments is one.
 ///

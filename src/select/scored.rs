@@ -8,9 +8,9 @@ use super::candidate::Candidate;
 use super::record::{Record, checked_score, combine};
 use super::study::Study;
 use crate::data::{Labels, Task};
+use crate::description::Description;
 use crate::error::{Error, Result, SelectError};
 use crate::metric::{Metric, Outcomes};
-use crate::model::Description;
 
 /// A candidate that was scored on every fold: one row of a ranking.
 pub struct Scored<'m, T: Task, L = f64> {

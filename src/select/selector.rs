@@ -8,8 +8,9 @@ use super::{Scored, Selection};
 use crate::data::{Dataset, Task};
 use crate::error::Result;
 use crate::metric::Metric;
-use crate::model::{AnyFamily, Constant, Family, Model, Shared, Single};
-use crate::random::DEFAULT_SEED;
+use crate::model::{AnyFamily, Family, Model, Shared, Single};
+use crate::models::Constant;
+use crate::numeric::random::DEFAULT_SEED;
 use crate::split::{CrossValidator, Splitter};
 
 /// Scores candidates on the same folds, ranks them, and refits the winner.

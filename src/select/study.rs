@@ -6,7 +6,7 @@ use crate::data::{RowSet, Rows, Task};
 use crate::error::{MetricError, Result, SelectError};
 use crate::metric::{Metric, Needs, Pooling, SquaredError};
 use crate::model::shortcut::{FoldJob, Plan, TrainingSample, Wants};
-use crate::random::{Random, derive_seed};
+use crate::numeric::random::{Random, derive_seed};
 use crate::split::{Fold, Folds};
 
 /// Validation predictions are kept, unasked, up to this many rows and this many numbers over all candidates.

@@ -1,7 +1,7 @@
 //! Smaller training sets that obey what the data declares.
 
 use crate::data::{RowSet, Rows, Structure, Targets, Task};
-use crate::random::derive_seed;
+use crate::numeric::random::derive_seed;
 use crate::split::{Fold, Folds};
 
 /// No sample is smaller, unless the training set is.

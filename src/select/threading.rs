@@ -4,7 +4,8 @@ use std::marker::PhantomData;
 
 use super::ModelSelector;
 use crate::data::Task;
-use crate::model::{Family, Local, Model, Single, ThreadBound};
+use crate::model::{Family, Local, Model, Single};
+use crate::models::ThreadBound;
 
 impl<'m, T: Task, K> ModelSelector<'m, T, K> {
     /// Fits one candidate on one fold at a time, on the calling thread. The result is the same.

@@ -4,7 +4,7 @@ use super::strata::Strata;
 use super::{CrossValidator, Fold, Folds};
 use crate::data::{Partition, Structure, positions_where};
 use crate::error::{Result, SplitError};
-use crate::random::{DEFAULT_SEED, Random, derive_seed};
+use crate::numeric::random::{DEFAULT_SEED, Random, derive_seed};
 use crate::text::counted;
 
 /// Trains on rows drawn with replacement, and validates on those left out ("out of bag").

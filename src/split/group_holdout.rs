@@ -2,7 +2,7 @@
 
 use super::groups::Groups;
 use super::strata::Strata;
-use crate::random::Random;
+use crate::numeric::random::Random;
 
 /// Whether each group is held out, by group number. There must be two groups, and both sides get at least one.
 pub(super) fn choose_groups(groups: &Groups, strata: &Strata, count: usize, random: &mut Random) -> Vec<bool> {

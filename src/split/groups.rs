@@ -5,8 +5,8 @@ use std::collections::BinaryHeap;
 
 use super::strata::Strata;
 use crate::data::count_codes;
-use crate::numeric::accumulate;
-use crate::random::Random;
+use crate::numeric::order::accumulate;
+use crate::numeric::random::Random;
 
 /// A group goes to the best of this many folds with the fewest rows, so that many folds stay cheap.
 const FOLDS_COMPARED: usize = 32;

@@ -7,7 +7,7 @@ use super::predefined::values_by_id;
 use super::{CrossValidator, Folds, Split, Splitter};
 use crate::data::Structure;
 use crate::error::Result;
-use crate::random::{DEFAULT_SEED, derive_seed};
+use crate::numeric::random::{DEFAULT_SEED, derive_seed};
 
 /// Holds out rows by a hash of their keys, so that a row stays on its side when the data grows or is reordered.
 ///

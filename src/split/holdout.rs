@@ -8,7 +8,7 @@ use super::timeline::{Timeline, Window, boundary_near, times_for};
 use super::{CrossValidator, Folds, RepeatedHoldout, Split, Splitter};
 use crate::data::Structure;
 use crate::error::{Result, SplitError};
-use crate::random::{DEFAULT_SEED, Random};
+use crate::numeric::random::{DEFAULT_SEED, Random};
 
 /// Holds out some of the rows: as a test set, or as the one validation set of a three-way split.
 ///

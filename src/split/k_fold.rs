@@ -6,7 +6,7 @@ use super::strata::Strata;
 use super::{CrossValidator, Folds};
 use crate::data::{Partition, Structure};
 use crate::error::{Result, SplitError};
-use crate::random::{DEFAULT_SEED, Random};
+use crate::numeric::random::{DEFAULT_SEED, Random};
 
 /// Each repeat stores a fold number per row, and all repeats together at most this many.
 const MOST_FOLD_NUMBERS: usize = 1 << 30;

@@ -2,7 +2,7 @@ use super::checks::{MOST_REPEATS, check_repeats, refuse_times};
 use super::{CrossValidator, Folds, Holdout};
 use crate::data::Structure;
 use crate::error::{Result, SplitError};
-use crate::random::derive_seed;
+use crate::numeric::random::derive_seed;
 use crate::text::counted;
 
 /// Validates on independent random holdouts (Monte Carlo cross-validation). Made by [`Holdout::repeats`].

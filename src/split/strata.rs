@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::data::{Structure, TargetColumn, count_codes};
-use crate::random::Random;
+use crate::numeric::random::Random;
 
 #[derive(Debug)]
 pub(super) struct Strata {

@@ -3,7 +3,7 @@ use super::timeline::{Timeline, Window, positions_during, times_for};
 use super::{CrossValidator, Folds};
 use crate::data::Structure;
 use crate::error::{Flaw, Result, SplitError};
-use crate::random::{DEFAULT_SEED, derive_seed};
+use crate::numeric::random::{DEFAULT_SEED, derive_seed};
 use crate::text::counted;
 
 /// Validates on consecutive periods that end at the latest time, training each time on earlier rows only.

@@ -10,7 +10,7 @@ use super::checks::check_splittable;
 use super::groups::bound;
 use crate::data::{RowSet, Structure, positions_where};
 use crate::error::{Result, SplitError};
-use crate::random::Random;
+use crate::numeric::random::Random;
 
 /// The times that `user` cuts by.
 pub(super) fn times_for(user: &'static str, rows: &Structure) -> Result<Arc<Vec<i64>>, SplitError> {

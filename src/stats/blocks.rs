@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::data::{RowSet, Structure, Targets, number_keys};
 use crate::error::{Result, StatsError};
-use crate::random::Random;
+use crate::numeric::random::Random;
 
 /// A series is cut into about √(distinct times) stretches, within these bounds. Longer ones are less correlated.
 const STRETCHES: (usize, usize) = (5, 30);

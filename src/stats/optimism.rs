@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{Panel, mean};
 use crate::data::Task;
 use crate::error::{Result, StatsError, catch_panic};
-use crate::random::{Random, derive_seed};
+use crate::numeric::random::{Random, derive_seed};
 
 /// The fewest and the most resamples. Between them, they read about `WORK` stored numbers in all.
 const RESAMPLES: (usize, usize) = (50, 500);

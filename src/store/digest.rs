@@ -1,6 +1,6 @@
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::model::{Description, Value};
+use crate::description::{Description, Value};
 
 /// Each item goes in with its length, in little-endian order, so that no two sequences run together.
 #[derive(Default)]

@@ -1,7 +1,8 @@
 use ndarray::{Array1, ArrayView1, Axis};
 
 use crate::data::{ColumnKind, Dataset, Table, Targets};
-use crate::model::{Linear, Model};
+use crate::model::Model;
+use crate::models::Linear;
 
 /// A fit is exact if its residuals spread less than this share of the target, which allows for rounding in a file.
 const EXACT: f64 = 1e-4;

@@ -6,7 +6,7 @@ use super::neighbours::Neighbours;
 use super::twins::Contents;
 use super::{ExactFormula, TELLING_SHARE, exact_formula, hidden_groups, row_order};
 use crate::data::{RowSet, Task};
-use crate::random::Random;
+use crate::numeric::random::Random;
 use crate::select::Selection;
 
 /// Twins are sought in all the rows, up to this many cells. So is drift, in a report.

@@ -6,7 +6,7 @@
 use ndarray::ArrayView1;
 
 use crate::data::{Structure, Targets, count_codes};
-use crate::random::{DEFAULT_SEED, Random};
+use crate::numeric::random::{DEFAULT_SEED, Random};
 
 /// Fewer pairs of neighbours than this can line up by chance.
 const LEAST_PAIRS: usize = 15;

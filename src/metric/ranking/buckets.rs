@@ -2,7 +2,7 @@
 
 use ndarray::ArrayView1;
 
-use crate::numeric::{accumulate, from_ordered_bits, ordered_bits};
+use crate::numeric::order::{accumulate, from_ordered_bits, ordered_bits};
 
 /// The rows that a bucket is meant to hold.
 const BUCKET_ROWS: usize = 1 << 14;

@@ -9,7 +9,7 @@ use super::pairs::doubled_wins;
 use crate::data::Classification;
 use crate::error::{MetricError, Result};
 use crate::metric::{Outcomes, sum};
-use crate::numeric::accumulate;
+use crate::numeric::order::accumulate;
 
 /// The rows that one task deals into buckets.
 const RUN: usize = 1 << 16;

@@ -7,8 +7,8 @@ use super::VERSION;
 use super::sheet::Sheet;
 use super::values::{Candidate, Known, Named, Score, better};
 use crate::data::Task;
-use crate::model::task_name;
 use crate::report::selection::overrides;
+use crate::saving::task_name;
 use crate::select::{Dropped, Failure, Scored, Selection, Uncertainty};
 use crate::store::Number;
 

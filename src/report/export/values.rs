@@ -4,9 +4,9 @@ use foldhash::HashSet;
 use serde::{Serialize, Serializer};
 
 use crate::data::Task;
+use crate::description::{Description, Value};
 use crate::error::Result;
 use crate::metric::{Direction, Metric};
-use crate::model::{Description, Value};
 use crate::store::Number;
 
 /// A value, or the reason why there is none.

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::metric::{
     Bins, CalibrationCurve, ClassReport, ConfusionMatrix, Outcomes, PrecisionRecallCurve, Predictions, RocCurve,
 };
-use crate::random::derive_seed;
+use crate::numeric::random::derive_seed;
 use crate::report::confusion::class_table;
 use crate::report::number::counted;
 use crate::report::plot::Plot;

@@ -10,7 +10,7 @@ use crate::data::{Inputs, Regression, Task};
 use crate::error::{PlotError, Result};
 use crate::metric::Outcomes;
 use crate::model::predict_checked;
-use crate::random::{DEFAULT_SEED, Random};
+use crate::numeric::random::{DEFAULT_SEED, Random};
 use crate::report::number::counted;
 use crate::select::Selection;
 use crate::text::separated;

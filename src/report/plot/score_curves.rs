@@ -8,8 +8,8 @@ use plotters::style::Color;
 use super::Plot;
 use super::axis::{Axis, extent};
 use super::layer::{BLUE, INK, Layer, Mark, Point, VERMILION};
+use crate::description::Value;
 use crate::diagnose::{LearningCurve, ValidationCurve, ValidationPoint};
-use crate::model::Value;
 use crate::report::number::{counted, score};
 use crate::report::selection::which_is_better;
 

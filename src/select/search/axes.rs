@@ -7,7 +7,7 @@ use foldhash::HashSet;
 
 use super::Space;
 use super::shape::{FINE_STEPS, Shape};
-use crate::model::Value;
+use crate::description::Value;
 
 impl<P: Clone + Send + Sync + 'static> Space<P> {
     /// These numbers, flags or texts. A repeated one counts once.

@@ -12,10 +12,10 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use crate::data::{Rows, Task};
+use crate::description::{Description, Value};
 use crate::error::{Result, SearchError};
-use crate::model::MOST_CANDIDATES;
-use crate::model::{Description, Family, Model, Value};
-use crate::random::Random;
+use crate::model::{Family, MOST_CANDIDATES, Model};
+use crate::numeric::random::Random;
 use shape::Shape;
 
 /// After this many repeats in a row, a space is nearly used up, and what is left of it is drawn evenly.

@@ -1,6 +1,6 @@
 //! The layout of a search space, without its values. A point is a list of coordinates, one for each choice made.
 
-use crate::random::Random;
+use crate::numeric::random::Random;
 
 /// A continuous range has this many steps: as many as an `f64` between 0 and 1 tells apart.
 pub(super) const FINE_STEPS: u64 = 1 << 53;

@@ -2,8 +2,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::shape::Shape;
+use crate::description::Value;
 use crate::error::SearchError;
-use crate::model::Value;
 
 /// The most points that a later choice can depend on.
 const MOST_BRANCHES: u128 = 100_000;

@@ -6,7 +6,7 @@ use super::{Sample, Scoring};
 use crate::data::{RowSet, Task};
 use crate::error::{Result, catch_panic};
 use crate::metric::{Outcomes, Pooling};
-use crate::random::{Random, derive_seed};
+use crate::numeric::random::{Random, derive_seed};
 use crate::stats::{Blocks, Cells, Panel, Variance};
 
 /// A metric without tallies is scored on this many resamples, up to this many rows.

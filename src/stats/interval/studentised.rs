@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::Sample;
 use crate::error::Result;
-use crate::random::{Random, derive_seed};
+use crate::numeric::random::{Random, derive_seed};
 use crate::stats::estimate::normal_critical;
 
 /// One more than this is a round number, so the usual quantiles fall on a resample.

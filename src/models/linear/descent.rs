@@ -1,0 +1,129 @@
+use super::centred::Moments;
+use super::solve::Solution;
+use crate::description::Description;
+use crate::error::ModelError;
+use crate::numeric::simd::dot;
+
+/// Settings for fitting [`Linear`](super::Linear) or [`Polynomial`](super::Polynomial) by gradient descent.
+///
+/// Steps are taken on centred, standardised terms, so one rate suits any units. They have Nesterov momentum, which is
+/// reset whenever it would raise the loss, so the [loss history](super::FittedLinear::loss_history) never rises.
+///
+/// ```
+/// use heldout::{model::GradientDescent, ndarray::array, prelude::*};
+///
+/// let data = Dataset::regression(array![[100.0], [200.0], [300.0]], vec![1.0, 2.0, 3.0])?;
+/// let line = Linear::new().solver(GradientDescent::new()).fit(&data.rows())?;
+/// assert!((line.coefficients()[0] - 0.01).abs() < 1e-9);
+/// assert!(Linear::new().solver(GradientDescent::new().rate(3.0)).fit(&data.rows()).is_err());
+/// # Ok::<(), heldout::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+pub struct GradientDescent {
+    rate: Option<f64>,
+    max_steps: usize,
+    tolerance: f64,
+}
+
+impl GradientDescent {
+    /// A rate that cannot diverge, a tolerance of 10⁻⁹, and at most 200,000 steps.
+    pub fn new() -> Self {
+        Self { rate: None, max_steps: 200_000, tolerance: 1e-9 }
+    }
+
+    /// Sets the step size. One that raises the loss gives [`ModelError::Diverged`].
+    pub fn rate(self, rate: f64) -> Self {
+        Self { rate: Some(rate), ..self }
+    }
+
+    /// Sets the number of steps after which the fit fails with [`ModelError::NotConverged`].
+    pub fn max_steps(self, max_steps: usize) -> Self {
+        Self { max_steps, ..self }
+    }
+
+    /// Stops when the gradient's length is below this share of the target's standard deviation.
+    pub fn tolerance(self, tolerance: f64) -> Self {
+        Self { tolerance, ..self }
+    }
+
+    pub(super) fn describe(&self, description: Description) -> Description {
+        let (usual, mut description) = (Self::new(), description.with("solver", "descent"));
+        if let Some(rate) = self.rate {
+            description = description.with("rate", rate);
+        }
+        if self.max_steps != usual.max_steps {
+            description = description.with("max_steps", self.max_steps);
+        }
+        if self.tolerance == usual.tolerance { description } else { description.with("tolerance", self.tolerance) }
+    }
+
+    pub(super) fn check(&self) -> Result<(), ModelError> {
+        let settings = [("rate", self.rate.unwrap_or(1.0)), ("tolerance", self.tolerance)];
+        match settings.into_iter().find(|(_, value)| !(*value > 0.0 && value.is_finite())) {
+            Some((name, value)) => Err(ModelError::InvalidHyperparameter { name, value, rule: "positive and finite" }),
+            None => Ok(()),
+        }
+    }
+
+    /// Descends on the first `terms` terms. The cross-products give the full gradient without a pass over the rows.
+    pub(super) fn solve(&self, moments: &Moments, terms: usize) -> Result<Solution, ModelError> {
+        let units = &moments.units(true)[..terms];
+        let (products, with_target) = moments.in_units(units);
+        let gradient_at = |slopes: &[f64]| -> Vec<f64> {
+            (0..terms).map(|term| dot(products.col_as_slice(term), slopes) - with_target[term]).collect()
+        };
+        // Both norms bound the largest eigenvalue, and the reciprocal of that is a safe rate.
+        let curvature = products.col_iter().map(|column| column.norm_l1()).fold(0.0, f64::max).min(products.norm_l2());
+        let rate = self.rate.unwrap_or(curvature.recip());
+        let variance = moments.squares(moments.terms()) / moments.centre.weight;
+
+        let mut now = Point { slopes: vec![0.0; terms], gradient: gradient_at(&vec![0.0; terms]) };
+        let (mut before, mut losses, mut streak) = (now.clone(), vec![variance], 0.0);
+        while dot(&now.gradient, &now.gradient) > self.tolerance.powi(2) * variance {
+            if losses.len() > self.max_steps {
+                let advice = "allow more steps, or leave out `solver` to factorise";
+                return Err(ModelError::NotConverged {
+                    solver: "gradient descent",
+                    iterations: self.max_steps,
+                    advice,
+                });
+            }
+            // The gradient is linear in the slopes, so it extrapolates as they do.
+            let ahead = |now: f64, before: f64| now + streak / (streak + 3.0) * (now - before);
+            let step = |term: usize| {
+                ahead(now.slopes[term], before.slopes[term]) - rate * ahead(now.gradient[term], before.gradient[term])
+            };
+            let slopes: Vec<f64> = (0..terms).map(step).collect();
+            let next = Point { gradient: gradient_at(&slopes), slopes };
+            let change: f64 = (0..terms)
+                .map(|term| (next.slopes[term] - now.slopes[term]) * (next.gradient[term] + now.gradient[term]))
+                .sum();
+            if change <= 0.0 {
+                losses.push((losses[losses.len() - 1] + change).max(0.0));
+                (before, now, streak) = (now, next, streak + 1.0);
+            } else if streak > 0.0 {
+                streak = 0.0;
+            } else if rate <= curvature.recip() {
+                // A safe step that does not help means that only rounding is left.
+                break;
+            } else {
+                return Err(ModelError::Diverged { step: losses.len(), rate });
+            }
+        }
+        let slopes = now.slopes.iter().zip(units).map(|(slope, unit)| slope * unit).collect();
+        Ok(Solution { losses, ..Solution::new(&moments.centre, slopes, 0.0) })
+    }
+}
+
+impl Default for GradientDescent {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+#[derive(Clone)]
+struct Point {
+    slopes: Vec<f64>,
+    /// Of half the mean squared error.
+    gradient: Vec<f64>,
+}

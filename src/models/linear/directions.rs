@@ -1,0 +1,206 @@
+//! One decomposition that serves every degree, or every ridge penalty.
+
+use faer::linalg::triangular_inverse::invert_upper_triangular;
+use faer::{Mat, MatRef, Par, Side};
+
+use super::centred::{Centre, DEPENDENT, Factor, Moments, unit};
+use super::recipe::Aim;
+use crate::error::ModelError;
+use crate::numeric::matrix::{add_cross_products, multiply};
+use crate::numeric::simd::{add_multiple, dot};
+
+/// Cross-products lose the logarithm of their condition number in digits. Beyond this, QR takes over.
+const MOST_CONDITION: f64 = 2e6;
+
+/// Combinations of the terms that are uncorrelated on the training rows.
+///
+/// A candidate's slopes are `Σ axis × gain × projection`, and candidates differ in their gains only.
+pub(super) struct Directions {
+    pub centre: Centre,
+    /// Terms × directions.
+    pub axes: Mat<f64>,
+    /// Each direction's cross-product with the target.
+    pub projections: Vec<f64>,
+    /// For principal axes, each one's mean square. Otherwise each has length 1 and uses only the terms up to its own.
+    pub variances: Option<Vec<f64>>,
+}
+
+impl Directions {
+    pub fn gain(&self, direction: usize, aim: Aim) -> f64 {
+        match &self.variances {
+            Some(variances) if variances[direction] + aim.penalty == 0.0 => 0.0,
+            Some(variances) => (variances[direction] + aim.penalty).recip(),
+            None => f64::from(direction < aim.terms),
+        }
+    }
+
+    /// Directions × candidates.
+    pub fn gains(&self, aims: &[Aim]) -> Mat<f64> {
+        Mat::from_fn(self.projections.len(), aims.len(), |direction, member| self.gain(direction, aims[member]))
+    }
+
+    /// Terms × candidates, for a target with these `projections`.
+    pub fn slopes(&self, projections: &[f64], aims: &[Aim]) -> Mat<f64> {
+        let along = |direction: usize, member: usize| projections[direction] * self.gain(direction, aims[member]);
+        multiply(self.axes.as_ref(), Mat::from_fn(projections.len(), aims.len(), along).as_ref())
+    }
+
+    /// Cross-products with the terms, turned into cross-products with the directions.
+    pub fn project(&self, with_terms: &[f64]) -> Vec<f64> {
+        (0..self.axes.ncols()).map(|direction| dot(self.axes.col_as_slice(direction), with_terms)).collect()
+    }
+
+    /// Nested directions for the first `terms` terms by Cholesky, if they are well conditioned.
+    pub fn nested(moments: &Moments, terms: usize) -> Option<Self> {
+        let varying: Vec<usize> = (0..terms).filter(|&term| moments.squares(term) > 0.0).collect();
+        let cross = Mat::from_fn(varying.len(), varying.len(), |a, b| moments.cross[(varying[a], varying[b])]);
+        let axes = inverse_among(cross.llt(Side::Lower).ok()?.L().transpose(), &varying, terms);
+        // The sum of the variance inflation factors, with the cancellation so far counted in.
+        let inflation = |direction: usize| -> f64 {
+            axes.col_as_slice(direction).iter().zip(&moments.gross).map(|(cell, gross)| cell * cell * gross).sum()
+        };
+        let sound = (0..terms).map(inflation).sum::<f64>() <= MOST_CONDITION;
+        sound.then(|| Self::projecting(moments, axes, None))
+    }
+
+    /// Principal axes, if they are well conditioned under the `least` penalty.
+    pub fn principal(moments: &Moments, scaled: bool, least: f64) -> Option<Self> {
+        let units = moments.units(scaled);
+        let varying: Vec<usize> = (0..units.len()).filter(|&term| units[term] > 0.0).collect();
+        let (products, _) = moments.in_units(&units);
+        let (variances, vectors) =
+            eigen(Mat::from_fn(varying.len(), varying.len(), |a, b| products[(varying[a], varying[b])]))?;
+        let cancellation = varying.iter().map(|&term| moments.gross[term] / moments.squares(term)).fold(1.0, f64::max);
+        if !well_conditioned(&variances, least, cancellation) {
+            return None;
+        }
+        let mut axes = Mat::zeros(units.len(), varying.len());
+        for (place, &term) in varying.iter().enumerate() {
+            let factor = units[term] / moments.centre.weight.sqrt();
+            axes.row_mut(term)
+                .iter_mut()
+                .zip(vectors.row(place).iter())
+                .for_each(|(cell, value)| *cell = factor * value);
+        }
+        Some(Self::projecting(moments, axes, Some(variances)))
+    }
+
+    fn projecting(moments: &Moments, axes: Mat<f64>, variances: Option<Vec<f64>>) -> Self {
+        let directions = Self { centre: moments.centre.clone(), axes, projections: Vec::new(), variances };
+        Self { projections: directions.project(moments.with_target()), ..directions }
+    }
+
+    /// Nested directions from an R factor. A term that depends on earlier ones gets no direction, and so a slope of 0.
+    pub fn nested_stably(factor: Factor) -> Self {
+        let (terms, Factor { centre, mut root, lengths }) = (factor.terms(), factor);
+        let mut kept = Vec::new();
+        for (term, whole) in lengths[..terms].iter().enumerate() {
+            // Each dropped term leaves the later ones a row below the diagonal, which a reflection takes out.
+            let rows = kept.len()..root.nrows().min(term + 1);
+            let mut normal = root.col_as_slice(term)[rows.clone()].to_vec();
+            let length = dot(&normal, &normal).sqrt();
+            if length <= DEPENDENT * whole {
+                continue;
+            }
+            kept.push(term);
+            if normal.len() > 1 {
+                normal[0] += length.copysign(normal[0]);
+                let scale = -2.0 / dot(&normal, &normal);
+                for later in term..=terms {
+                    let column = &mut root.col_as_slice_mut(later)[rows.clone()];
+                    add_multiple(column, scale * dot(&normal, column), &normal);
+                }
+            }
+        }
+        let triangle = Mat::from_fn(kept.len(), kept.len(), |row, place| root[(row, kept[place])]);
+        let mut projections = vec![0.0; terms];
+        kept.iter().enumerate().for_each(|(row, &term)| projections[term] = root[(row, terms)]);
+        Self { centre, axes: inverse_among(triangle.as_ref(), &kept, terms), projections, variances: None }
+    }
+
+    /// Principal axes from a factor. Without a penalty, these give the solution of least length.
+    pub fn principal_stably(factor: Factor, scaled: bool) -> Result<Self, ModelError> {
+        let (terms, weight) = (factor.terms(), factor.centre.weight);
+        let units: Vec<f64> =
+            (0..terms).map(|term| unit(factor.squares(term), weight, scaled) / weight.sqrt()).collect();
+        let Factor { centre, mut root, .. } = factor;
+        units
+            .iter()
+            .enumerate()
+            .for_each(|(term, unit)| root.col_as_slice_mut(term).iter_mut().for_each(|cell| *cell *= unit));
+        let table = root.get(.., ..terms);
+        let (variances, left, mut axes) = by_row_products(table).map_or_else(|| by_singular_values(table), Ok)?;
+        for direction in 0..variances.len() {
+            axes.col_as_slice_mut(direction).iter_mut().zip(&units).for_each(|(cell, unit)| *cell *= unit);
+        }
+        let projection = |(direction, variance): (usize, &f64)| {
+            variance.sqrt() * dot(left.col_as_slice(direction), root.col_as_slice(terms))
+        };
+        let projections = variances.iter().enumerate().map(projection).collect();
+        Ok(Self { centre, axes, projections, variances: Some(variances) })
+    }
+}
+
+/// The squared singular values, with their left and right vectors.
+type Singular = (Vec<f64>, Mat<f64>, Mat<f64>);
+
+/// For a wide table, the quick route through the products of its rows. Centring may have left one zero value.
+fn by_row_products(table: MatRef<'_, f64>) -> Option<Singular> {
+    if table.nrows() >= table.ncols() || table.nrows() < 2 {
+        return None;
+    }
+    let mut products = Mat::zeros(table.nrows(), table.nrows());
+    add_cross_products(products.as_mut(), table.transpose());
+    let (mut variances, vectors) = eigen(products)?;
+    let zeros = usize::from(variances[0] <= table.nrows() as f64 * f64::EPSILON * variances[variances.len() - 1]);
+    variances.drain(..zeros);
+    if !well_conditioned(&variances, 0.0, 1.0) || variances[0] <= 0.0 {
+        return None;
+    }
+    let left = vectors.get(.., zeros..).to_owned();
+    let stretched =
+        Mat::from_fn(left.nrows(), left.ncols(), |row, direction| left[(row, direction)] / variances[direction].sqrt());
+    let right = multiply(table.transpose(), stretched.as_ref());
+    Some((variances, left, right))
+}
+
+fn by_singular_values(table: MatRef<'_, f64>) -> Result<Singular, ModelError> {
+    if table.nrows() == 0 || table.ncols() == 0 {
+        return Ok((Vec::new(), Mat::zeros(table.nrows(), 0), Mat::zeros(table.ncols(), 0)));
+    }
+    let svd = table.thin_svd().map_err(|_| ModelError::Overflow)?;
+    let values = svd.S().column_vector();
+    let noise = 8.0 * table.nrows().max(table.ncols()) as f64 * f64::EPSILON * values[0];
+    let variances = values.iter().map(|&value| if value > noise { value * value } else { 0.0 }).collect();
+    Ok((variances, svd.U().to_owned(), svd.V().to_owned()))
+}
+
+/// Rising eigenvalues, none below zero, and their vectors. Only the lower triangle is read.
+fn eigen(symmetric: Mat<f64>) -> Option<(Vec<f64>, Mat<f64>)> {
+    if symmetric.nrows() == 0 {
+        return Some((Vec::new(), symmetric));
+    }
+    let decomposition = symmetric.self_adjoint_eigen(Side::Lower).ok()?;
+    Some((decomposition.S().column_vector().iter().map(|value| value.max(0.0)).collect(), decomposition.U().to_owned()))
+}
+
+fn well_conditioned(rising: &[f64], penalty: f64, cancellation: f64) -> bool {
+    rising
+        .first()
+        .zip(rising.last())
+        .is_none_or(|(least, most)| most * cancellation <= MOST_CONDITION * (least + penalty))
+}
+
+/// The inverse of an upper `triangle` over the `kept` terms, spread out over all `terms`.
+fn inverse_among(triangle: MatRef<'_, f64>, kept: &[usize], terms: usize) -> Mat<f64> {
+    let mut inverse = Mat::zeros(kept.len(), kept.len());
+    invert_upper_triangular(inverse.as_mut(), triangle, Par::Seq);
+    if kept.len() == terms {
+        return inverse;
+    }
+    let mut spread = Mat::zeros(terms, terms);
+    for (column, &direction) in kept.iter().enumerate() {
+        kept[..=column].iter().enumerate().for_each(|(row, &term)| spread[(term, direction)] = inverse[(row, column)]);
+    }
+    spread
+}

@@ -1,0 +1,148 @@
+//! From rows and penalties to fitted models.
+
+use std::sync::Arc;
+
+use faer::{Mat, Side};
+use ndarray::{Array2, ArrayView2};
+
+use super::design::{Basis, Design};
+use super::link::Labels;
+use super::path::Path;
+use super::problem::Problem;
+use super::{FittedLogistic, Logistic, Penalty};
+use crate::data::{Classification, RowSet, Rows};
+use crate::error::{ModelError, Result};
+use crate::numeric::moments::Scaling;
+
+/// Fits `models`, which differ only in penalty, on the rows at `positions`.
+pub(super) fn fit_together(
+    models: &[Logistic],
+    rows: &Rows<Classification>,
+    positions: &RowSet,
+) -> Result<Vec<Result<FittedLogistic>>> {
+    let (x, training) = (rows.x()?, Training::new(rows, positions)?);
+    let scaled = models.iter().all(|model| model.scaled);
+    let mut weights = vec![0.0; rows.len()];
+    training.rows.iter().zip(&training.shares).for_each(|(&row, share)| weights[row] += share);
+    let scaling = Scaling::of(x, Some(&weights))?;
+    // The scale on which each column's coefficient is penalised.
+    let units: Vec<f64> = match scaled {
+        true => scaling.inverse_deviations(),
+        false => scaling.deviations.iter().map(|&deviation| f64::from(deviation > 0.0)).collect(),
+    };
+    let total_variance: f64 = scaling.deviations.iter().zip(&units).map(|(spread, unit)| (spread * unit).powi(2)).sum();
+    let penalty = |model: &Logistic| match model.penalty {
+        Penalty::Fixed(penalty) => penalty,
+        Penalty::Ratio(ratio) => (ratio * total_variance).clamp(f64::MIN_POSITIVE, f64::MAX),
+    };
+    let penalties: Vec<f64> = models.iter().filter(|model| model.check().is_ok()).map(penalty).collect();
+
+    let (basis, solutions) = if x.ncols() > training.rows.len() {
+        training.solve_wide(x, units, &penalties)?
+    } else {
+        training.solve(x, &training.rows, &scaling, &units, &penalties)?
+    };
+    let (basis, mut solutions) = (Arc::new(basis), solutions.into_iter());
+    let fitted = |model: &Logistic| {
+        model.check()?;
+        let (basis, classes) = (basis.clone(), training.present.clone());
+        let coefficients = solutions.next().expect("each valid model has a solution")?;
+        Ok(FittedLogistic { basis, coefficients, classes, penalty: penalty(model) })
+    };
+    Ok(models.iter().map(fitted).collect())
+}
+
+/// Each penalty's coefficients, and the basis that they are in.
+type Solutions = (Basis, Vec<Result<Vec<f64>, ModelError>>);
+
+/// The training rows that have any weight.
+struct Training<'a> {
+    source: &'a Rows<Classification>,
+    rows: Vec<usize>,
+    shares: Vec<f64>,
+    /// The codes of the classes among them, and each row's position in that list.
+    present: Vec<u32>,
+    classes: Vec<u32>,
+}
+
+impl<'a> Training<'a> {
+    fn new(source: &'a Rows<Classification>, positions: &RowSet) -> Result<Self> {
+        source.subset(positions).check_total_weight()?;
+        let (mut rows, weights, codes) = (positions.to_vec(), source.weights(), source.y());
+        let weight = |row: usize| weights.map_or(1.0, |weights| weights[row]);
+        let total: f64 = rows.iter().map(|&row| weight(row)).sum();
+        rows.retain(|&row| weight(row) / total > 0.0);
+
+        let mut numbers = vec![None; source.schema().classes().len()];
+        rows.iter().for_each(|&row| numbers[codes[row] as usize] = Some(0));
+        let present: Vec<u32> = (0..).zip(&numbers).filter_map(|(code, seen)| seen.map(|_| code)).collect();
+        numbers.iter_mut().flatten().zip(0..).for_each(|(slot, number)| *slot = number);
+        let classes = rows.iter().filter_map(|&row| numbers[codes[row] as usize]).collect();
+        Ok(Self { source, shares: rows.iter().map(|&row| weight(row) / total).collect(), rows, present, classes })
+    }
+
+    /// Works on standardised columns whatever `units` the penalty is in, since that only reweights the penalty.
+    fn solve(
+        &self,
+        x: ArrayView2<'_, f64>,
+        rows: &[usize],
+        scaling: &Scaling,
+        units: &[f64],
+        penalties: &[f64],
+    ) -> Result<Solutions> {
+        let basis = Basis::around_medians(x, rows, scaling.inverse_deviations());
+        if self.present.len() == 1 {
+            return Ok((basis, vec![Ok(vec![0.0; x.ncols() + 1]); penalties.len()]));
+        }
+        let factor = |(scale, &unit): (&f64, &f64)| if unit > 0.0 { (scale / unit).powi(2) } else { 0.0 };
+        let problem = Problem {
+            design: Design { cells: x.to_slice().expect("features are row-major"), rows, basis: &basis },
+            labels: Labels { classes: &self.classes, shares: &self.shares },
+            classes: self.present.len(),
+            penalty_factors: basis.scales.iter().zip(units).map(factor).chain([0.0]).collect(),
+        };
+        let solutions = Path { problem: &problem, is_cancelled: &|| self.source.is_cancelled() }.solve(penalties)?;
+        Ok((basis, solutions))
+    }
+
+    /// The solution lies in the span of the rows. With Z = USVᵀ, it is V times the solution for the few columns of ZV.
+    fn solve_wide(&self, x: ArrayView2<'_, f64>, units: Vec<f64>, penalties: &[f64]) -> Result<Solutions> {
+        let (basis, rows) = (Basis::around_medians(x, &self.rows, units), self.rows.len());
+        let cell =
+            |column: usize, row: usize| (x[[self.rows[row], column]] - basis.centres[column]) * basis.scales[column];
+        let transposed = Mat::from_fn(x.ncols(), rows, cell);
+        let axes = principal_axes(&transposed)?;
+        let (axes, rank) = (axes.as_ref(), axes.ncols());
+
+        let scores = transposed.transpose() * axes;
+        let scores = Array2::from_shape_fn((rows, rank), |place| scores[place]);
+        let scaling = Scaling::of(scores.view(), Some(&self.shares))?;
+        let (inner, solutions) =
+            self.solve(scores.view(), &Vec::from_iter(0..rows), &scaling, &vec![1.0; rank], penalties)?;
+        let widen = |run: &[f64]| {
+            let slopes = faer::Col::from_fn(rank, |axis| run[axis] * inner.scales[axis]);
+            let shift: f64 = slopes.iter().zip(&inner.centres).map(|(slope, centre)| slope * centre).sum();
+            (axes * slopes).iter().copied().chain([run[rank] - shift]).collect::<Vec<f64>>()
+        };
+        let widen_all = |narrow: Vec<f64>| narrow.chunks_exact(rank + 1).flat_map(widen).collect();
+        Ok((basis, solutions.into_iter().map(|solution| solution.map(widen_all)).collect()))
+    }
+}
+
+/// An orthonormal basis of the columns of tall `matrix`, along its singular vectors.
+///
+/// Cross-products give it quickly, but square the condition number, so they serve only where that is small.
+fn principal_axes(matrix: &Mat<f64>) -> Result<Mat<f64>, ModelError> {
+    const LEAST_EIGENVALUE_RATIO: f64 = 1e-5;
+    let side = matrix.ncols();
+    if let Ok(eigen) = (matrix.transpose() * matrix).self_adjoint_eigen(Side::Lower)
+        && eigen.S()[0].is_normal()
+        && eigen.S()[0] > LEAST_EIGENVALUE_RATIO * eigen.S()[side - 1]
+    {
+        return Ok(matrix * Mat::from_fn(side, side, |row, axis| eigen.U()[(row, axis)] / eigen.S()[axis].sqrt()));
+    }
+    let decomposition = matrix.thin_svd().map_err(|_| ModelError::Overflow)?;
+    let sizes = decomposition.S().column_vector();
+    let rank = sizes.iter().filter(|&&size| size > sizes[0] * f64::EPSILON * side as f64).count();
+    Ok(decomposition.U().subcols(0, rank).to_owned())
+}

@@ -1,0 +1,133 @@
+//! Fitting several trees by growing one, and many folds by sorting once.
+
+use std::sync::Arc;
+
+use ndarray::ArrayView2;
+
+use super::grow::Grower;
+use super::order::{MOST_ROWS, Orders};
+use super::prune::{Pruning, stops, trimmed};
+use super::scan::Scanner;
+use super::targets::{Impurity, Sample};
+use super::{FittedTree, Tree};
+use crate::data::{Inputs, RowSet, Rows, Task};
+use crate::error::{ModelError, Result};
+use crate::metric::Predictions;
+use crate::model::AnyPredictor;
+use crate::model::shortcut::{FoldJob, Plan, Shortcut, Trial, Wants};
+use crate::numeric::moments::power_of_two_below;
+use crate::split::Folds;
+
+/// Sorting a row costs about as much as skipping this many in a sorted column.
+const SORTING_COST: usize = 16;
+
+/// Rows whose columns are sorted.
+struct Sorted<'a, T> {
+    rows: &'a Rows<T>,
+    x: ArrayView2<'a, f64>,
+    orders: Orders,
+}
+
+impl<'a, T: Task> Sorted<'a, T> {
+    fn new(rows: &'a Rows<T>) -> Result<Self> {
+        check_size(rows.len())?;
+        let x = rows.x()?;
+        Ok(Self { rows, x, orders: Orders::sort(x) })
+    }
+
+    /// Fits `trees`, which differ only in depth and pruning, on the rows at `positions`.
+    fn fit(&self, trees: &[Tree], positions: &RowSet) -> Result<Vec<Result<FittedTree>>> {
+        check_size(positions.len())?;
+        let is_regression = self.rows.schema().classes().is_empty();
+        let valid = || trees.iter().filter(|tree| tree.check(is_regression).is_ok());
+        let Some(&Tree { max_depth, min_leaf_size, entropy, .. }) = valid().max_by_key(|tree| tree.max_depth) else {
+            return Ok(trees.iter().filter_map(|tree| tree.check(is_regression).err()).map(Err).collect());
+        };
+        let impurity = match (is_regression, entropy) {
+            (true, _) => Impurity::SquaredError,
+            (false, false) => Impurity::Gini,
+            (false, true) => Impurity::Entropy,
+        };
+        let (samples, weighted) = (self.samples(positions)?, self.rows.has_weights());
+        let orders = self.orders.restrict(&samples.iter().map(|sample| sample.row).collect::<Vec<_>>());
+        let scanner = Scanner::new(impurity, min_leaf_size, samples.len(), weighted);
+        let is_cancelled = &|| self.rows.is_cancelled();
+        let grower = Grower { x: self.x.view(), impurity, weighted, max_depth, min_leaf_size, scanner, is_cancelled };
+        let nodes = Arc::new(grower.grow(samples, orders)?);
+
+        let read_off = |tree: &Tree| {
+            tree.check(is_regression)?;
+            let (mut nodes, mut stops) = (nodes.clone(), stops(&nodes, tree.max_depth, tree.pruning));
+            if trees.len() == 1 && tree.pruning != Pruning::Penalty(0.0) {
+                nodes = Arc::new(trimmed(&nodes, &stops));
+                stops = (0..nodes.len() as u32).collect();
+            }
+            Ok(FittedTree { nodes, stops, schema: self.rows.shared_schema().clone() })
+        };
+        Ok(trees.iter().map(read_off).collect())
+    }
+
+    /// The rows at `positions` that have any weight.
+    fn samples(&self, positions: &RowSet) -> Result<Vec<Sample>> {
+        let (y, weights) = (self.rows.y(), self.rows.weights());
+        let mut samples =
+            positions.map(|row| Sample { target: y[row].into(), weight: weights.map_or(1.0, |all| all[row]), row });
+        if weights.is_some() {
+            self.rows.subset(positions).check_total_weight()?;
+            let scale = power_of_two_below(samples.iter().map(|sample| sample.weight).sum()).recip();
+            samples.iter_mut().for_each(|sample| sample.weight *= scale);
+            samples.retain(|sample| sample.weight > 0.0);
+        }
+        Ok(samples)
+    }
+}
+
+fn check_size(rows: usize) -> Result<(), ModelError> {
+    if rows > MOST_ROWS { Err(ModelError::TooLarge { what: "rows", found: rows, limit: MOST_ROWS }) } else { Ok(()) }
+}
+
+/// Fits `trees`, which differ only in depth and pruning.
+pub(super) fn fit_together<T: Task>(trees: &[Tree], rows: &Rows<T>) -> Result<Vec<Result<FittedTree>>> {
+    Sorted::new(rows)?.fit(trees, &RowSet::all(rows.len()))
+}
+
+/// Predicts with trees that were fitted together. Each row walks down once.
+pub(super) fn predict_together<T: Task>(fitted: &[&FittedTree], inputs: &Inputs<'_>) -> Result<Vec<Predictions<T>>> {
+    let mut predictions = Vec::with_capacity(fitted.len());
+    for trees in fitted.chunk_by(|a, b| Arc::ptr_eq(&a.nodes, &b.nodes)) {
+        let leaves = trees[0].locate(inputs)?;
+        predictions.extend(trees.iter().map(|tree| tree.predict_located(&leaves, inputs.wants_scores())));
+    }
+    Ok(predictions)
+}
+
+/// Sorts the development rows once, for every fold and the refit.
+pub(super) struct SharedSort<'a, T> {
+    trees: &'a [Tree],
+    sorted: Sorted<'a, T>,
+    folds: &'a Folds,
+    wants: Wants,
+}
+
+impl<'a, T: Task> SharedSort<'a, T> {
+    pub fn prepare(trees: &'a [Tree], plan: &Plan<'a, T>) -> Option<Box<dyn Shortcut<T> + 'a>> {
+        let sorted = Sorted::new(plan.rows).ok()?;
+        Some(Box::new(Self { trees, sorted, folds: plan.folds, wants: plan.wants }))
+    }
+}
+
+impl<T: Task> Shortcut<T> for SharedSort<'_, T> {
+    fn fold(&self, job: &FoldJob<T>, members: &[usize]) -> Option<Vec<Result<Trial<T>>>> {
+        if job.training.len() * SORTING_COST < self.sorted.rows.len() {
+            return None;
+        }
+        let trees: Vec<Tree> = members.iter().map(|&member| self.trees[member]).collect();
+        let fitted = self.sorted.fit(&trees, &self.folds.fold(job.fold).training).ok()?;
+        job.trials(&fitted, self.wants, predict_together).ok()
+    }
+
+    fn refit(&self, member: usize) -> Option<Result<AnyPredictor<'static, T>>> {
+        let fitted = self.sorted.fit(&self.trees[member..=member], &RowSet::all(self.sorted.rows.len()));
+        Some(fitted.and_then(|mut fitted| Ok(Arc::new(fitted.remove(0)?) as AnyPredictor<'static, T>)))
+    }
+}

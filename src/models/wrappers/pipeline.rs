@@ -1,0 +1,174 @@
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+use crate::data::{Inputs, Rows, Task};
+use crate::description::{Description, WeightUse};
+use crate::error::Result;
+use crate::metric::Predictions;
+use crate::model::family::{fit_guarded, predict_guarded, read_raw};
+use crate::model::{Family, Model, Predictor};
+use crate::preprocess::Stage;
+use crate::preprocess::{Chain, Step};
+
+/// Preprocessing steps in front of a model or a family, fitted on each fold's training rows.
+///
+/// In front of a family the steps are fitted once per fold, and the members still share their work.
+///
+/// ```
+/// use heldout::{data::AllowMissing, ndarray::array, prelude::*};
+///
+/// let x = array![[0.0, 31.0], [1.0, f64::NAN], [0.0, 58.0], [1.0, 44.0]];
+/// let data = Dataset::regression(AllowMissing(x), vec![1.0, 2.0, 3.0, 4.0])?
+///     .with_names(["town", "age"])?
+///     .with_categories("town", ["Ayr", "Ely"])?;
+/// let steps = Pipeline::new().step(Impute::median()).step_on(["age"], Scale::standard()).step(OneHot::new());
+/// let selector = ModelSelector::new(MeanSquaredError).cross_validator(LeaveOneOut);
+/// let selection = selector.candidate(steps.then(Constant)).select(&data)?;
+///
+/// assert_eq!(selection.best().name(), "Impute > Scale[age] > OneHot > Constant");
+/// let columns = selection.model().transformed_columns();
+/// assert!(columns.iter().map(|column| column.name()).eq(["town=Ayr", "town=Ely", "age"]));
+/// # Ok::<(), heldout::Error>(())
+/// ```
+#[derive(Clone)]
+#[doc(alias("ColumnTransformer", "recipe"))]
+pub struct Pipeline<T: Task, M = ()> {
+    stages: Vec<Stage<T>>,
+    model: M,
+}
+
+impl<T: Task> Pipeline<T> {
+    /// No steps, and no model yet.
+    pub fn new() -> Self {
+        Self { stages: Vec::new(), model: () }
+    }
+
+    /// Adds a step on every column that it [accepts](Step::accepts). The other columns pass by.
+    pub fn step(mut self, step: impl Step<T> + Send + Sync + 'static) -> Self {
+        self.stages.push(Stage::new(step, None));
+        self
+    }
+
+    /// Adds a step on the named `columns`, as the steps before it leave them. The other columns pass by.
+    ///
+    /// If as many columns come out as went in, each takes its old place. If not, they stand where the first stood.
+    pub fn step_on(
+        mut self,
+        columns: impl IntoIterator<Item = impl Into<String>>,
+        step: impl Step<T> + Send + Sync + 'static,
+    ) -> Self {
+        self.stages.push(Stage::new(step, Some(columns.into_iter().map(Into::into).collect())));
+        self
+    }
+
+    /// These steps in front of `model`, which may be a family. The steps can be used again for another.
+    pub fn then<M>(&self, model: M) -> Pipeline<T, M> {
+        Pipeline { stages: self.stages.clone(), model }
+    }
+}
+
+impl<T: Task> Default for Pipeline<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T: Task, M> Pipeline<T, M> {
+    fn describe_around(&self, mut description: Description) -> Description {
+        for stage in self.stages.iter().rev() {
+            let step = &stage.description;
+            description.model = format!("{} > {}", stage.label(), description.model).into();
+            // The name rounds a step's settings, so the version holds them in full.
+            let versions = step.version.as_ref().zip(description.version);
+            description.version = versions.map(|(own, rest)| format!("{own} {:?} {rest}", step.hyperparameters).into());
+            if step.weights == WeightUse::Unstated {
+                description.weights = WeightUse::Unstated;
+            }
+        }
+        description.reads_raw_features()
+    }
+}
+
+impl<T: Task, M: Model<T>> Model<T> for Pipeline<T, M> {
+    type Fitted = FittedPipeline<M::Fitted>;
+
+    fn describe(&self) -> Description {
+        self.describe_around(self.model.describe())
+    }
+
+    fn fit(&self, rows: &Rows<T>) -> Result<Self::Fitted> {
+        let (chain, rows) = Chain::fit(&self.stages, rows, || self.model.describe().reads_raw_features)?;
+        Ok(FittedPipeline { chain, model: self.model.fit(&rows)? })
+    }
+}
+
+// The cross-fold shortcut is not passed on: it would skip the steps, or fit them on validation rows.
+impl<T: Task, F: Family<T>> Family<T> for Pipeline<T, F> {
+    type Fitted = FittedPipeline<F::Fitted>;
+
+    fn size(&self) -> usize {
+        self.model.size()
+    }
+
+    fn describe_member(&self, member: usize) -> Description {
+        self.describe_around(self.model.describe_member(member))
+    }
+
+    fn fit_members(&self, rows: &Rows<T>, members: &[usize]) -> Result<Vec<Result<Self::Fitted>>> {
+        let (chain, rows) = Chain::fit(&self.stages, rows, || read_raw(&self.model, members.iter().copied()))?;
+        let fitted = fit_guarded(&self.model, &rows, members)?;
+        Ok(fitted.into_iter().map(|model| Ok(FittedPipeline { chain: chain.clone(), model: model? })).collect())
+    }
+
+    fn predict_members(&self, fitted: &[&Self::Fitted], inputs: &Inputs<'_>) -> Result<Vec<Result<Predictions<T>>>> {
+        let Some(first) = fitted.first() else { return Ok(Vec::new()) };
+        let models: Vec<&F::Fitted> = fitted.iter().map(|pipeline| &pipeline.model).collect();
+        first.chain.apply(inputs, |inputs| predict_guarded(&self.model, &models, inputs))
+    }
+}
+
+impl<T: Task, M: fmt::Debug> fmt::Debug for Pipeline<T, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let steps: Vec<String> = self.stages.iter().map(Stage::label).collect();
+        f.debug_struct("Pipeline").field("steps", &steps).field("model", &self.model).finish()
+    }
+}
+
+/// A fitted [`Pipeline`].
+#[derive(Clone)]
+pub struct FittedPipeline<P> {
+    pub(crate) chain: Arc<Chain>,
+    pub(crate) model: P,
+}
+
+impl<P> FittedPipeline<P> {
+    /// The fitted model behind the steps.
+    pub fn model(&self) -> &P {
+        &self.model
+    }
+}
+
+impl<T: Task, P: Predictor<T>> Predictor<T> for FittedPipeline<P> {
+    fn predict(&self, inputs: &Inputs<'_>) -> Result<Predictions<T>> {
+        self.chain.apply(inputs, |inputs| self.model.predict(inputs))
+    }
+
+    fn is_built_in(&self) -> bool {
+        true
+    }
+
+    fn as_any(&self) -> Option<&dyn Any> {
+        Some(&*self.chain)
+    }
+
+    fn inner(&self) -> Option<&dyn Predictor<T>> {
+        Some(&self.model)
+    }
+}
+
+impl<P: fmt::Debug> fmt::Debug for FittedPipeline<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("FittedPipeline").field("model", &self.model).finish_non_exhaustive()
+    }
+}

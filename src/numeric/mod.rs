@@ -1,0 +1,8 @@
+//! Arithmetic that knows nothing of models or data: vector loops, moments, seeded draws, linear algebra calls.
+
+pub(crate) mod matrix;
+pub(crate) mod moments;
+pub(crate) mod monomials;
+pub(crate) mod order;
+pub(crate) mod random;
+pub(crate) mod simd;

@@ -1,0 +1,88 @@
+use std::any::Any;
+
+use ndarray::{Array2, ArrayView2};
+
+use super::MOST_CELLS;
+use crate::data::{Column, Inputs, Rows, Task};
+use crate::description::Description;
+use crate::error::{ModelError, Result};
+
+/// One step of a [`Pipeline`](super::Pipeline), with its settings. It sees only the columns that it is given.
+///
+/// ```
+/// use heldout::model::{Step, Transform};
+/// use heldout::{data::Task, ndarray::Array2, prelude::*};
+///
+/// /// Takes logarithms. It learns nothing, so it is its own fitted type.
+/// struct Log;
+///
+/// impl<T: Task> Step<T> for Log {
+///     type Fitted = Log;
+///     fn describe(&self) -> Description {
+///         Description::new("Log").uses_weights()
+///     }
+///     fn fit(&self, _: &Rows<T>) -> heldout::Result<Log> {
+///         Ok(Log)
+///     }
+/// }
+///
+/// impl Transform for Log {
+///     fn transform(&self, inputs: &Inputs) -> heldout::Result<Array2<f64>> {
+///         Ok(inputs.raw_x().ln())
+///     }
+/// }
+///
+/// let model = Pipeline::<Regression>::new().step_on(["income"], Log).then(Constant);
+/// assert_eq!(model.describe().to_string(), "Log[income] > Constant");
+/// ```
+pub trait Step<T: Task> {
+    /// The step with its parameters learned.
+    type Fitted: Transform;
+
+    /// The name and settings. On weighted data it must say [`uses_weights`](Description::uses_weights).
+    fn describe(&self) -> Description;
+
+    /// Learns from the training rows.
+    ///
+    /// # Errors
+    /// If it cannot.
+    fn fit(&self, rows: &Rows<T>) -> Result<Self::Fitted>;
+
+    /// Whether the step works on a column of this kind. By default, it takes the numeric ones.
+    fn accepts(&self, column: &Column) -> bool {
+        column.is_numeric()
+    }
+}
+
+/// A fitted [`Step`].
+pub trait Transform: Any + Send + Sync {
+    /// The new features: one row for each of `inputs`, computed from that row alone.
+    ///
+    /// # Errors
+    /// If it cannot.
+    fn transform(&self, inputs: &Inputs<'_>) -> Result<Array2<f64>>;
+
+    /// The columns that come out when `given` go in. By default, the same ones.
+    fn columns(&self, given: &[Column]) -> Vec<Column> {
+        given.to_vec()
+    }
+}
+
+/// A matrix of `width` columns, whose rows start as zeros and are each filled from that row of `x`.
+pub(super) fn map_rows(x: ArrayView2<'_, f64>, width: usize, fill: impl Fn(&[f64], &mut [f64])) -> Result<Array2<f64>> {
+    let cells = x.nrows().saturating_mul(width);
+    if cells > MOST_CELLS.max(x.len()) {
+        return Err(ModelError::TooLarge { what: "transformed values", found: cells, limit: MOST_CELLS }.into());
+    }
+    let (given, mut made) = (x.to_slice().expect("features are row-major"), vec![0.0; cells]);
+    let rows = given.chunks_exact(x.ncols().max(1)).zip(made.chunks_exact_mut(width.max(1)));
+    rows.for_each(|(given, made)| fill(given, made));
+    Ok(Array2::from_shape_vec((x.nrows(), width), made).expect("one row of cells per row"))
+}
+
+/// The columns of `x` at `positions`.
+pub(super) fn pick_columns(x: ArrayView2<'_, f64>, positions: &[usize]) -> Result<Array2<f64>> {
+    map_rows(x, positions.len(), |given, made| {
+        made.iter_mut().zip(positions).for_each(|(made, &column)| *made = given[column]);
+    })
+}

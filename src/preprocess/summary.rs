@@ -1,0 +1,83 @@
+//! Weighted summaries of columns. Missing values and rows of weight zero do not count.
+
+use ndarray::{ArrayView1, ArrayView2, Axis, aview1};
+
+use crate::data::first_non_finite;
+use crate::error::Result;
+use crate::numeric::moments::Scaling;
+
+/// The values of one column that count, with their weights.
+pub(super) struct Sample {
+    values: Vec<f64>,
+    weights: Option<Vec<f64>>,
+}
+
+impl Sample {
+    /// `None` if no value counts.
+    pub fn of(column: ArrayView1<'_, f64>, weights: Option<&[f64]>) -> Option<Self> {
+        let counts = |&row: &usize| !column[row].is_nan() && weights.is_none_or(|weights| weights[row] > 0.0);
+        let rows = || (0..column.len()).filter(counts);
+        let values: Vec<f64> = rows().map(|row| column[row]).collect();
+        let weights = weights.map(|weights| rows().map(|row| weights[row]).collect());
+        (!values.is_empty()).then_some(Self { values, weights })
+    }
+
+    /// The mean and the standard deviation.
+    pub fn moments(&self) -> Result<(f64, f64)> {
+        let scaling = Scaling::of(aview1(&self.values).insert_axis(Axis(1)), self.weights.as_deref())?;
+        Ok((scaling.means[0], scaling.deviations[0]))
+    }
+
+    /// The least and the greatest value.
+    pub fn range(&self) -> (f64, f64) {
+        self.values.iter().fold((f64::MAX, f64::MIN), |(low, high), &value| (low.min(value), high.max(value)))
+    }
+
+    /// The values at which the weight so far reaches each of `shares`, or the midpoint where that falls between two.
+    ///
+    /// This is Hyndman and Fan's definition 2. Under it, doubling a row's weight is the same as repeating the row.
+    pub fn quantiles<const N: usize>(&self, shares: [f64; N]) -> [f64; N] {
+        let last = self.values.len() - 1;
+        // Sums of weights are only this accurate, and their rounding must not decide.
+        let slack = (last + 2) as f64 * f64::EPSILON;
+        let Some(weights) = &self.weights else {
+            let mut values = self.values.clone();
+            let mut ranked = |rank: usize| *values.select_nth_unstable_by(rank.min(last), f64::total_cmp).1;
+            return shares.map(|share| {
+                let [below, above] = [share - slack, share + slack].map(|share| (share * (last + 1) as f64) as usize);
+                ranked(below).midpoint(ranked(above))
+            });
+        };
+        let mut sorted: Vec<(f64, f64)> = self.values.iter().copied().zip(weights.iter().copied()).collect();
+        sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
+        (0..last).for_each(|rank| sorted[rank + 1].1 += sorted[rank].1);
+        let at = |share: f64| sorted[sorted.partition_point(|row| row.1 < share * sorted[last].1).min(last)].0;
+        shares.map(|share| at(share - slack).midpoint(at(share + slack)))
+    }
+}
+
+/// Each column's mean and standard deviation. A column with no value counts as constant at zero.
+pub(super) fn moments(x: ArrayView2<'_, f64>, weights: Option<&[f64]>) -> Result<Scaling> {
+    if x.to_slice().and_then(first_non_finite).is_none() {
+        return Ok(Scaling::of(x, weights)?);
+    }
+    let of_column = |column| Sample::of(column, weights).map_or(Ok((0.0, 0.0)), |sample| sample.moments());
+    let (means, deviations) = x.columns().into_iter().map(of_column).collect::<Result<_>>()?;
+    Ok(Scaling { means, deviations })
+}
+
+/// The weight of each of the `levels` levels of a categorical column, then that of its missing values.
+pub(super) fn level_weights(column: ArrayView1<'_, f64>, levels: usize, weights: Option<&[f64]>) -> Vec<f64> {
+    let mut totals = vec![0.0; levels + 1];
+    for (row, &code) in column.iter().enumerate() {
+        if let Some(slot) = level_slot(code, levels) {
+            totals[slot] += weights.map_or(1.0, |weights| weights[row]);
+        }
+    }
+    totals
+}
+
+/// Where [`level_weights`] counts `code`. `None` for a code that is no level's.
+pub(super) fn level_slot(code: f64, levels: usize) -> Option<usize> {
+    if code.is_nan() { Some(levels) } else { (0.0..levels as f64).contains(&code).then_some(code as usize) }
+}

@@ -1,0 +1,90 @@
+//! Saving and loading a [`FittedModel`].
+//!
+//! The `Stored` types are the format, which `docs/saving.md` describes; those of each model are beside it. A change
+//! to any of them needs a new format number. Each `restore` checks all that prediction takes for granted.
+
+mod constant;
+mod description;
+mod document;
+mod envelope;
+mod labels;
+mod layers;
+
+pub use labels::PredictedBy;
+
+pub(crate) use document::task_name;
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::data::Task;
+use crate::error::{LoadError, LoadProblem, Result, SaveError};
+use crate::model::FittedModel;
+use crate::store::{Loaded, replace_file};
+use document::Document;
+
+impl<T: Task, L: Serialize, K> FittedModel<'_, T, L, K> {
+    /// Saves the model with its preprocessing, columns and labels, for [`load`](FittedModel::load).
+    ///
+    /// A file at `path` is replaced in one step, once the new one is whole. A k-NN model's file holds its training
+    /// rows. The [guide](crate::guide::saving) has the format.
+    ///
+    /// ```
+    /// use heldout::{model::FittedModel, prelude::*};
+    ///
+    /// # let folder = tempfile::tempdir().unwrap();
+    /// # let path = folder.path().join("penguins.model");
+    /// let (data, _) = Csv::open("examples/data/penguins.csv")?.keep(["island", "body_mass_g"]).classification("species")?;
+    /// let selection = ModelSelector::new(Accuracy).candidates(Tree::depths(1..=3)).select(&data)?;
+    /// selection.model().save(&path)?;
+    ///
+    /// let model = FittedModel::<Classification, String>::load(&path)?;
+    /// assert_eq!(model.predict_record([("island", "Biscoe"), ("body_mass_g", "5500")])?, "Gentoo");
+    /// # Ok::<(), heldout::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the model or one of its steps is not built in, a label cannot be written, or the file cannot.
+    #[doc(alias("pickle", "dump", "serialize"))]
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let (path, bytes) = (path.as_ref(), self.to_bytes()?);
+        Ok(replace_file(path, &bytes).map_err(|cause| SaveError::Io { path: path.to_owned(), cause: cause.into() })?)
+    }
+
+    /// What [`save`](Self::save) would write.
+    ///
+    /// # Errors
+    /// If the model or one of its steps is not built in, or a label cannot be written.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        Ok(envelope::seal(&Document::of(self)?)?)
+    }
+}
+
+impl<T: Task, L: PredictedBy<T> + DeserializeOwned> FittedModel<'static, T, L> {
+    /// Loads a model that was [saved](Self::save), as `FittedModel::<Regression>::load(path)` or
+    /// `FittedModel::<Classification, String>::load(path)`.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is damaged, is in a newer format, or holds another task or type of label.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let model = File::open(path).map_err(LoadProblem::from).and_then(|file| Self::read(BufReader::new(file)));
+        Ok(model.map_err(|problem| LoadError { path: Some(path.to_owned()), problem })?)
+    }
+
+    /// Loads a model from the content of its file, such as `include_bytes!` gives.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Ok(Self::read(bytes).map_err(|problem| LoadError { path: None, problem })?)
+    }
+
+    fn read(mut source: impl BufRead) -> Loaded<Self> {
+        envelope::open(&mut source)?.restore()
+    }
+}
