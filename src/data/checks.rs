@@ -1,8 +1,7 @@
 //! Checks of targets and weights.
 
-use rayon::prelude::*;
-
 use crate::error::DataError;
+use crate::numeric::parallel;
 use crate::numeric::simd::vectorised;
 
 /// The position of the first value that is NaN or infinite.
@@ -15,7 +14,11 @@ pub(crate) fn first_non_finite(values: &[f64]) -> Option<usize> {
             || chunk.iter().map(|value| value.to_bits() << 1).max() >= Some(f64::INFINITY.to_bits() << 1),
         )
     };
-    let any = if values.len() > 2 * CHUNK { values.par_chunks(CHUNK).any(tainted) } else { tainted(values) };
+    let any = if values.len() > 2 * CHUNK {
+        parallel::map(values.chunks(CHUNK), tainted).contains(&true)
+    } else {
+        tainted(values)
+    };
     if any { values.iter().position(|value| !value.is_finite()) } else { None }
 }
 

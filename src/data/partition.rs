@@ -1,6 +1,6 @@
 use std::ops::Range;
-use std::sync::OnceLock;
 
+use crate::numeric::once::Once;
 use crate::numeric::order::accumulate;
 
 /// Rows divided among parts, each row in exactly one.
@@ -9,14 +9,14 @@ pub(crate) struct Partition {
     part_of_row: Vec<u32>,
     /// Where each part starts in `by_part`, and where the last ends.
     starts: Vec<usize>,
-    by_part: OnceLock<Vec<usize>>,
+    by_part: Once<Vec<usize>>,
 }
 
 impl Partition {
     /// Every value in `part_of_row` must be below `parts`.
     pub fn new(part_of_row: Vec<u32>, parts: usize) -> Self {
         let starts = starts_of(&part_of_row, parts);
-        Self { part_of_row, starts, by_part: OnceLock::new() }
+        Self { part_of_row, starts, by_part: Once::default() }
     }
 
     /// Renumbers the parts that have rows, keeping their order.
@@ -58,7 +58,7 @@ impl Partition {
 
     /// The rows of one part, in order.
     pub fn rows(&self, part: usize) -> &[usize] {
-        let by_part = self.by_part.get_or_init(|| self.sort_stretch(0..self.part_of_row.len()).1);
+        let by_part = self.by_part.get_or_make(|| self.sort_stretch(0..self.part_of_row.len()).1);
         &by_part[self.starts[part]..self.starts[part + 1]]
     }
 }

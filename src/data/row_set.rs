@@ -3,9 +3,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use ndarray::{Array2, ArrayView2};
-use rayon::prelude::*;
 
 use super::Partition;
+use crate::numeric::parallel;
 
 /// Row positions, such as one side of a fold. Cheap to clone, and listed only when asked.
 ///
@@ -153,12 +153,12 @@ pub(crate) fn positions_where<V: Sync>(values: &[V], wanted: impl Fn(&V) -> bool
         fill(0, values, &mut positions);
         return positions;
     }
-    let counts: Vec<usize> = values.par_chunks(CHUNK).map(count).collect();
+    let counts = parallel::map(values.chunks(CHUNK), count);
     let mut positions = vec![0; counts.iter().sum()];
     let mut rest = &mut positions[..];
     let parts: Vec<&mut [usize]> = counts.iter().filter_map(|&count| rest.split_off_mut(..count)).collect();
-    let chunks = values.par_chunks(CHUNK).zip(parts).enumerate();
-    chunks.for_each(|(number, (chunk, part))| fill(number * CHUNK, chunk, part));
+    let chunks = values.chunks(CHUNK).zip(parts).enumerate();
+    parallel::map(chunks, |(number, (chunk, part))| fill(number * CHUNK, chunk, part));
     positions
 }
 

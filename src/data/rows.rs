@@ -1,24 +1,25 @@
 use std::fmt;
 use std::marker::PhantomData;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use ndarray::{ArcArray2, Array2, ArrayView2};
 
 use super::structure::TargetColumn;
 use super::{CancelToken, Inputs, RowSet, Schema, Structure, Table, Task, check_weights, number_keys};
 use crate::error::{DataError, Result};
+use crate::numeric::once::Once;
 use crate::numeric::random::DEFAULT_SEED;
 
 /// Some rows of a table. A column is gathered when it is first read, once for all readers.
 pub(super) struct View {
     pub table: Arc<Table>,
     set: RowSet,
-    x: OnceLock<ArcArray2<f64>>,
-    numeric: OnceLock<Result<(), DataError>>,
-    targets: OnceLock<TargetColumn>,
-    weights: OnceLock<Arc<Vec<f64>>>,
-    times: OnceLock<Arc<Vec<i64>>>,
-    ids: OnceLock<Arc<Vec<usize>>>,
+    x: Once<ArcArray2<f64>>,
+    numeric: Once<Result<(), DataError>>,
+    targets: Once<TargetColumn>,
+    weights: Once<Arc<Vec<f64>>>,
+    times: Once<Arc<Vec<i64>>>,
+    ids: Once<Arc<Vec<usize>>>,
 }
 
 impl View {
@@ -35,7 +36,7 @@ impl View {
         if self.set.is_all() {
             &self.table.x
         } else {
-            self.x.get_or_init(|| self.set.gather_matrix(self.table.x.view()).into())
+            self.x.get_or_make(|| self.set.gather_matrix(self.table.x.view()).into())
         }
     }
 
@@ -45,22 +46,22 @@ impl View {
 
     pub fn x(&self) -> Result<ArrayView2<'_, f64>> {
         let x = self.raw_x();
-        self.numeric.get_or_init(|| self.table.schema.check_numeric(x, |row| self.ids()[row])).clone()?;
+        self.numeric.get_or_make(|| self.table.schema.check_numeric(x, |row| self.ids()[row])).clone()?;
         Ok(x)
     }
 
     fn weights(&self) -> Option<&Arc<Vec<f64>>> {
         let all = self.table.weights.as_ref()?;
-        Some(self.weights.get_or_init(|| self.set.gather_shared(all)))
+        Some(self.weights.get_or_make(|| self.set.gather_shared(all)))
     }
 
     pub fn times(&self) -> Option<&[i64]> {
         let all = self.table.structure.times.as_ref()?;
-        Some(self.times.get_or_init(|| self.set.gather_shared(all)))
+        Some(self.times.get_or_make(|| self.set.gather_shared(all)))
     }
 
     pub fn ids(&self) -> &[usize] {
-        self.ids.get_or_init(|| self.table.structure.gather_ids(&self.set))
+        self.ids.get_or_make(|| self.table.structure.gather_ids(&self.set))
     }
 }
 
@@ -101,7 +102,7 @@ impl<T: Task> Rows<T> {
 
     /// Each row's value, or class code.
     pub fn y(&self) -> &[T::Target] {
-        T::typed(self.view.targets.get_or_init(|| self.view.table.structure.targets.gather(&self.view.set)))
+        T::typed(self.view.targets.get_or_make(|| self.view.table.structure.targets.gather(&self.view.set)))
     }
 
     /// Each row's weight, if the data has weights.

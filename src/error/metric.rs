@@ -18,9 +18,6 @@ pub enum MetricError {
     /// The metric has no value on one row.
     #[error("{metric} is undefined on row {row}, whose truth is {truth} and prediction {predicted}; {rule}")]
     InvalidRow { metric: String, row: usize, truth: f64, predicted: f64, rule: &'static str },
-    /// A parameter is outside its range.
-    #[error("{name} is {value}; it must be {rule}")]
-    InvalidParameter { name: &'static str, value: f64, rule: &'static str },
     /// A label is not among the classes.
     #[error("there is no class {class:?}; the classes are {known}")]
     UnknownClass { class: String, known: String },
@@ -47,10 +44,5 @@ impl MetricError {
 
     pub(crate) fn no_weight(metric: impl Into<String>) -> Self {
         Self::undefined(metric, "every weight is zero")
-    }
-
-    /// Checks that a parameter obeys its rule.
-    pub(crate) fn check(name: &'static str, value: f64, obeys: bool, rule: &'static str) -> Result<(), Self> {
-        if obeys { Ok(()) } else { Err(Self::InvalidParameter { name, value, rule }) }
     }
 }

@@ -13,6 +13,7 @@ mod preprocess;
 mod saving;
 mod search;
 mod select;
+mod setting;
 mod split;
 mod stats;
 mod test_set;
@@ -33,6 +34,7 @@ pub use preprocess::PreprocessError;
 pub use saving::{LoadError, LoadProblem, SaveError};
 pub use search::SearchError;
 pub use select::SelectError;
+pub use setting::OutOfRange;
 pub use split::{Flaw, SplitError};
 pub use stats::StatsError;
 pub use test_set::TestSetError;
@@ -52,6 +54,9 @@ pub enum Error {
     /// A CSV file or a named record cannot be read.
     #[error(transparent)]
     Csv(#[from] CsvError),
+    /// A setting is outside its range.
+    #[error(transparent)]
+    OutOfRange(#[from] OutOfRange),
     /// The rows cannot be split as asked.
     #[error(transparent)]
     Split(#[from] SplitError),

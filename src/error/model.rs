@@ -3,9 +3,6 @@
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message shows what its fields hold")]
 pub enum ModelError {
-    /// A hyperparameter is outside its range.
-    #[error("{name} is {value}; it must be {rule}")]
-    InvalidHyperparameter { name: &'static str, value: f64, rule: &'static str },
     /// A setting for classes was used on a numeric target.
     #[error("{setting} applies to classes only; leave it out for regression")]
     NeedsClasses { setting: &'static str },
@@ -53,23 +50,6 @@ pub enum ModelError {
 }
 
 impl ModelError {
-    /// Checks that a hyperparameter obeys its rule.
-    pub(crate) fn check(name: &'static str, value: f64, obeys: bool, rule: &'static str) -> Result<(), Self> {
-        if obeys { Ok(()) } else { Err(Self::InvalidHyperparameter { name, value, rule }) }
-    }
-
-    pub(crate) fn check_at_least_one(name: &'static str, count: usize) -> Result<(), Self> {
-        Self::check(name, count as f64, count > 0, "at least 1")
-    }
-
-    pub(crate) fn check_not_negative(name: &'static str, value: f64) -> Result<(), Self> {
-        Self::check(name, value, (0.0..f64::INFINITY).contains(&value), "finite and not negative")
-    }
-
-    pub(crate) fn check_share(name: &'static str, value: f64) -> Result<(), Self> {
-        Self::check(name, value, (0.0..=1.0).contains(&value), "between 0 and 1")
-    }
-
     /// Checks that a model returned as many of `what` as were asked for.
     pub(crate) fn check_count(what: &'static str, found: usize, expected: usize) -> Result<(), Self> {
         if found == expected { Ok(()) } else { Err(Self::WrongCount { what, found, expected }) }

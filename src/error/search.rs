@@ -12,9 +12,6 @@ pub enum SearchError {
     /// There are more candidates than one selection takes.
     #[error("cannot score {found} candidates; the limit is {limit}, so sample them with `Search::random`")]
     TooManyCandidates { found: u128, limit: usize },
-    /// A setting of racing or halving is outside its range.
-    #[error("{name} is {value}; it must be {rule}")]
-    InvalidSetting { name: &'static str, value: f64, rule: &'static str },
     /// Racing has no fold to save, or halving would take a sample for every row.
     #[error("{method} cannot use {folds}; use `KFold`")]
     UnsuitableFolds { method: &'static str, folds: String },

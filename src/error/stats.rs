@@ -12,7 +12,4 @@ pub enum StatsError {
     /// The metric has a value on all the rows, but too seldom on a resample of them.
     #[error("cannot estimate the uncertainty of {metric}: it is undefined once a few rows are left out")]
     Fragile { metric: String },
-    /// An argument is outside its range.
-    #[error("{name} must be {rule}, and is {value}")]
-    InvalidArgument { name: &'static str, rule: &'static str, value: f64 },
 }

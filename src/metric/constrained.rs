@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::{Additive, Direction, Metric, Needs, Outcomes, Pooling, Tally};
 use crate::data::{Structure, Task};
-use crate::error::{Error, MetricError, Result};
+use crate::error::{Error, MetricError, OutOfRange, Result};
 use crate::split::Folds;
 
 /// One metric, among the candidates that keep another within a bound: say, the best recall at a precision of 0.9.
@@ -45,9 +45,9 @@ impl<T: Task, O: Metric<T>, C: Metric<T>> Constrained<T, O, C> {
         direction.as_loss(value) - direction.as_loss(self.bound)
     }
 
-    fn check_bound(&self) -> Result<(), MetricError> {
+    fn check_bound(&self) -> Result<()> {
         let is_valid = self.bound.is_finite() && self.constraint.range().contains(&self.bound);
-        MetricError::check("the bound", self.bound, is_valid, "a value that the constraint can take")
+        OutOfRange::check("the bound", self.bound, is_valid, "a value that the constraint can take")
     }
 
     fn combine(&self, objective: impl FnOnce() -> Result<f64>, constraint: Result<f64>) -> Result<f64> {

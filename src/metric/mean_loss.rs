@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::sum::{self, Fill};
-use super::{Direction, Needs, Outcomes, SamplingForm, Tally};
+use super::sum::Fill;
+use super::{Direction, Needs, Outcomes, SamplingForm, Tally, sum};
 use crate::data::Task;
 use crate::error::{MetricError, Result};
 

@@ -11,7 +11,7 @@ use super::sampling_form::trials;
 use super::sum::{Fill, pairwise};
 use super::{Direction, Outcomes, SamplingForm};
 use crate::data::{Classification, IntoFeatures, Label, label_name};
-use crate::error::{DataError, MetricError, Result};
+use crate::error::{DataError, MetricError, OutOfRange, Result};
 
 fn mistakes(metric: &impl MeanLoss<Classification>, outcomes: &Outcomes<'_, Classification>) -> Result<impl Fill> {
     let predicted = outcomes.predicted_for(|| metric.title())?;
@@ -98,7 +98,7 @@ impl CostMatrix {
                 return Err(DataError::LengthMismatch { what, found, per: "classes", expected: names.len() }.into());
             }
         }
-        costs.iter().try_for_each(|&cost| MetricError::check("a cost", cost, cost.is_finite(), "finite"))?;
+        costs.iter().try_for_each(|&cost| OutOfRange::check("a cost", cost, cost.is_finite(), "finite"))?;
         let mut positions = HashMap::default();
         for (position, name) in names.iter().enumerate() {
             if positions.insert(name.clone(), position).is_some() {

@@ -6,7 +6,7 @@ use super::mean_loss::{MeanLoss, mean_loss_metric, row_losses};
 use super::sum::Fill;
 use super::{Direction, Needs, Outcomes, SamplingForm};
 use crate::data::Classification;
-use crate::error::{MetricError, Result};
+use crate::error::{MetricError, OutOfRange, Result};
 
 /// `loss` of each row's true class and its scores.
 fn each_row<M: MeanLoss<Classification>>(
@@ -70,7 +70,7 @@ impl MeanLoss<Classification> for ClippedLogLoss {
     }
 
     fn check(&self, _: &[String]) -> Result<()> {
-        Ok(MetricError::check("the clip", self.clip, self.clip > 0.0 && self.clip < 0.5, "above 0 and below 0.5")?)
+        OutOfRange::check("the clip", self.clip, self.clip > 0.0 && self.clip < 0.5, "above 0 and below 0.5")
     }
 }
 
@@ -130,7 +130,7 @@ impl MeanLoss<Classification> for TopKAccuracy {
     }
 
     fn check(&self, _: &[String]) -> Result<()> {
-        Ok(MetricError::check("k", self.k as f64, self.k > 0, "at least 1")?)
+        OutOfRange::check_at_least_one("k", self.k)
     }
 
     fn scale(&self) -> (Direction, fn(f64) -> f64) {

@@ -7,7 +7,7 @@ use super::mean_loss::{MeanLoss, mean_loss_metric};
 use super::sum::{Fill, pairwise};
 use super::{Direction, Outcomes};
 use crate::data::Regression;
-use crate::error::{MetricError, Result};
+use crate::error::{OutOfRange, Result};
 
 pub(super) fn squared_error(truth: f64, predicted: f64) -> f64 {
     (truth - predicted) * (truth - predicted)
@@ -209,7 +209,7 @@ impl MeanLoss<Regression> for PinballLoss {
     }
 
     fn check(&self, _: &[String]) -> Result<()> {
-        Ok(MetricError::check("the quantile", self.quantile, (0.0..=1.0).contains(&self.quantile), "from 0 to 1")?)
+        OutOfRange::check_share("the quantile", self.quantile)
     }
 }
 
@@ -240,7 +240,7 @@ impl MeanLoss<Regression> for HuberLoss {
     }
 
     fn check(&self, _: &[String]) -> Result<()> {
-        Ok(MetricError::check("delta", self.delta, self.delta > 0.0, "positive")?)
+        OutOfRange::check("delta", self.delta, self.delta > 0.0, "positive")
     }
 }
 

@@ -4,8 +4,8 @@ use std::ops::{Range, RangeInclusive};
 
 use super::mean_loss::scored_by_tallies;
 use super::regression::{each_row, squared_error};
-use super::sum::{self, Fill};
-use super::{Additive, Direction, Metric, Outcomes, SquaredError, Tally};
+use super::sum::Fill;
+use super::{Additive, Direction, Metric, Outcomes, SquaredError, Tally, sum};
 use crate::data::Regression;
 use crate::error::{MetricError, Result};
 

@@ -3,6 +3,8 @@
 pub(crate) mod matrix;
 pub(crate) mod moments;
 pub(crate) mod monomials;
+pub(crate) mod once;
 pub(crate) mod order;
+pub(crate) mod parallel;
 pub(crate) mod random;
 pub(crate) mod simd;

@@ -5,7 +5,7 @@ use super::summary::Sample;
 use super::{Step, Transform};
 use crate::data::{Inputs, Rows, Task};
 use crate::description::Description;
-use crate::error::{ModelError, Result};
+use crate::error::{OutOfRange, Result};
 
 /// Moves the values of each numeric column that lie beyond two bounds onto them. Missing values stay missing.
 #[derive(Debug, Clone, Copy)]
@@ -27,13 +27,13 @@ impl Clip {
         Self { low, high, are_quantiles: true }
     }
 
-    fn check(self) -> Result<(), ModelError> {
+    fn check(self) -> Result<()> {
         let Self { low, high, are_quantiles } = self;
         if are_quantiles {
-            [low, high].into_iter().try_for_each(|share| ModelError::check_share("a quantile to clip at", share))?;
+            [low, high].into_iter().try_for_each(|share| OutOfRange::check_share("a quantile to clip at", share))?;
         }
-        ModelError::check("the upper bound", high, !high.is_nan(), "a number")?;
-        ModelError::check("the lower bound", low, low <= high, "at most the upper bound")
+        OutOfRange::check("the upper bound", high, !high.is_nan(), "a number")?;
+        OutOfRange::check("the lower bound", low, low <= high, "at most the upper bound")
     }
 }
 

@@ -5,7 +5,7 @@ use super::summary::{Sample, level_weights};
 use super::{Step, Transform};
 use crate::data::{Column, ColumnKind, Inputs, Rows, Task};
 use crate::description::Description;
-use crate::error::{ModelError, Result};
+use crate::error::{OutOfRange, Result};
 use crate::numeric::order::first_largest;
 
 /// Fills missing values. A categorical column gets its commonest level in training, the first if tied.
@@ -95,7 +95,7 @@ impl<T: Task> Step<T> for Impute {
 
     fn fit(&self, rows: &Rows<T>) -> Result<FittedImpute> {
         if let Fill::Constant(value) = self.fill {
-            ModelError::check("the value to impute", value, value.is_finite(), "finite")?;
+            OutOfRange::check("the value to impute", value, value.is_finite(), "finite")?;
         }
         self.learn(rows.raw_x(), rows.schema().columns(), rows.weights())
     }

@@ -5,7 +5,7 @@ use super::summary::{level_slot, level_weights};
 use super::{Step, Transform};
 use crate::data::{Column, ColumnKind, Inputs, Rows, Task};
 use crate::description::Description;
-use crate::error::{ModelError, Result};
+use crate::error::{OutOfRange, Result};
 
 const DEFAULT_MAX_LEVELS: usize = 100;
 
@@ -112,8 +112,8 @@ impl<T: Task> Step<T> for OneHot {
     }
 
     fn fit(&self, rows: &Rows<T>) -> Result<FittedOneHot> {
-        ModelError::check_share("min_share", self.min_share)?;
-        ModelError::check_at_least_one("max_levels", self.max_levels)?;
+        OutOfRange::check_share("min_share", self.min_share)?;
+        OutOfRange::check_at_least_one("max_levels", self.max_levels)?;
         Ok(self.learn(rows.raw_x(), rows.schema().columns(), rows.weights()))
     }
 

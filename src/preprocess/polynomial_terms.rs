@@ -4,7 +4,7 @@ use super::step::map_rows;
 use super::{Step, Transform};
 use crate::data::{Column, Inputs, Rows, Task};
 use crate::description::Description;
-use crate::error::{ModelError, Result};
+use crate::error::{OutOfRange, Result};
 use crate::numeric::monomials::{Monomial, monomial_name, monomials};
 
 /// Replaces the numeric columns by their products up to a total degree: `a`, `b`, `a^2`, `a*b`, `b^2`...
@@ -57,7 +57,7 @@ impl<T: Task> Step<T> for PolynomialTerms {
     }
 
     fn fit(&self, rows: &Rows<T>) -> Result<FittedPolynomialTerms> {
-        ModelError::check_at_least_one("degree", self.degree)?;
+        OutOfRange::check_at_least_one("degree", self.degree)?;
         let x = rows.raw_x();
         let with_constant = |term| {
             let constant = constant_value(&term, x, rows.weights());

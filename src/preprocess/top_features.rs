@@ -5,7 +5,7 @@ use super::summary::moments;
 use super::{Step, Transform};
 use crate::data::{Column, Inputs, Rows, Targets, Task};
 use crate::description::Description;
-use crate::error::{ModelError, Result};
+use crate::error::{OutOfRange, Result};
 
 /// Keeps the `k` numeric columns that, each alone, say most about the target. They keep their order.
 ///
@@ -82,7 +82,7 @@ impl<T: Task> Step<T> for TopFeatures {
     }
 
     fn fit(&self, rows: &Rows<T>) -> Result<FittedTopFeatures> {
-        ModelError::check_at_least_one("the number of features to keep", self.k)?;
+        OutOfRange::check_at_least_one("the number of features to keep", self.k)?;
         let scores = relevance(rows.raw_x(), T::targets(rows.y()), rows.weights())?;
         let mut kept: Vec<usize> = (0..scores.len()).collect();
         kept.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));

@@ -7,7 +7,7 @@ use super::tournament::Tournament;
 use super::uncertainty::note_luck_of_field;
 use super::{DropReason, Event};
 use crate::data::Task;
-use crate::error::{Error, ModelError, Result, SearchError};
+use crate::error::{Error, ModelError, OutOfRange, Result, SearchError};
 
 /// What each fit of a round is given.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -66,14 +66,15 @@ impl Halving {
         Self { min_share: share, ..self }
     }
 
-    fn check<T: Task>(self, study: &Study<'_, T>) -> Result<(), SearchError> {
-        let invalid = |name, value, rule| Err(SearchError::InvalidSetting { name, value, rule });
+    fn check<T: Task>(self, study: &Study<'_, T>) -> Result<()> {
+        let invalid = |name, value, rule| Err(OutOfRange { name, value, rule }.into());
         if self.factor < 2 {
             invalid("the halving factor", self.factor as f64, "at least 2")
         } else if !(self.min_share > 0.0 && self.min_share < 1.0) {
             invalid("the least share", self.min_share, "between 0 and 1")
         } else if self.over_rows && study.folds.is_leave_one_out() {
-            Err(SearchError::UnsuitableFolds { method: "halving over rows", folds: study.folds.name().to_owned() })
+            Err(SearchError::UnsuitableFolds { method: "halving over rows", folds: study.folds.name().to_owned() }
+                .into())
         } else {
             Ok(())
         }

@@ -7,7 +7,7 @@ use super::tournament::Tournament;
 use super::uncertainty::note_luck_of_field;
 use super::{DropReason, Effort, Event};
 use crate::data::{Rows, Task};
-use crate::error::{Result, SearchError, catch_panic};
+use crate::error::{OutOfRange, Result, SearchError, catch_panic};
 use crate::metric::{Metric, Outcomes, Predictions};
 
 /// A fold's row losses are summed in at most this many clusters, so that memory does not grow with the rows.
@@ -62,7 +62,7 @@ impl Racing {
         let (study, monitor) = (race.study(), race.full.monitor);
         if !(self.risk > 0.0 && self.risk < 0.5) {
             let rule = "between 0 and 0.5";
-            return Err(SearchError::InvalidSetting { name: "the risk", value: self.risk, rule }.into());
+            return Err(OutOfRange { name: "the risk", value: self.risk, rule }.into());
         }
         let folds = study.folds.len();
         if study.folds.is_leave_one_out() || folds == 1 {

@@ -1,7 +1,7 @@
 //! The corrected resampled t-test of Nadeau and Bengio (2003).
 
 use super::{Variance, mean};
-use crate::error::{Result, StatsError};
+use crate::error::{OutOfRange, Result, StatsError};
 
 /// A paired test of whether two candidates differ.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -53,14 +53,9 @@ pub fn corrected_t_test(differences: &[f64], validation_per_training_row: f64) -
         return Err(StatsError::TooFew { what: "folds", found: differences.len(), needed: 2 }.into());
     }
     let of_one_fold = Variance::of_sample(differences);
-    let mut numbers = differences.iter().chain([&of_one_fold.value]);
-    if let Some(&value) = numbers.find(|value| !value.is_finite()) {
-        return Err(StatsError::InvalidArgument { name: "a difference, and its square,", rule: "finite", value }.into());
-    }
-    if !(0.0..f64::INFINITY).contains(&validation_per_training_row) {
-        let (name, value) = ("the ratio of validation to training rows", validation_per_training_row);
-        return Err(StatsError::InvalidArgument { name, rule: "finite and at least 0", value }.into());
-    }
+    let check = |&value: &f64| OutOfRange::check("a difference, and its square,", value, value.is_finite(), "finite");
+    differences.iter().chain([&of_one_fold.value]).try_for_each(check)?;
+    OutOfRange::check_not_negative("the ratio of validation to training rows", validation_per_training_row)?;
     let variance = corrected_variance(of_one_fold, differences.len() as f64, validation_per_training_row);
     Ok(Comparison::new(mean(differences), variance, 2))
 }

@@ -122,7 +122,7 @@ fn an_interval_that_cannot_be_had_says_why() {
     let report = classifier_on(with_mistakes(2, 20));
     assert!(matches!(report.interval_by(LogLoss), Err(Error::Stats(StatsError::Infinite { .. }))));
     for level in [95.0, 1.0, 0.0, f64::NAN] {
-        assert!(matches!(report.interval_at(level, Accuracy), Err(Error::Stats(StatsError::InvalidArgument { .. }))));
+        assert!(matches!(report.interval_at(level, Accuracy), Err(Error::OutOfRange(_))));
     }
 }
 

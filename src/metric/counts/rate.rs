@@ -2,7 +2,7 @@
 
 use super::class_counts::Counts;
 use crate::data::Classification;
-use crate::error::{MetricError, Result};
+use crate::error::{MetricError, OutOfRange, Result};
 use crate::metric::classes::Scope;
 use crate::metric::sampling_form::trials;
 use crate::metric::{Direction, Outcomes, SamplingForm};
@@ -92,10 +92,10 @@ impl Rate {
     /// Checks the parameters, and returns the code of the one class, if the rate is of one class.
     pub fn check(&self, classes: &[String]) -> Result<Option<u32>> {
         if let Formula::FScore { beta } = self.formula {
-            MetricError::check("beta", beta, beta > 0.0 && beta.is_finite(), "positive and finite")?;
+            OutOfRange::check_positive("beta", beta)?;
         }
         if let Some(value) = self.substitute {
-            MetricError::check("the substitute", value, (0.0..=1.0).contains(&value), "from 0 to 1")?;
+            OutOfRange::check_share("the substitute", value)?;
         }
         Ok(self.scope.class(classes)?)
     }

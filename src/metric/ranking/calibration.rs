@@ -1,6 +1,6 @@
 use super::ranked::Ranked;
 use crate::data::{Classification, Label, label_name};
-use crate::error::{MetricError, Result};
+use crate::error::{MetricError, OutOfRange, Result};
 use crate::metric::{Outcomes, class_code, sum};
 
 const NAME: &str = "the calibration curve";
@@ -48,7 +48,7 @@ impl CalibrationCurve {
 
     fn of_name(outcomes: &Outcomes<'_, Classification>, class: String, bins: Bins) -> Result<Self> {
         let (Bins::Uniform(count) | Bins::Quantile(count)) = bins;
-        MetricError::check("the number of bins", count as f64, (1..=MOST_BINS).contains(&count), "from 1 to 1000000")?;
+        OutOfRange::check("the number of bins", count as f64, (1..=MOST_BINS).contains(&count), "from 1 to 1000000")?;
         let (code, truth) = (class_code(&class, outcomes.classes())?, outcomes.truth());
         let missing = || MetricError::MissingScores { metric: NAME.to_owned(), needed: "class probabilities" };
         let probabilities = outcomes.probabilities().ok_or_else(missing)?;

@@ -6,7 +6,7 @@ use super::ballot::Matrix;
 use super::index::Index;
 use super::search::{Queries, predict};
 use crate::data::{Inputs, Task};
-use crate::error::{ModelError, Result};
+use crate::error::{ModelError, OutOfRange, Result};
 use crate::metric::Predictions;
 use crate::model::Predictor;
 
@@ -19,7 +19,7 @@ pub struct FittedKnn {
 
 impl FittedKnn {
     pub(super) fn new(index: &Arc<Index>, k: usize) -> Result<Self> {
-        ModelError::check_at_least_one("k", k)?;
+        OutOfRange::check_at_least_one("k", k)?;
         if k > index.rows {
             return Err(ModelError::TooFewRows { model: format!("Knn(k={k})"), needed: k, found: index.rows }.into());
         }

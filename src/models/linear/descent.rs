@@ -1,7 +1,7 @@
 use super::centred::Moments;
 use super::solve::Solution;
 use crate::description::Description;
-use crate::error::ModelError;
+use crate::error::{ModelError, OutOfRange, Result};
 use crate::numeric::simd::dot;
 
 /// Settings for fitting [`Linear`](super::Linear) or [`Polynomial`](super::Polynomial) by gradient descent.
@@ -57,12 +57,9 @@ impl GradientDescent {
         if self.tolerance == usual.tolerance { description } else { description.with("tolerance", self.tolerance) }
     }
 
-    pub(super) fn check(&self) -> Result<(), ModelError> {
-        let settings = [("rate", self.rate.unwrap_or(1.0)), ("tolerance", self.tolerance)];
-        match settings.into_iter().find(|(_, value)| !(*value > 0.0 && value.is_finite())) {
-            Some((name, value)) => Err(ModelError::InvalidHyperparameter { name, value, rule: "positive and finite" }),
-            None => Ok(()),
-        }
+    pub(super) fn check(&self) -> Result<()> {
+        OutOfRange::check_positive("rate", self.rate.unwrap_or(1.0))?;
+        OutOfRange::check_positive("tolerance", self.tolerance)
     }
 
     /// Descends on the first `terms` terms. The cross-products give the full gradient without a pass over the rows.

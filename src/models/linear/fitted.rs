@@ -1,5 +1,5 @@
 use std::any::Any;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::basis::Basis;
 use super::design::{Design, Picked};
@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::metric::Predictions;
 use crate::model::Predictor;
 use crate::numeric::monomials::monomial_name;
+use crate::numeric::once::Once;
 
 /// A fitted [`Linear`](super::Linear), [`Polynomial`](super::Polynomial), [`Ridge`](super::Ridge),
 /// [`Lasso`](super::Lasso) or [`ElasticNet`](super::ElasticNet).
@@ -25,7 +26,7 @@ pub struct FittedLinear {
     /// The training rows, if the solution is plain least squares on them.
     pub(super) refine_on: Option<Rows<Regression>>,
     /// The intercept, then the coefficients.
-    pub(super) parameters: OnceLock<Vec<f64>>,
+    pub(super) parameters: Once<Vec<f64>>,
 }
 
 impl FittedLinear {
@@ -36,16 +37,12 @@ impl FittedLinear {
             solution,
             schema: rows.shared_schema().clone(),
             refine_on,
-            parameters: OnceLock::new(),
+            parameters: Once::default(),
         }
     }
 
     pub(super) fn parameters(&self) -> &[f64] {
-        // The work runs on rayon, so it must not hold the cell's lock.
-        self.parameters.get().unwrap_or_else(|| {
-            let parameters = in_user_units(&self.basis, &self.solution, self.refine_on.as_ref());
-            self.parameters.get_or_init(|| parameters)
-        })
+        self.parameters.get_or_race(|| in_user_units(&self.basis, &self.solution, self.refine_on.as_ref()))
     }
 
     /// The prediction where every column is zero.

@@ -3,7 +3,7 @@
 use super::GradientDescent;
 use super::basis::Basis;
 use crate::description::Description;
-use crate::error::ModelError;
+use crate::error::{ModelError, OutOfRange, Result};
 use crate::model::family::grid;
 use crate::numeric::monomials::{MOST_TERMS, count_monomials};
 
@@ -61,17 +61,18 @@ impl Recipe {
     }
 
     /// Whether `member` can be fitted on data of `columns` columns.
-    pub fn check(&self, member: usize, columns: usize) -> Result<(), ModelError> {
-        ModelError::check("l1_share", self.l1_share, (0.0..=1.0).contains(&self.l1_share), "from 0 to 1")?;
+    pub fn check(&self, member: usize, columns: usize) -> Result<()> {
+        OutOfRange::check_share("l1_share", self.l1_share)?;
         if let Member::Penalty(penalty) = self.members[member] {
-            ModelError::check_not_negative("penalty", penalty)?;
+            OutOfRange::check_not_negative("penalty", penalty)?;
         }
         match self.members[member] {
             Member::Degree(degree) if count_monomials(columns, degree) > MOST_TERMS => Err(ModelError::TooLarge {
                 what: "polynomial terms",
                 found: count_monomials(columns, degree),
                 limit: MOST_TERMS,
-            }),
+            }
+            .into()),
             _ => self.descent.as_ref().map_or(Ok(()), GradientDescent::check),
         }
     }

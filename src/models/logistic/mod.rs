@@ -21,7 +21,7 @@ pub(crate) use stored::StoredLogistic;
 
 use crate::data::{Classification, RowSet, Rows};
 use crate::description::Description;
-use crate::error::{ModelError, Result};
+use crate::error::{OutOfRange, Result};
 use crate::model::Model;
 use crate::model::family::grid;
 use crate::model::shortcut::{Plan, Shortcut};
@@ -90,9 +90,9 @@ impl Logistic {
         LogisticFamily((0..=21).map(member).collect())
     }
 
-    fn check(&self) -> Result<(), ModelError> {
+    fn check(&self) -> Result<()> {
         match self.penalty {
-            Penalty::Fixed(penalty) => ModelError::check_not_negative("penalty", penalty),
+            Penalty::Fixed(penalty) => OutOfRange::check_not_negative("penalty", penalty),
             Penalty::Ratio(_) => Ok(()),
         }
     }

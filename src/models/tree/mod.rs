@@ -19,7 +19,7 @@ pub(crate) use stored::StoredTree;
 
 use crate::data::{Rows, Task};
 use crate::description::Description;
-use crate::error::{ModelError, Result};
+use crate::error::{ModelError, OutOfRange, Result};
 use crate::model::Model;
 use crate::model::family::grid;
 use crate::model::shortcut::{Plan, Shortcut};
@@ -107,10 +107,10 @@ impl Tree {
     }
 
     fn check(&self, is_regression: bool) -> Result<()> {
-        ModelError::check_at_least_one("min_leaf_size", self.min_leaf_size)?;
+        OutOfRange::check_at_least_one("min_leaf_size", self.min_leaf_size)?;
         match self.pruning {
             _ if self.entropy && is_regression => Err(ModelError::NeedsClasses { setting: "entropy" }.into()),
-            Pruning::Penalty(penalty) => Ok(ModelError::check_not_negative("penalty", penalty)?),
+            Pruning::Penalty(penalty) => OutOfRange::check_not_negative("penalty", penalty),
             Pruning::Ratio(_) => Ok(()),
         }
     }

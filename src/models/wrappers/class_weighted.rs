@@ -1,7 +1,7 @@
 use super::forward::forward_with_other_rows;
 use crate::data::{Classification, Label, Rows, distinct_names, label_name};
 use crate::description::Description;
-use crate::error::{ModelError, Result};
+use crate::error::{OutOfRange, Result};
 use crate::metric::class_code;
 
 /// Fits a model or family with each training row's weight multiplied by a factor for its class.
@@ -61,7 +61,7 @@ fn factors_by_code(named: &[(String, f64)], classes: &[String]) -> Result<Vec<f6
     distinct_names(named.iter().map(|(class, _)| class))?;
     let mut factors = vec![1.0; classes.len()];
     for &(ref class, value) in named {
-        ModelError::check_not_negative("a class weight", value)?;
+        OutOfRange::check_not_negative("a class weight", value)?;
         factors[class_code(class, classes)? as usize] = value;
     }
     Ok(factors)

@@ -8,8 +8,7 @@ use crate::error::Result;
 use crate::metric::Predictions;
 use crate::model::family::{fit_guarded, predict_guarded, read_raw};
 use crate::model::{Family, Model, Predictor};
-use crate::preprocess::Stage;
-use crate::preprocess::{Chain, Step};
+use crate::preprocess::{Chain, Stage, Step};
 
 /// Preprocessing steps in front of a model or a family, fitted on each fold's training rows.
 ///

@@ -1,7 +1,7 @@
 use super::forward::forward_with_other_rows;
 use crate::data::{Classification, Rows};
 use crate::description::Description;
-use crate::error::{ModelError, Result};
+use crate::error::{ModelError, OutOfRange, Result};
 use crate::numeric::random::{Random, derive_seed};
 use crate::preprocess::MOST_CELLS;
 
@@ -47,7 +47,7 @@ impl<M> Resampled<M> {
 }
 
 fn resample(rows: &Rows<Classification>, upward: bool, ratio: f64) -> Result<Rows<Classification>> {
-    ModelError::check("the class ratio", ratio, ratio > 0.0 && ratio <= 1.0, "above 0 and at most 1")?;
+    OutOfRange::check("the class ratio", ratio, ratio > 0.0 && ratio <= 1.0, "above 0 and at most 1")?;
     rows.check_total_weight()?;
     let mut classes = vec![Vec::new(); rows.schema().classes().len()];
     let counted = (0..rows.len()).filter(|&row| rows.weights().is_none_or(|weights| weights[row] > 0.0));

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use crate::data::{Classification, Inputs, Label, Rows, label_name};
 use crate::description::Description;
-use crate::error::{ModelError, Result};
+use crate::error::{ModelError, OutOfRange, Result};
 use crate::metric::{Predictions, class_code};
 use crate::model::{Model, Predictor};
 
@@ -61,7 +61,7 @@ pub(super) struct Odds {
 
 impl Rule {
     pub(super) fn new(model: &Description, positive: u32, threshold: f64) -> Result<Self> {
-        ModelError::check_share("the threshold", threshold)?;
+        OutOfRange::check_share("the threshold", threshold)?;
         Ok(Self { model: model.to_string(), positive, threshold })
     }
 

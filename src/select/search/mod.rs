@@ -13,7 +13,7 @@ use foldhash::HashSet;
 
 use crate::data::{Rows, Task};
 use crate::description::{Description, Value};
-use crate::error::{Result, SearchError};
+use crate::error::{OutOfRange, Result, SearchError};
 use crate::model::{Family, MOST_CANDIDATES, Model};
 use crate::numeric::random::Random;
 use shape::Shape;
@@ -80,7 +80,7 @@ impl<P, F> Search<P, F> {
         let count = shape.size().min(count as u128) as usize;
         if count > MOST_CANDIDATES {
             let (name, rule) = ("the number of draws", "at most a million");
-            return Err(SearchError::InvalidSetting { name, value: count as f64, rule }.into());
+            return Err(OutOfRange { name, value: count as f64, rule }.into());
         }
         let size = u64::try_from(shape.size()).unwrap_or(u64::MAX);
         let (mut random, mut seen, mut drawn, mut repeats) = (Random::new(seed), HashSet::default(), Vec::new(), 0);

@@ -11,7 +11,7 @@ use std::ops::RangeInclusive;
 
 use super::Variance;
 use crate::data::{Rows, Task};
-use crate::error::{Result, StatsError, catch_panic};
+use crate::error::{OutOfRange, Result, StatsError, catch_panic};
 use crate::metric::{Metric, Outcomes, Predictions, SamplingForm};
 use sample::Sample;
 
@@ -29,10 +29,7 @@ pub(crate) struct Scoring<'a, T: Task> {
 impl<T: Task> Scoring<'_, T> {
     /// The interval around `score`, which is the metric's value on these rows. It always holds `score`.
     pub fn interval(&self, score: f64, level: f64) -> Result<RangeInclusive<f64>> {
-        if !(0.5..=0.999).contains(&level) {
-            let (name, rule) = ("the level of an interval", "from 0.5 to 0.999");
-            return Err(StatsError::InvalidArgument { name, rule, value: level }.into());
-        }
+        OutOfRange::check("the level of an interval", level, (0.5..=0.999).contains(&level), "from 0.5 to 0.999")?;
         if !score.is_finite() {
             return Err(StatsError::Infinite { metric: self.metric.name() }.into());
         }

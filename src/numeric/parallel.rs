@@ -1,0 +1,65 @@
+//! The only routes to the thread pool. Results come in a fixed order, so they do not depend on the number of threads.
+//!
+//! A thread that waits for the pool runs other jobs meanwhile. If it held a lock that one of those needs, it would
+//! wait for itself for ever. So work under a lock runs [`alone`], where these functions leave the pool out.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+thread_local! {
+    static IS_ALONE: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs `work` on this thread, with no help from the pool.
+pub(crate) fn alone<R>(work: impl FnOnce() -> R) -> R {
+    struct Restore(bool);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            IS_ALONE.set(self.0);
+        }
+    }
+    let _restore = Restore(IS_ALONE.replace(true));
+    work()
+}
+
+/// The result of `work` for each of `items`, in order.
+pub(crate) fn map<I: Send, R: Send>(items: impl IntoIterator<Item = I>, work: impl Fn(I) -> R + Sync) -> Vec<R> {
+    let items = Vec::from_iter(items);
+    if items.len() < 2 || IS_ALONE.get() {
+        items.into_iter().map(work).collect()
+    } else {
+        items.into_par_iter().map(&work).collect()
+    }
+}
+
+/// The results of two pieces of work.
+pub(crate) fn join<A: Send, B: Send>(a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+    if IS_ALONE.get() { (a(), b()) } else { rayon::join(a, b) }
+}
+
+/// Halves `range` until the pieces are no longer than `leaf`, and merges their results along the same tree.
+pub(crate) fn reduce<R: Send>(
+    range: Range<usize>,
+    leaf: usize,
+    work: &(dyn Fn(Range<usize>) -> R + Sync),
+    merge: &(dyn Fn(R, R) -> R + Sync),
+) -> R {
+    if range.len() <= leaf {
+        return work(range);
+    }
+    let middle = range.start + range.len() / 2;
+    let half = |half| reduce(half, leaf, work, merge);
+    let (first, second) = join(|| half(range.start..middle), || half(middle..range.end));
+    merge(first, second)
+}
+
+/// Runs `work` on each of `jobs`. A job is drawn only when a thread is free for it, so they start in order.
+pub(crate) fn in_turn<J: Send>(mut jobs: impl Iterator<Item = J> + Send, work: impl Fn(J) + Sync) {
+    if IS_ALONE.get() {
+        jobs.for_each(work);
+    } else {
+        std::iter::from_fn(|| alone(|| jobs.next())).par_bridge().for_each(&work);
+    }
+}
