@@ -127,6 +127,8 @@ impl<T: Task, L> Dataset<T, L> {
 
     /// Declares each row's group, such as a patient. No split puts a group on both sides.
     ///
+    /// A sealed test set's groups are matched to these by id. The type does not matter: `7_u8`, `7_i64` and `"7"` are one id.
+    ///
     /// # Errors
     /// If there is not one id per row.
     pub fn with_groups<G: Hash + Eq>(mut self, ids: impl IntoIterator<Item = G>) -> Result<Self> {

@@ -4,6 +4,7 @@ mod arrays;
 mod cancel;
 mod checks;
 mod dataset;
+mod group_ids;
 mod inputs;
 mod labels;
 mod partition;

@@ -1,7 +1,8 @@
 use std::hash::Hash;
 use std::sync::Arc;
 
-use super::{IntoValues, Label, RowSet, Targets, check_targets, encode_labels, label_name, number_keys};
+use super::group_ids::GroupIds;
+use super::{IntoValues, Label, RowSet, Targets, check_targets, encode_labels, label_name};
 use crate::error::{DataError, Result, SplitError};
 
 /// The targets that a structure knows of.
@@ -43,7 +44,12 @@ pub struct Structure {
     pub(crate) targets: TargetColumn,
     pub(crate) class_names: Arc<[String]>,
     pub(crate) groups: Option<Arc<Vec<u32>>>,
+    pub(crate) group_ids: GroupIds,
+    /// Whether rows with the same features and target count as one group, whatever their ids.
+    pub(crate) keeps_twins: bool,
     pub(crate) times: Option<Arc<Vec<i64>>>,
+    /// "groups" or "times", if they were declared on these rows after they had been cut from others.
+    pub(crate) declared_after_cut: Option<&'static str>,
     pub(crate) unseen: Unseen,
     /// The number of quantile bins of a numeric target that splits keep in proportion.
     pub(crate) quantiles: Option<usize>,
@@ -56,9 +62,20 @@ pub struct Structure {
 impl Structure {
     /// `len` rows with nothing declared. Schemes split at most 2³² − 1.
     pub fn rows(len: usize) -> Self {
-        let (targets, class_names) = (TargetColumn::Unknown, Arc::default());
-        let (unseen, quantiles) = Default::default();
-        Self { len, targets, class_names, groups: None, times: None, unseen, quantiles, ids: None, source_len: len }
+        Self {
+            len,
+            targets: TargetColumn::Unknown,
+            class_names: Arc::default(),
+            groups: None,
+            group_ids: GroupIds::default(),
+            keeps_twins: false,
+            times: None,
+            declared_after_cut: None,
+            unseen: Unseen::default(),
+            quantiles: None,
+            ids: None,
+            source_len: len,
+        }
     }
 
     /// Declares each row's class, so that splits keep the class shares.
@@ -94,9 +111,10 @@ impl Structure {
     /// # Errors
     /// If there is not one id per row.
     pub fn with_groups<G: Hash + Eq>(mut self, ids: impl IntoIterator<Item = G>) -> Result<Self> {
-        let (groups, _) = number_keys(ids.into_iter().take(DataError::most_read(self.len)));
+        let (groups, group_ids) = GroupIds::number(ids.into_iter().take(DataError::most_read(self.len)));
         DataError::check_rows("group ids", groups.len(), self.len)?;
-        self.groups = Some(Arc::new(groups));
+        (self.groups, self.group_ids, self.keeps_twins) = (Some(Arc::new(groups)), group_ids, false);
+        self.declared_after_cut = self.ids.is_some().then_some("groups");
         Ok(self)
     }
 
@@ -108,6 +126,7 @@ impl Structure {
         let times: Vec<i64> = times.into_iter().take(DataError::most_read(self.len)).collect();
         DataError::check_rows("times", times.len(), self.len)?;
         self.times = Some(Arc::new(times));
+        self.declared_after_cut = self.ids.is_some().then_some("times");
         Ok(self)
     }
 

@@ -22,5 +22,5 @@ pub use nested::FittedSelector;
 pub use validation_curve::{ValidationCurve, ValidationPoint};
 pub use verdict::FitVerdict;
 
-pub(crate) use audit::{LEAST_DISTINCT, MOST_CELLS, drift, test_twins};
+pub(crate) use audit::{LEAST_DISTINCT, MOST_CELLS, drift, keep_twins_together, test_twins, twins_among};
 pub(crate) use reading::Reading;

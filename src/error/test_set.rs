@@ -8,6 +8,32 @@ pub enum TestSetError {
         "the selection has seen {seen} of the {rows} test rows; select on the development rows that `hold_out` returned"
     )]
     AlreadySeen { seen: usize, rows: usize },
+    /// Groups that must be unseen have rows on both sides.
+    #[error(
+        "{shared} of the test set's {groups} groups are also among the development rows, by their ids; keep each group on one side, or declare times and `Unseen::Times` if the model is for known groups"
+    )]
+    SharedGroups { shared: usize, groups: usize },
+    /// The data keeps twins together, and some are on both sides.
+    #[error(
+        "{twins} of the {rows} test rows repeat a development row, and such twins are declared one group; call `keeping_twins_together` before the test rows are held out"
+    )]
+    SharedTwins { twins: usize, rows: usize },
+    /// Some test rows are not after every development row.
+    #[error(
+        "{early} of the {rows} test rows are not later than the last development time, {last}; select on earlier rows only"
+    )]
+    NotLater { early: usize, rows: usize, last: i64 },
+    /// Only one of the two sides has groups, or times, so nothing shows that the sides are apart.
+    #[error("only the {side} rows have {what}; declare {what} before holding out the test rows, or on both datasets")]
+    DeclaredOnOneSide { what: &'static str, side: &'static str },
+    /// One side's groups or times were replaced after the cut, so the cut did not obey them.
+    #[error("{what} were declared again on one side after the test rows were held out; declare them before")]
+    DeclaredAfterCut { what: &'static str },
+    /// The test targets leave the ranking metric undefined or infinite, whatever the winner predicts.
+    #[error(
+        "{metric} cannot score this test set, which stays sealed: {reason}; select by another metric, or use other test rows"
+    )]
+    Unscorable { metric: String, reason: String },
     /// The test rows have another number of columns.
     #[error("the selection was made on {expected} columns, and the test set has {found}")]
     ColumnCount { expected: usize, found: usize },

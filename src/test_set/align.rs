@@ -5,13 +5,17 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use ndarray::{Axis, concatenate};
 
+use super::structure::{align_structure, check_unseen};
 use crate::data::{Column, ColumnKind, Float, RowSet, Schema, Structure, Table, TargetColumn, first_non_finite};
+use crate::diagnose::keep_twins_together;
 use crate::error::{Result, TestSetError};
 
 /// `test` with the class codes, levels, row ids and group numbers of `development`. Reads no score.
-pub(super) fn align(test: &Table, development: &Table) -> Result<Table> {
-    let mut aligned = test.clone();
-    if test.source() == development.source() {
+///
+/// It refuses rows that `development` has seen, or whose groups or times it has, unless their split `ignored` those.
+pub(super) fn align(test: &Table, development: &Table, ignored: &[&str]) -> Result<Table> {
+    let (mut aligned, is_one_source) = (test.clone(), test.source() == development.source());
+    if is_one_source {
         let known: HashSet<usize> = (0..development.len()).map(|row| development.structure.id(row)).collect();
         let seen = (0..test.len()).filter(|&row| known.contains(&test.structure.id(row))).count();
         if seen > 0 {
@@ -27,15 +31,16 @@ pub(super) fn align(test: &Table, development: &Table) -> Result<Table> {
     }
     align_columns(&mut aligned, &development.schema)?;
     align_classes(&mut aligned.structure, &development.schema)?;
+    align_structure(&mut aligned.structure, &development.structure, is_one_source)?;
+    // A split answers only for the rows that it cut.
+    check_unseen(&aligned, development, if is_one_source { ignored } else { &[] })?;
     Ok(aligned)
 }
 
-/// Rows from another source are other rows, in other groups.
+/// Rows from another source are other rows.
 fn number_after(test: &mut Structure, development: &Structure) {
     test.ids = Some(Arc::new((0..test.len).map(|row| development.source_len + test.id(row)).collect()));
     test.source_len += development.source_len;
-    let first_free = development.groups().and_then(|groups| groups.iter().max()).map_or(0, |last| last + 1);
-    test.groups = test.groups().map(|groups| Arc::new(groups.iter().map(|group| first_free + group).collect()));
 }
 
 fn align_columns(test: &mut Table, wanted: &Schema) -> Result<(), TestSetError> {
@@ -114,9 +119,14 @@ pub(super) fn rejoin(development: &Table, test: &Table) -> Table {
         groups: join_if_both(&a.groups, &b.groups),
         times: join_if_both(&a.times, &b.times),
         ids: Some(ids),
+        unseen: a.unseen,
         ..b.clone()
     };
     let x = f64::widen(concatenate(Axis(0), &[development.x.view(), test.x.view()]).expect("the columns are aligned"));
     let weights = join_if_both(&development.weights, &test.weights);
-    Table { x: x.into(), structure, weights, ..test.clone() }.gather(&order.into())
+    let mut all = Table { x: x.into(), structure, weights, ..test.clone() }.gather(&order.into());
+    if all.structure.keeps_twins {
+        keep_twins_together(&mut all);
+    }
+    all
 }

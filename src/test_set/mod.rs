@@ -7,7 +7,9 @@ mod leaks;
 #[cfg(feature = "serde")]
 mod ledger;
 mod report;
+mod scorable;
 mod sealed;
+mod structure;
 mod verdict;
 
 pub use crate::error::ledger::Opening;

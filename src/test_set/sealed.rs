@@ -2,6 +2,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::align::align;
+use super::scorable::check_scorable;
 use super::{Opening, Report};
 use crate::data::{Dataset, Table, Task};
 use crate::error::{Error, Result};
@@ -29,7 +30,8 @@ impl<T: Task> TestSet<T> {
 
     /// Seals test rows that you were given separately.
     ///
-    /// Classes and category levels are matched to the selection's by name. Row ids continue after the selection's.
+    /// Classes and category levels are matched to the selection's by name, and groups by their ids. Row ids continue
+    /// after the selection's. Declare groups, times and weights here if the development rows have them, and only then.
     pub fn seal<L>(data: Dataset<T, L>) -> Self {
         Self::new(data.table, Vec::new())
     }
@@ -43,9 +45,14 @@ impl<T: Task> TestSet<T> {
     /// Opens the test set, and scores the selection's winner and baseline on it.
     ///
     /// # Errors
-    /// [`EvaluateError::Refused`] hands the set back unopened: the selection has seen its rows, its columns or
-    /// classes do not fit, or the baseline cannot be fitted. [`EvaluateError::Failed`] releases the rows: the winner
-    /// failed on them, or the ranking metric is undefined.
+    /// [`EvaluateError::Refused`] hands the set back unopened:
+    /// - the selection has seen its rows, its groups or its future, as far as [`Unseen`](crate::data::Unseen) forbids;
+    /// - its columns, classes or declarations differ from those of the development rows;
+    /// - its targets leave the ranking metric undefined or infinite, as one class does for ROC AUC;
+    /// - or the baseline cannot be fitted.
+    ///
+    /// [`EvaluateError::Failed`] releases the rows: the winner failed on them, or the ranking metric is undefined for
+    /// its predictions.
     pub fn evaluate<'m, L, K>(
         self,
         selection: &Selection<'m, T, L, K>,
@@ -59,15 +66,22 @@ impl<T: Task> TestSet<T> {
         selection: &Selection<'m, T, L, K>,
         admit: impl FnOnce(&Table) -> Result<Option<Vec<Opening>>>,
     ) -> Result<Report<'m, T, L, K>, EvaluateError<T, L>> {
-        let ready = align(&self.table, &selection.development.table)
-            .and_then(|table| Ok((fit_baseline(selection)?, admit(&table)?, table)));
-        let (baseline, openings, table) = match ready {
+        let ready = self.prepare(selection).and_then(|(rows, baseline)| Ok((admit(&rows.table)?, rows, baseline)));
+        let (openings, rows, baseline) = match ready {
             Ok(ready) => ready,
             Err(cause) => return Err(EvaluateError::Refused { cause, test: self }),
         };
-        let rows = Dataset { table, labels: selection.development.labels.clone() };
         Report::new(selection, &rows, &*baseline, self.ignored.into(), openings)
             .map_err(|cause| EvaluateError::Failed { cause, rows: Box::new(rows) })
+    }
+
+    /// The rows in the selection's terms and the fitted baseline, unless there is a reason to stay sealed.
+    fn prepare<'m, L, K>(&self, selection: &Selection<'m, T, L, K>) -> Result<(Dataset<T, L>, AnyPredictor<'m, T>)> {
+        let (development, study) = (&selection.development, selection.study());
+        let table = align(&self.table, &development.table, &self.ignored)?;
+        let test = Dataset { table, labels: development.labels.clone() };
+        check_scorable(study.ranking_metric(), &test.rows(), &study.rows, &*selection.model.predictor)?;
+        Ok((test, fit_baseline(selection)?))
     }
 }
 

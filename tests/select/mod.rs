@@ -5,6 +5,8 @@ mod datasets;
 mod main_path;
 mod opening;
 mod ranking;
+mod unscorable;
+mod unseen;
 
 use heldout::model::FnModel;
 use heldout::prelude::*;

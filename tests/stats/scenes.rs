@@ -33,6 +33,11 @@ pub fn report_on<T: Task, L>(
     development: Dataset<T, L>,
     test: Dataset<T, L>,
 ) -> Report<'static, T, L> {
+    let own_groups = -(development.len() as i64)..0;
+    let development = match test.structure().groups() {
+        Some(_) => development.with_groups(own_groups).unwrap(),
+        None => development,
+    };
     TestSet::seal(test).evaluate(&selector.select(&development).unwrap()).unwrap()
 }
 

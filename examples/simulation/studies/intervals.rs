@@ -25,10 +25,20 @@ where
     Column: Predictor<T>,
 {
     let selector = ModelSelector::new(metric).candidate(Column(0));
-    let selection = selector.select(&data(&mut Draws::new("development", 0))?)?;
+    let selection = selector.select(&apart(data(&mut Draws::new("development", 0))?)?)?;
     effort.rate(name, RUNS, 0.92..=0.98, |draws| {
         Ok(TestSet::seal(data(draws)?).evaluate(&selection)?.interval()?.contains(&truth))
     })
+}
+
+/// `data` with negative groups and times, which no test set has.
+fn apart<T: Task, L>(data: Dataset<T, L>) -> Result<Dataset<T, L>> {
+    let rows = data.structure().clone();
+    match (rows.groups(), rows.times()) {
+        (Some(groups), _) => data.with_groups(groups.iter().map(|&group| -1 - i64::from(group))),
+        (_, Some(times)) => data.with_times(times.iter().map(|time| time - times.len() as i64)),
+        _ => Ok(data),
+    }
 }
 
 /// Rows from `row`, which gives a prediction and a label.

@@ -14,7 +14,7 @@ pub use twins::{TestTwins, Twins};
 
 pub(crate) use drift::drift;
 pub(crate) use hints::{LEAST_DISTINCT, MOST_CELLS};
-pub(crate) use twins::test_twins;
+pub(crate) use twins::{keep_twins_together, test_twins, twins_among};
 
 use rayon::prelude::*;
 

@@ -118,19 +118,30 @@ pub(crate) fn test_twins<T: Task>(
 impl<T: Task, L> Dataset<T, L> {
     /// Makes rows with the same features and target one group, so that no split separates them.
     ///
-    /// Call it after declaring groups: those that share a row are merged. Without twins it changes nothing.
+    /// Call it after declaring groups: those that share a row are merged. Without twins it changes no split.
+    /// A test set that repeats one of these rows is then refused.
     pub fn keeping_twins_together(mut self) -> Self {
-        let Contents { of_row, copies } = Contents::of(&self.table);
-        if copies.len() == of_row.len() {
-            return self;
-        }
-        let groups = match self.table.structure.groups() {
-            Some(declared) => merge(&of_row, copies.len(), declared),
-            None => of_row,
-        };
-        self.table.structure.groups = Some(Arc::new(groups));
+        keep_twins_together(&mut self.table);
         self
     }
+}
+
+pub(crate) fn keep_twins_together(table: &mut Table) {
+    let (Contents { of_row, copies }, structure) = (Contents::of(table), &mut table.structure);
+    structure.keeps_twins = true;
+    if copies.len() == of_row.len() {
+        return;
+    }
+    let declared = structure.groups().unwrap_or(&of_row);
+    let groups = merge(&of_row, copies.len(), declared);
+    structure.group_ids = structure.group_ids.renumbered(declared, &groups);
+    structure.groups = Some(Arc::new(groups));
+}
+
+/// How many of `rows` repeat a row of `known`.
+pub(crate) fn twins_among(known: &Table, rows: &Table) -> usize {
+    let known: HashSet<u128> = digests(known).into_iter().collect();
+    digests(rows).iter().filter(|row| known.contains(row)).count()
 }
 
 /// The connected components of rows that share a content or a group, by union-find on the contents.
