@@ -7,7 +7,7 @@ use ndarray::{Array1, ArrayView2};
 use super::schema::distinct_names;
 use super::{
     Classification, ColumnKind, IntoFeatures, IntoValues, Label, Labels, Regression, Rows, Schema, Structure, Table,
-    Task, Unseen, check_weights, encode_labels,
+    Task, Unseen, check_weights, encode_labels, listed, read_at_most,
 };
 use crate::error::{DataError, Result};
 
@@ -89,7 +89,10 @@ impl<T: Task, L> Dataset<T, L> {
     /// # Errors
     /// Unless there is one distinct name per column.
     pub fn with_names(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Result<Self> {
-        let (names, columns) = (distinct_names(names)?, &mut Arc::make_mut(&mut self.table.schema).columns);
+        let columns = &mut Arc::make_mut(&mut self.table.schema).columns;
+        let names = read_at_most(DataError::most_read(columns.len()), "names", names.into_iter(), |names| {
+            distinct_names(names)
+        })??;
         let (found, expected) = (names.len(), columns.len());
         if found != expected {
             return Err(DataError::LengthMismatch { what: "names", found, per: "columns", expected }.into());
@@ -101,7 +104,8 @@ impl<T: Task, L> Dataset<T, L> {
     /// Declares that a column holds categories: 0 for the first of `levels`, 1 for the second, and so on.
     ///
     /// # Errors
-    /// If there is no such column, a level is named twice, or a cell is not the position of a level.
+    /// If there is no such column, a level is named twice, there are over a million levels, or a cell is not the
+    /// position of a level.
     pub fn with_categories(
         mut self,
         column: &str,
@@ -109,7 +113,7 @@ impl<T: Task, L> Dataset<T, L> {
     ) -> Result<Self> {
         let schema = Arc::make_mut(&mut self.table.schema);
         let position = schema.position(column)?;
-        schema.columns[position].kind = ColumnKind::Categorical(distinct_names(levels)?);
+        schema.columns[position].kind = ColumnKind::Categorical(distinct_names(listed("levels", levels)?)?);
         schema.check(self.table.x.view())?;
         Ok(self)
     }

@@ -7,6 +7,7 @@ mod dataset;
 mod group_ids;
 mod inputs;
 mod labels;
+mod listed;
 mod partition;
 mod row_set;
 mod rows;
@@ -31,6 +32,7 @@ pub(crate) use checks::{check_targets, check_weights, first_non_finite};
 #[cfg(feature = "serde")]
 pub(crate) use labels::labels_of;
 pub(crate) use labels::{Labels, encode_labels, label_name, number_keys};
+pub(crate) use listed::{is_endless, listed, most_rows, read_at_most};
 pub(crate) use partition::{Partition, count_codes};
 pub(crate) use row_set::positions_where;
 pub(crate) use schema::distinct_names;

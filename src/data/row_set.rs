@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ndarray::{Array2, ArrayView2};
 
-use super::Partition;
+use super::{Partition, is_endless};
 use crate::numeric::parallel;
 
 /// Row positions, such as one side of a fold. Cheap to clone, and listed only when asked.
@@ -176,6 +176,8 @@ impl From<Vec<usize>> for RowSet {
 
 impl FromIterator<usize> for RowSet {
     fn from_iter<I: IntoIterator<Item = usize>>(rows: I) -> Self {
-        Vec::from_iter(rows).into()
+        let rows = rows.into_iter();
+        // An endless set runs past the last row, where every check of a split refuses it.
+        if is_endless(&rows) { (0..usize::MAX).into() } else { Vec::from_iter(rows).into() }
     }
 }

@@ -12,6 +12,9 @@ pub enum DataError {
     /// There are so many more values than rows that they were not read to the end.
     #[error("got far more {what} than the {rows} rows; give one for each")]
     FarTooMany { what: &'static str, rows: usize },
+    /// An iterator is endless, or longer than the limit. Rows that come in a collection have no such limit.
+    #[error("got more than the limit of {limit} {what}; give an iterator that ends sooner")]
+    TooLong { what: &'static str, limit: usize },
     /// A feature is infinite.
     #[error("row {row}, column {column:?} is {value}; features must be finite")]
     InfiniteFeature { row: usize, column: String, value: f64 },

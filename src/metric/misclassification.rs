@@ -10,7 +10,7 @@ use super::mean_loss::{MeanLoss, mean_loss_metric};
 use super::sampling_form::trials;
 use super::sum::{Fill, pairwise};
 use super::{Direction, Outcomes, SamplingForm};
-use crate::data::{Classification, IntoFeatures, Label, label_name};
+use crate::data::{Classification, IntoFeatures, Label, label_name, listed};
 use crate::error::{DataError, MetricError, OutOfRange, Result};
 
 fn mistakes(metric: &impl MeanLoss<Classification>, outcomes: &Outcomes<'_, Classification>) -> Result<impl Fill> {
@@ -92,7 +92,7 @@ impl CostMatrix {
     /// If a class is listed twice, the shape does not fit, or a cost is not finite.
     pub fn new(classes: impl IntoIterator<Item = impl Label>, costs: impl IntoFeatures) -> Result<Self> {
         let (names, costs): (Vec<String>, _) =
-            (classes.into_iter().map(|class| label_name(&class)).collect(), costs.into_features());
+            (listed("classes", classes)?.iter().map(label_name).collect(), costs.into_features());
         for (what, found) in [("rows of costs", costs.nrows()), ("columns of costs", costs.ncols())] {
             if found != names.len() {
                 return Err(DataError::LengthMismatch { what, found, per: "classes", expected: names.len() }.into());

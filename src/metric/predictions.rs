@@ -3,7 +3,7 @@ use std::ops::Range;
 use ndarray::{Array2, ArrayView2, Axis};
 
 use super::sum;
-use crate::data::{Classification, Float, RowSet, Targets, Task, first_non_finite};
+use crate::data::{Classification, Float, RowSet, Targets, Task, first_non_finite, is_endless, most_rows};
 use crate::error::ModelError;
 use crate::numeric::order::first_largest;
 
@@ -143,6 +143,9 @@ fn is_distribution(probabilities: &[f64]) -> bool {
 
 impl<T: Task> FromIterator<T::Target> for Predictions<T> {
     fn from_iter<I: IntoIterator<Item = T::Target>>(values: I) -> Self {
-        Self::new(values.into_iter().collect())
+        let values = values.into_iter();
+        // Cut short, endless predictions are still refused for their number.
+        let most = if is_endless(&values) { most_rows(&values) + 1 } else { usize::MAX };
+        Self::new(values.take(most).collect())
     }
 }

@@ -9,7 +9,7 @@ use super::predictions::{check_scores, likeliest};
 use super::{Outcomes, sum};
 use crate::data::{
     Classification, Float, Label, Regression, Task, check_targets, check_weights, encode_labels, first_non_finite,
-    label_name,
+    label_name, listed, most_rows, read_at_most,
 };
 use crate::error::{DataError, MetricError, ModelError, Result};
 
@@ -35,6 +35,8 @@ pub struct Truth<'a, T: Task, L = f64> {
     classes: Vec<L>,
     /// Whether the user listed the classes, so that a prediction may not add one.
     classes_are_listed: bool,
+    /// Why the labels could not be read.
+    refusal: Option<DataError>,
 }
 
 fn column<F: Float>(values: ArrayView1<'_, F>) -> Cow<'_, [f64]> {
@@ -55,6 +57,7 @@ impl<'a, T: Task, L> Truth<'a, T, L> {
     /// Unless there is one finite weight per row, none negative and not all zero.
     pub fn with_weights<F: Float>(self, weights: impl AsArray<'a, F>) -> Result<Self> {
         let weights = column(weights.into());
+        self.check_rows("weights", weights.len())?;
         check_weights(&weights, self.targets.len())?;
         Ok(Self { weights: Some(weights), ..self })
     }
@@ -62,7 +65,7 @@ impl<'a, T: Task, L> Truth<'a, T, L> {
     /// Checks that there are rows, and one of `what` for each.
     fn check_rows(&self, what: &'static str, found: usize) -> Result<(), DataError> {
         if self.targets.is_empty() {
-            Err(DataError::NoRows)
+            Err(self.refusal.clone().unwrap_or(DataError::NoRows))
         } else {
             DataError::check_rows(what, found, self.targets.len())
         }
@@ -77,7 +80,13 @@ impl<'a, T: Task, L> Truth<'a, T, L> {
 impl<'a> Truth<'a, Regression> {
     /// The true numbers.
     pub fn values<F: Float>(values: impl AsArray<'a, F>) -> Self {
-        Self { targets: column(values.into()), weights: None, classes: Vec::new(), classes_are_listed: false }
+        Self {
+            targets: column(values.into()),
+            weights: None,
+            classes: Vec::new(),
+            classes_are_listed: false,
+            refusal: None,
+        }
     }
 
     /// Adds the predicted numbers.
@@ -97,17 +106,24 @@ impl<'a> Truth<'a, Regression> {
 
 impl<'a, L: Label> Truth<'a, Classification, L> {
     /// The true labels. The classes are the distinct labels, sorted, unless you [list them](Self::with_classes).
+    ///
+    /// An iterator that does not know its length may give up to ten million.
     pub fn labels(labels: impl IntoIterator<Item = L>) -> Self {
-        let (codes, classes) = encode_labels(labels);
-        Self { targets: codes.into(), weights: None, classes, classes_are_listed: false }
+        let labels = labels.into_iter();
+        let read = read_at_most(most_rows(&labels), "labels", labels, |labels| encode_labels(labels));
+        let (refusal, (codes, classes)) = (read.as_ref().err().cloned(), read.unwrap_or_default());
+        Self { targets: codes.into(), weights: None, classes, classes_are_listed: false, refusal }
     }
 
     /// Lists the classes, some of which may have no row. Columns of scores, and ordered classes, follow this order.
     ///
     /// # Errors
     /// If a class is listed twice, or a true label is not listed.
-    pub fn with_classes(mut self, classes: impl IntoIterator<Item = L>) -> Result<Self> {
-        let classes: Vec<L> = classes.into_iter().collect();
+    pub fn with_classes(self, classes: impl IntoIterator<Item = L>) -> Result<Self> {
+        self.recoded(listed("classes", classes)?)
+    }
+
+    fn recoded(mut self, classes: Vec<L>) -> Result<Self> {
         recode(self.targets.to_mut(), &self.classes, &classes)?;
         Ok(Self { classes, classes_are_listed: true, ..self })
     }
@@ -121,7 +137,7 @@ impl<'a, L: Label> Truth<'a, Classification, L> {
         self.check_rows("predictions", codes.len())?;
         if !self.classes_are_listed {
             let (_, both) = encode_labels(self.classes.iter().chain(&found).cloned());
-            self = self.with_classes(both)?;
+            self = self.recoded(both)?;
         }
         recode(&mut codes, &found, &self.classes)?;
         let classes = names(&self.classes);

@@ -8,7 +8,7 @@ use super::step::pick_columns;
 use super::{Step, Transform};
 use crate::data::{Column, Float, Inputs, Rows, Schema, Task, distinct_names};
 use crate::description::Description;
-use crate::error::{PreprocessError, Result};
+use crate::error::{DataError, PreprocessError, Result};
 
 /// A [`Step`] with its fitted type hidden.
 trait AnyStep<T: Task>: Send + Sync {
@@ -31,17 +31,17 @@ pub(crate) struct Stage<T: Task> {
     step: Arc<dyn AnyStep<T>>,
     pub description: Description,
     /// `None` for every column that the step accepts.
-    pub names: Option<Vec<String>>,
+    pub names: Option<Result<Vec<String>, DataError>>,
 }
 
 impl<T: Task> Stage<T> {
-    pub fn new(step: impl Step<T> + Send + Sync + 'static, names: Option<Vec<String>>) -> Self {
+    pub fn new(step: impl Step<T> + Send + Sync + 'static, names: Option<Result<Vec<String>, DataError>>) -> Self {
         Self { description: step.describe(), step: Arc::new(step), names }
     }
 
     /// The step with its settings and columns, such as `Scale(by=range)[age, income]`.
     pub fn label(&self) -> String {
-        let names = self.names.as_ref().map_or(String::new(), |names| format!("[{}]", names.join(", ")));
+        let names = self.names.iter().flatten().next().map_or(String::new(), |names| format!("[{}]", names.join(", ")));
         format!("{}{names}", self.description)
     }
 
@@ -55,7 +55,7 @@ impl<T: Task> Stage<T> {
                 Err(PreprocessError::WrongKind { step: self.description.to_string(), column: name, kind }.into())
             }
         };
-        distinct_names(names)?.into_iter().map(position).collect()
+        distinct_names(names.as_ref().map_err(Clone::clone)?)?.into_iter().map(position).collect()
     }
 
     /// `None` if there is no column for the step.

@@ -4,7 +4,7 @@ use super::checks::check_size;
 use super::ignoring::Ignored;
 use super::verify::{check_fold, check_partition};
 use super::{CrossValidator, LeaveOneOut};
-use crate::data::{Partition, RowSet, Structure};
+use crate::data::{Partition, RowSet, Structure, listed};
 use crate::error::{DataError, Result, SplitError};
 use crate::text::counted;
 
@@ -25,6 +25,8 @@ pub struct Folds {
     name: String,
     layout: Layout,
     pub(super) ignored: Ignored,
+    /// Why the folds could not be collected.
+    refusal: Option<DataError>,
 }
 
 #[derive(Clone)]
@@ -50,7 +52,7 @@ impl Folds {
     }
 
     fn new(name: String, layout: Layout) -> Self {
-        Self { name, layout, ignored: Ignored::default() }
+        Self { name, layout, ignored: Ignored::default(), refusal: None }
     }
 
     /// Sets the words that reports use for the scheme.
@@ -111,6 +113,7 @@ impl Folds {
     /// If there are no folds, or one has a [`Flaw`](crate::error::Flaw).
     pub fn verify(&self, rows: &Structure) -> Result<()> {
         check_size(rows.len())?;
+        self.refusal.clone().map_or(Ok(()), Err)?;
         if self.is_empty() {
             return Err(SplitError::TooFewFolds { folds: 0, least: 1 }.into());
         }
@@ -149,8 +152,10 @@ impl CrossValidator for Folds {
 
 impl FromIterator<Fold> for Folds {
     fn from_iter<I: IntoIterator<Item = Fold>>(folds: I) -> Self {
-        let folds = Vec::from_iter(folds);
-        Self::from_fn(folds.len(), move |fold| folds[fold].clone())
+        match listed("folds", folds) {
+            Ok(folds) => Self::from_fn(folds.len(), move |fold| folds[fold].clone()),
+            Err(refusal) => Self { refusal: Some(refusal), ..Self::from_iter(Vec::new()) },
+        }
     }
 }
 

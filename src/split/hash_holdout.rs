@@ -5,8 +5,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::checks::{check_fraction, refuse_times};
 use super::predefined::values_by_id;
 use super::{CrossValidator, Folds, Split, Splitter};
-use crate::data::Structure;
-use crate::error::Result;
+use crate::data::{Structure, most_rows, read_at_most};
+use crate::error::{DataError, Result};
 use crate::numeric::random::{DEFAULT_SEED, derive_seed};
 
 /// Holds out rows by a hash of their keys, so that a row stays on its side when the data grows or is reordered.
@@ -25,12 +25,14 @@ use crate::numeric::random::{DEFAULT_SEED, derive_seed};
 #[derive(Debug, Clone)]
 pub struct HashHoldout {
     fraction: f64,
-    hashes: Vec<u64>,
+    hashes: Result<Vec<u64>, DataError>,
     seed: u64,
 }
 
 impl HashHoldout {
     /// Holds out about `fraction` of the keys. Give one key per row, as for [`Predefined`](super::Predefined).
+    ///
+    /// An iterator that does not know its length may give up to ten million.
     pub fn new(fraction: f64, keys: impl IntoIterator<Item = impl Display>) -> Self {
         // Text is the same on every platform and for every integer type, which `Hash` is not.
         let mut text = String::new();
@@ -39,7 +41,9 @@ impl HashHoldout {
             write!(text, "{key}").expect("writing to a string cannot fail");
             xxh3_64(text.as_bytes())
         };
-        Self { fraction, hashes: keys.into_iter().map(hash).collect(), seed: DEFAULT_SEED }
+        let keys = keys.into_iter();
+        let hashes = read_at_most(most_rows(&keys), "keys", keys, |keys| keys.map(hash).collect());
+        Self { fraction, hashes, seed: DEFAULT_SEED }
     }
 
     /// Sets the seed of the hash.
@@ -52,9 +56,10 @@ impl Splitter for HashHoldout {
     fn split(&self, rows: &Structure) -> Result<Split> {
         refuse_times(rows, "HashHoldout", "Holdout")?;
         check_fraction(self.fraction)?;
-        let own = values_by_id("keys", &self.hashes, rows)?;
+        let all = self.hashes.as_ref().map_err(Clone::clone)?;
+        let own = values_by_id("keys", all, rows)?;
         let threshold = (self.fraction * u64::MAX as f64) as u64;
-        let hashes = own.as_ref().unwrap_or(&self.hashes);
+        let hashes = own.as_ref().unwrap_or(all);
         let held: Vec<bool> = hashes.iter().map(|&hash| derive_seed(self.seed, hash) < threshold).collect();
         let split = Split::of_flags(&held);
         split.verify(rows).map(|()| split)

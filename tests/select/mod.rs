@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod datasets;
+mod endless;
 mod main_path;
 mod opening;
 mod ranking;

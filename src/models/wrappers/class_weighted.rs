@@ -1,5 +1,5 @@
 use super::forward::forward_with_other_rows;
-use crate::data::{Classification, Label, Rows, distinct_names, label_name};
+use crate::data::{Classification, Label, Rows, distinct_names, label_name, listed};
 use crate::description::Description;
 use crate::error::{OutOfRange, Result};
 use crate::metric::class_code;
@@ -24,7 +24,7 @@ use crate::metric::class_code;
 pub struct ClassWeighted<M> {
     model: M,
     /// By class name. `None` balances the classes.
-    factors: Option<Vec<(String, f64)>>,
+    factors: Option<Result<Vec<(String, f64)>>>,
 }
 
 impl<M> ClassWeighted<M> {
@@ -35,19 +35,23 @@ impl<M> ClassWeighted<M> {
 
     /// Gives each listed label its factor, and every other class 1.
     pub fn new(model: M, factors: impl IntoIterator<Item = (impl Label, f64)>) -> Self {
-        Self { model, factors: Some(factors.into_iter().map(|(label, factor)| (label_name(&label), factor)).collect()) }
+        let factors = listed("class weights", factors.into_iter().map(|(label, factor)| (label_name(&label), factor)));
+        Self { model, factors: Some(factors.map_err(Into::into)) }
     }
 
     fn mark(&self, description: Description) -> Description {
         let Some(factors) = &self.factors else { return description.with("class_weights", "balanced") };
-        factors.iter().fold(description, |marked, (class, factor)| marked.with(format!("weight of {class}"), *factor))
+        factors
+            .iter()
+            .flatten()
+            .fold(description, |marked, (class, factor)| marked.with(format!("weight of {class}"), *factor))
     }
 
     fn training_rows(&self, rows: &Rows<Classification>) -> Result<Rows<Classification>> {
         let (codes, classes) = (rows.y(), rows.schema().classes());
         let mut weights = rows.weights().map_or_else(|| vec![1.0; rows.len()], <[f64]>::to_vec);
         let factors = match &self.factors {
-            Some(factors) => factors_by_code(factors, classes)?,
+            Some(factors) => factors_by_code(factors.as_ref().map_err(Clone::clone)?, classes)?,
             None => balancing_factors(codes, &weights, classes.len()),
         };
         weights.iter_mut().zip(codes).for_each(|(weight, &code)| *weight *= factors[code as usize]);

@@ -2,7 +2,7 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::data::{Inputs, Rows, Task};
+use crate::data::{Inputs, Rows, Task, listed};
 use crate::description::{Description, WeightUse};
 use crate::error::Result;
 use crate::metric::Predictions;
@@ -57,7 +57,7 @@ impl<T: Task> Pipeline<T> {
         columns: impl IntoIterator<Item = impl Into<String>>,
         step: impl Step<T> + Send + Sync + 'static,
     ) -> Self {
-        self.stages.push(Stage::new(step, Some(columns.into_iter().map(Into::into).collect())));
+        self.stages.push(Stage::new(step, Some(listed("columns", columns.into_iter().map(Into::into)))));
         self
     }
 

@@ -7,10 +7,11 @@ use foldhash::HashSet;
 
 use super::Space;
 use super::shape::{FINE_STEPS, Shape};
+use crate::data::listed;
 use crate::description::Value;
 
 impl<P: Clone + Send + Sync + 'static> Space<P> {
-    /// These numbers, flags or texts. A repeated one counts once.
+    /// These numbers, flags or texts, up to a million. A repeated one counts once.
     pub fn list(name: &str, values: impl IntoIterator<Item = P>) -> Self
     where
         P: Into<Value>,
@@ -46,9 +47,11 @@ impl<P: Clone + Send + Sync + 'static> Space<P> {
 
     fn labelled(name: &str, values: impl IntoIterator<Item = P>, label: impl Fn(&P) -> Value) -> Self {
         let mut seen = HashSet::default();
-        let values = values.into_iter().map(|value| (label(&value), value));
+        let values = listed("values", values);
+        let fault = values.as_ref().map_or_else(ToString::to_string, |_| "the list is empty".to_owned());
+        let values = values.into_iter().flatten().map(|value| (label(&value), value));
         let values: Vec<(Value, P)> = values.filter(|(label, _)| seen.insert(format!("{label:?}"))).collect();
-        let shape = if values.is_empty() { Err("the list is empty") } else { Ok(Shape::Steps(values.len() as u64)) };
+        let shape = if values.is_empty() { Err(&*fault) } else { Ok(Shape::Steps(values.len() as u64)) };
         Self::axis(name, shape, move |step| {
             let (label, value) = values[step as usize].clone();
             (value, label)
