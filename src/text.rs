@@ -1,4 +1,21 @@
-//! Counts and lists in words, for names, errors and reports.
+//! Counts, lists and users' text, for names, errors and reports.
+
+use std::fmt::Display;
+
+/// `text` with control and direction characters spelled out, so that a terminal shows it and does not obey it.
+///
+/// Text that is inert already does not change.
+pub(crate) fn inert(text: &(impl Display + ?Sized)) -> String {
+    let is_active = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let mut shown = String::new();
+    text.to_string().chars().for_each(|c| if is_active(c) { shown.extend(c.escape_default()) } else { shown.push(c) });
+    shown
+}
+
+/// Each of `items` on an indented line of its own.
+pub(crate) fn on_lines(items: impl IntoIterator<Item = impl Display>) -> String {
+    items.into_iter().map(|item| format!("\n  {}", inert(&item))).collect()
+}
 
 /// `count` with thousands separated.
 pub(crate) fn separated(count: u64) -> String {

@@ -91,6 +91,16 @@ impl Description {
         Ok(())
     }
 
+    /// The name with hyperparameters, for formats that can hold any text.
+    pub(crate) fn name_as_given(&self) -> String {
+        let setting = |(name, value): (&str, &Value)| match value {
+            Value::Text(text) => format!("{name}={text}"),
+            other => format!("{name}={other}"),
+        };
+        let settings: Vec<String> = self.hyperparameters().map(setting).collect();
+        if settings.is_empty() { self.model().to_owned() } else { format!("{}({})", self.model(), settings.join(", ")) }
+    }
+
     /// The name without hyperparameters.
     pub fn model(&self) -> &str {
         &self.model
@@ -124,12 +134,9 @@ impl From<String> for Description {
     }
 }
 
+/// Control characters are spelled out.
 impl fmt::Display for Description {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.model)?;
-        for (position, (name, value)) in self.hyperparameters().enumerate() {
-            write!(f, "{}{name}={value}", if position == 0 { "(" } else { ", " })?;
-        }
-        if self.hyperparameters.is_empty() { Ok(()) } else { f.write_str(")") }
+        f.write_str(&crate::text::inert(&self.name_as_given()))
     }
 }

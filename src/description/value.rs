@@ -43,7 +43,7 @@ value_from!(bool => Value::Flag);
 value_from!(&str => |value| Value::Text(String::from(value)));
 value_from!(String => Value::Text);
 
-/// Reals show four significant digits.
+/// Reals show four significant digits, and text has its control characters spelled out.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -53,7 +53,7 @@ impl fmt::Display for Value {
                 rounded => write!(f, "{rounded:e}"),
             },
             Self::Flag(value) => value.fmt(f),
-            Self::Text(value) => value.fmt(f),
+            Self::Text(value) => crate::text::inert(value).fmt(f),
         }
     }
 }

@@ -2,6 +2,8 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::text::{inert, on_lines};
+
 /// A ledger does not let the test set open. The set is handed back unopened.
 #[derive(Debug, Clone, thiserror::Error)]
 #[non_exhaustive]
@@ -10,7 +12,7 @@ pub enum LedgerError {
     /// Test rows have been opened for another selection, or as part of another test set.
     #[error(
         "the ledger {path:?} shows that these {rows} test rows are not fresh:{}\nanother look makes the score optimistic; use new rows, or `reopen` to have the look counted",
-        openings.iter().map(|opening| format!("\n  {opening}")).collect::<String>()
+        on_lines(openings)
     )]
     AlreadyOpened { path: PathBuf, rows: usize, openings: Vec<Opening> },
     /// The file could not be read, locked or written.
@@ -49,6 +51,6 @@ impl fmt::Display for Opening {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { winner, time, shared_rows, is_estimate, .. } = self;
         let about = if *is_estimate { "about " } else { "" };
-        write!(f, "{about}{shared_rows} of them tested {winner:?} at {}", time.escape_debug())
+        write!(f, "{about}{shared_rows} of them tested {winner:?} at {}", inert(time))
     }
 }

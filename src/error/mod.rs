@@ -21,6 +21,8 @@ mod test_set;
 use std::fmt;
 use std::sync::Arc;
 
+use crate::text::inert;
+
 pub use conformance::{Check, ConformanceError};
 pub use csv::{CellProblem, CsvError};
 pub use data::DataError;
@@ -44,66 +46,48 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Any failure, with its cause.
 ///
-/// `Debug` prints the message, so that `fn main() -> heldout::Result<()>` ends readably.
-#[derive(Clone, thiserror::Error)]
+/// The message spells out control characters, such as those in a class's name, so it is safe to print or log.
+/// `Debug` prints it too, so that `fn main() -> heldout::Result<()>` ends readably.
+#[derive(Clone)]
 #[non_exhaustive]
 pub enum Error {
     /// The rows or columns are not valid.
-    #[error(transparent)]
-    Data(#[from] DataError),
+    Data(DataError),
     /// A CSV file or a named record cannot be read.
-    #[error(transparent)]
-    Csv(#[from] CsvError),
+    Csv(CsvError),
     /// A setting is outside its range.
-    #[error(transparent)]
-    OutOfRange(#[from] OutOfRange),
+    OutOfRange(OutOfRange),
     /// The rows cannot be split as asked.
-    #[error(transparent)]
-    Split(#[from] SplitError),
+    Split(SplitError),
     /// A score is undefined, or its input is not valid.
-    #[error(transparent)]
-    Metric(#[from] MetricError),
+    Metric(MetricError),
     /// A model could not fit or predict.
-    #[error(transparent)]
-    Model(#[from] ModelError),
+    Model(ModelError),
     /// A step of a pipeline failed.
-    #[error(transparent)]
-    Preprocess(#[from] PreprocessError),
+    Preprocess(PreprocessError),
     /// No model could be chosen.
-    #[error(transparent)]
-    Select(#[from] SelectError),
+    Select(SelectError),
     /// A search cannot be set up, or was cancelled too early.
-    #[error(transparent)]
-    Search(#[from] SearchError),
+    Search(SearchError),
     /// A journal cannot be used.
-    #[error(transparent)]
-    Journal(#[from] JournalError),
+    Journal(JournalError),
     /// A diagnosis cannot be made as asked.
-    #[error(transparent)]
-    Diagnose(#[from] DiagnoseError),
+    Diagnose(DiagnoseError),
     /// The test set does not suit the selection.
-    #[error(transparent)]
-    TestSet(#[from] TestSetError),
+    TestSet(TestSetError),
     /// The uncertainty of a score cannot be estimated.
-    #[error(transparent)]
-    Stats(#[from] StatsError),
+    Stats(StatsError),
     /// A ledger does not let the test set open.
-    #[error(transparent)]
-    Ledger(#[from] LedgerError),
+    Ledger(LedgerError),
     /// A model, metric or cross-validator failed a conformance check.
-    #[error(transparent)]
-    Conformance(#[from] ConformanceError),
+    Conformance(ConformanceError),
     /// A model cannot be saved.
-    #[error(transparent)]
-    Save(#[from] SaveError),
+    Save(SaveError),
     /// A saved model cannot be loaded.
-    #[error(transparent)]
-    Load(#[from] LoadError),
+    Load(LoadError),
     /// A plot or page cannot be made or saved.
-    #[error(transparent)]
-    Plot(#[from] PlotError),
+    Plot(PlotError),
     /// An error from your own code. `downcast_ref` gets its type back.
-    #[error(transparent)]
     Custom(Arc<dyn std::error::Error + Send + Sync>),
 }
 
@@ -116,6 +100,51 @@ impl Error {
     /// ```
     pub fn custom(error: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
         Self::Custom(error.into().into())
+    }
+}
+
+macro_rules! areas {
+    ($($variant:ident($area:ty)),* $(,)?) => {
+        $(impl From<$area> for Error {
+            fn from(error: $area) -> Self {
+                Self::$variant(error)
+            }
+        })*
+
+        impl Error {
+            fn area(&self) -> &dyn std::error::Error {
+                match self {
+                    $(Self::$variant(error) => error,)*
+                    Self::Custom(error) => error,
+                }
+            }
+        }
+    };
+}
+
+areas! {
+    Data(DataError), Csv(CsvError), OutOfRange(OutOfRange), Split(SplitError),
+    Metric(MetricError), Model(ModelError), Preprocess(PreprocessError), Select(SelectError),
+    Search(SearchError), Journal(JournalError), Diagnose(DiagnoseError), TestSet(TestSetError),
+    Stats(StatsError), Ledger(LedgerError), Conformance(ConformanceError), Save(SaveError),
+    Load(LoadError), Plot(PlotError),
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.area().source()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            // These two break lines on purpose, through `on_lines`, which makes each line inert.
+            Self::Select(SelectError::AllFailed { .. }) | Self::Ledger(LedgerError::AlreadyOpened { .. }) => {
+                write!(f, "{}", self.area())
+            }
+            _ => f.write_str(&inert(self.area())),
+        }
     }
 }
 

@@ -65,7 +65,7 @@ pub enum LoadProblem {
     #[error("its labels were saved from the type {saved:?}, and {label} is no value of {expected:?}")]
     WrongLabelType { saved: String, expected: &'static str, label: String },
     /// The checksums hold, but the content is no model that could have been saved.
-    #[error("its content is not valid: {}", .0.replace(char::is_control, " "))]
+    #[error("its content is not valid: {}", crate::text::inert(.0))]
     Invalid(String),
 }
 

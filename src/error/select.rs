@@ -1,4 +1,5 @@
 use super::Error;
+use crate::text::on_lines;
 
 /// No model could be chosen.
 #[derive(Debug, Clone, thiserror::Error)]
@@ -41,7 +42,7 @@ pub enum SelectError {
 
 fn list_failures(failures: &[(String, Error)]) -> String {
     const SHOWN: usize = 5;
-    let mut text: String = failures.iter().take(SHOWN).map(|(name, cause)| format!("\n  {name}: {cause}")).collect();
+    let mut text = on_lines(failures.iter().take(SHOWN).map(|(name, cause)| format!("{name}: {cause}")));
     if failures.len() > SHOWN {
         text += &format!("\n  and {} more", failures.len() - SHOWN);
     }

@@ -54,7 +54,7 @@ impl Scope {
 impl fmt::Display for Scope {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Class(name) => write!(f, "of {name}"),
+            Self::Class(name) => write!(f, "of {}", crate::text::inert(name)),
             Self::Macro => f.write_str("(macro)"),
             Self::Micro => f.write_str("(micro)"),
             Self::Weighted => f.write_str("(weighted)"),

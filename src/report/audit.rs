@@ -1,13 +1,13 @@
 use std::fmt;
 
 use super::number::{counted, score, score_if_defined, significant};
-use super::table::inert;
 use crate::data::Task;
 use crate::diagnose::{
     Audit, Drift, ExactFormula, HiddenGroups, LEAST_DISTINCT, MOST_CELLS, TellingFeature, TestTwins, Twins,
 };
 use crate::select::Selection;
 use crate::test_set::Report;
+use crate::text::inert;
 
 /// A report's printout names this many features that drift.
 const DRIFTS_SHOWN: usize = 3;

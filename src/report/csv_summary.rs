@@ -1,9 +1,10 @@
 use std::fmt;
 
 use super::number::counted;
-use super::table::{Align, TextTable, inert};
+use super::table::{Align, TextTable};
 use crate::data::ColumnKind;
 use crate::read::{ColumnSummary, ColumnUse, CsvSummary, DecimalMark, LeftOut};
+use crate::text::inert;
 
 /// Complete numeric features beyond this many are counted, not listed.
 const MOST_PLAIN_LISTED: usize = 12;

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use super::number::{counted, score, score_if_defined, significant};
-use super::table::{Align, TextTable, inert};
+use super::table::{Align, TextTable};
 use crate::diagnose::{BiasVariance, LearningCurve, Memorisation, PermutationTest, Rearrangement, ValidationCurve};
 use crate::stats::mean;
+use crate::text::inert;
 
 fn score_if_any(value: Option<f64>) -> String {
     value.map_or_else(|| "none".to_owned(), score)
@@ -34,7 +35,7 @@ impl fmt::Display for LearningCurve {
         );
         write!(f, "{} of {} by training rows\n\n{table}", inert(&self.metric), inert(&self.model))?;
         let mut failures = points.filter_map(|point| Some((point.rows, point.validation.as_ref().err()?)));
-        failures.try_for_each(|(rows, cause)| write!(f, "\nOn {rows:.0} rows: {}", inert(&cause.to_string())))
+        failures.try_for_each(|(rows, cause)| write!(f, "\nOn {rows:.0} rows: {}", inert(&cause)))
     }
 }
 

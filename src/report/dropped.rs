@@ -1,6 +1,6 @@
 use super::number::counted;
-use super::table::inert;
 use crate::select::Dropped;
+use crate::text::inert;
 
 /// The most dropped candidates that `{}` names.
 const SHOWN: usize = 5;

@@ -9,6 +9,7 @@ use super::number::{counted, score, significant};
 use crate::data::Task;
 use crate::diagnose::{FitVerdict, GridEdge, GridEnd, Reading};
 use crate::select::{Scored, Selection};
+use crate::text::inert;
 
 /// How a row stands to the winner.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -133,7 +134,7 @@ impl fmt::Display for GridEdge {
             GridEnd::Smallest => ("smallest", "smaller"),
             GridEnd::Largest => ("largest", "larger"),
         };
-        write!(f, "{}={} is the {end} in the grid", self.hyperparameter, self.value)?;
+        write!(f, "{}={} is the {end} in the grid", inert(&self.hyperparameter), self.value)?;
         match self.has_levelled_off {
             true => f.write_str(", though the score has levelled off."),
             false => write!(f, ", so try {further} values."),

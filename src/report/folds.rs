@@ -1,8 +1,9 @@
 use std::fmt;
 
 use super::number::counted;
-use super::table::{Align, TextTable, inert};
+use super::table::{Align, TextTable};
 use crate::split::FoldsSummary;
+use crate::text::inert;
 
 /// The most folds and classes that `{}` shows.
 const FOLDS_SHOWN: usize = 30;

@@ -1,8 +1,8 @@
 use indicatif::{HumanDuration, ProgressStyle};
 
 use super::number::score;
-use super::table::inert;
 use crate::select::{Event, Observer, Progress};
+use crate::text::inert;
 
 /// An observer that draws a bar: the fits done, the time left, and the best candidate so far.
 ///

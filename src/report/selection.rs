@@ -3,11 +3,12 @@ use std::fmt;
 use super::dropped::dropped_lines;
 use super::findings::{Findings, Standing};
 use super::number::{counted, score_if_defined, significant};
-use super::table::{Align, TextTable, inert};
+use super::table::{Align, TextTable};
 use crate::data::Task;
 use crate::description::WeightUse;
 use crate::metric::Direction;
 use crate::select::{Scored, Selection};
+use crate::text::inert;
 
 /// The most candidates, and the most failures, that `{}` shows.
 const SHOWN: usize = 20;

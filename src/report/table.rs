@@ -2,11 +2,7 @@ use std::fmt;
 
 use unicode_width::UnicodeWidthStr;
 
-/// `text` with control and direction characters spelled out, so that a terminal shows it and does not obey it.
-pub(crate) fn inert(text: &str) -> String {
-    let is_active = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars().map(|c| if is_active(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
-}
+use crate::text::inert;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Align {

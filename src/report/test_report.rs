@@ -5,13 +5,14 @@ use std::ops::RangeInclusive;
 use super::ledger::looks;
 use super::number::{counted, score, score_if_defined};
 use super::selection::overrides;
-use super::table::{Align, TextTable, inert};
+use super::table::{Align, TextTable};
 use crate::data::{Classification, Rows, Task};
 use crate::error::Result;
 use crate::metric::{ClassReport, ConfusionMatrix, Outcomes};
 use crate::select::checked_score;
 use crate::stats::LEVEL;
 use crate::test_set::{Report, TestVerdict};
+use crate::text::inert;
 
 /// The most classes whose tables `{}` shows.
 const MOST_CLASSES: usize = 30;

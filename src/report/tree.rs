@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::number::{counted, score};
-use super::table::inert;
 use crate::models::{FittedTree, TreeNode};
+use crate::text::inert;
 
 /// Deeper rules are not indented further, which would take space quadratic in the depth. They state their depth.
 const MOST_INDENTS: usize = 30;

@@ -91,7 +91,7 @@ fn infinite_undefined_and_absent_scores_are_told_apart() {
 
 #[test]
 fn text_that_looks_like_a_formula_stays_text_and_negative_numbers_stay_numbers() {
-    let names = ["=1+1", "+1", "-1", "@A1", "\t=1", "\r1", " =1", "＝1", "'quoted", "=\"a\",\nb"];
+    let names = ["=1+1", "+1", "-1", "@A1", "\t1", "\r1", " =1", "＝1", "'quoted", "=\"a\",\nb"];
     let describe = |name: &'static str| Description::new(name).with("shift", -2.5).with("tag", name).with("tag", -3);
     let selector = by_error().report(RowMetric::loss("=metric", |_: Outcome<Regression>| -1.0));
     let selector = names.iter().fold(selector, |selector, name| selector.candidate(always(describe(name), 1.0)));
@@ -105,6 +105,19 @@ fn text_that_looks_like_a_formula_stays_text_and_negative_numbers_stay_numbers()
     }
     let row = &rows(&test.evaluate(&selection).unwrap().to_csv())[1];
     assert_eq!([&row["metric"], &row["test"], &row["candidate"][..5]], ["'=metric", "-1.0", "'=1+1"]);
+}
+
+#[test]
+fn no_formula_appears_when_a_spreadsheet_splits_at_semicolons_or_tabs() {
+    let (given, guarded) = ("a;=1; +2\t@b;\"-3\r\n=4;'c;d", "a;'=1;' +2\t'@b;'\"-3\r\n'=4;''c;d");
+    let model = always(Description::new("Plain").with(given, given), 1.0);
+    let metric = RowMetric::loss(given, |_: Outcome<Regression>| 1.0);
+    let (selection, test) = by_error().report(metric).candidate(model).run(masses()).unwrap();
+    assert_eq!(rows(&selection.to_csv())[0][&format!("param_{guarded}")], guarded);
+    for text in [selection.to_csv(), test.evaluate(&selection).unwrap().to_csv()] {
+        let mut cells = text.split([';', '\t', '\n']).map(|cell| cell.trim_start_matches([' ', '"']));
+        assert_eq!(cells.find(|cell| cell.starts_with(['=', '+', '-', '@'])), None);
+    }
 }
 
 #[test]

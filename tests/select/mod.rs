@@ -6,6 +6,7 @@ mod endless;
 mod main_path;
 mod opening;
 mod ranking;
+mod text;
 mod unscorable;
 mod unseen;
 

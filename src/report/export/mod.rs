@@ -37,8 +37,8 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
 
     /// One row for each candidate, with a column for each score and hyperparameter.
     ///
-    /// Text that a spreadsheet would take as a formula gets an apostrophe in front. An undefined score is an empty
-    /// cell, with its reason in the column `note`.
+    /// Text that a spreadsheet would take as a formula gets an apostrophe in front, also after a semicolon, tab or line
+    /// break. An undefined score is an empty cell, with its reason in the column `note`.
     pub fn to_csv(&self) -> String {
         Ranking::of(self).to_csv()
     }

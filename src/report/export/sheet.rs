@@ -6,6 +6,9 @@ use super::values::{Known, Scalar, Score};
 /// What a formula starts with, in ASCII and in full width, and the apostrophe, so that the guard can be undone.
 const GUARDED: [char; 9] = ['=', '+', '-', '@', '＝', '＋', '－', '＠', '\''];
 
+/// Where a spreadsheet that is not set to commas starts a new cell. It then overlooks the quotes around ours.
+const BREAKS: [char; 4] = [';', '\t', '\r', '\n'];
+
 /// A table that is filled a column at a time. It ends with the columns `note` and `version`.
 pub(super) struct Sheet {
     headings: Vec<String>,
@@ -76,8 +79,14 @@ fn cell(value: Scalar) -> String {
     }
 }
 
-/// `text`, behind an apostrophe if a spreadsheet might evaluate it. Some trim a cell before they look.
+/// `text`, with an apostrophe before each piece that a spreadsheet might evaluate.
 fn guarded(text: &str) -> String {
-    let is_risky = text.starts_with(char::is_control) || text.trim_start().starts_with(GUARDED);
-    format!("{}{text}", if is_risky { "'" } else { "" })
+    // Some spreadsheets trim or unquote a cell before they look.
+    let is_skipped = |c: char| c.is_whitespace() || c.is_control() || c == '"';
+    let guard = |(position, piece): (usize, &str)| {
+        let is_risky = position == 0 && piece.starts_with(char::is_control)
+            || piece.trim_start_matches(is_skipped).starts_with(GUARDED);
+        format!("{}{piece}", if is_risky { "'" } else { "" })
+    };
+    text.split_inclusive(BREAKS).enumerate().map(guard).collect()
 }

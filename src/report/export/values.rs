@@ -85,7 +85,7 @@ impl Candidate {
     pub fn of(description: &Description) -> Self {
         let hyperparameters = description.hyperparameters();
         Self {
-            name: description.to_string(),
+            name: description.name_as_given(),
             model: description.model().to_owned(),
             hyperparameters: hyperparameters.map(|(name, value)| (name.to_owned(), value.clone().into())).collect(),
             complexity: description.complexity().map(Number),

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthChar;
 
-use crate::report::table::inert;
+use crate::text::inert;
 
 /// `text` with the characters spelled out that a viewer would obey, or that XML forbids.
 pub(super) fn printable(text: &str) -> String {
