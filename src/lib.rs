@@ -96,6 +96,8 @@ pub mod conformance;
 pub mod data;
 mod description;
 pub mod diagnose;
+#[cfg(any(feature = "plot", feature = "serde"))]
+mod disk;
 pub mod error;
 pub mod guide;
 pub mod metric;

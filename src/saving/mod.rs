@@ -22,9 +22,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::data::Task;
+use crate::disk::replace_file;
 use crate::error::{LoadError, LoadProblem, Result, SaveError};
 use crate::model::FittedModel;
-use crate::store::{Loaded, replace_file};
+use crate::store::Loaded;
 use document::Document;
 
 impl<T: Task, L: Serialize, K> FittedModel<'_, T, L, K> {

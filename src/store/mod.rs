@@ -5,11 +5,9 @@ mod columns;
 mod digest;
 mod line;
 mod number;
-mod replace;
 
 pub(crate) use check::{Loaded, check_count, check_position, check_target, invalid, require};
 pub(crate) use columns::StoredColumns;
 pub(crate) use digest::Digest;
 pub(crate) use line::{decode_line, encode_line, verified_json};
 pub(crate) use number::{Number, Numbers};
-pub(crate) use replace::replace_file;

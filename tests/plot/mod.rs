@@ -1,6 +1,8 @@
 //! SVG plots and the HTML page.
 
 mod drawing;
+#[cfg(unix)]
+mod files;
 mod in_a_browser;
 mod large;
 mod pages;

@@ -33,6 +33,14 @@ fn a_reader_never_sees_a_half_written_file() {
 }
 
 #[test]
+fn saves_into_one_folder_do_not_disturb_each_other() {
+    let (folder, model) = (tempfile::tempdir().unwrap(), mean());
+    let save = |name: usize| (0..20).for_each(|_| model.save(folder.path().join(name.to_string())).unwrap());
+    std::thread::scope(|scope| (0..8).for_each(|thread| drop(scope.spawn(move || save(thread % 4)))));
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 4);
+}
+
+#[test]
 fn a_path_that_cannot_be_used_is_named() {
     let folder = tempfile::tempdir().unwrap();
     let absent = folder.path().join("no folder/model");

@@ -33,6 +33,7 @@ use std::fmt;
 use std::path::Path;
 
 pub use super::page::Page;
+use crate::disk::overwrite;
 use crate::error::{PlotError, Result};
 use axis::Axis;
 use layer::Layer;
@@ -114,5 +115,5 @@ impl fmt::Debug for Plot {
 
 pub(super) fn save(markup: &dyn fmt::Display, path: &Path) -> Result<()> {
     let refusal = |cause: std::io::Error| PlotError::Unwritable { path: path.to_owned(), cause: cause.into() };
-    Ok(std::fs::write(path, markup.to_string()).map_err(refusal)?)
+    Ok(overwrite(path, markup.to_string().as_bytes()).map_err(refusal)?)
 }

@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use super::format::{Header, Line, StoredPart};
+use crate::disk::{lock, sync_name};
 use crate::error::JournalError;
 use crate::store::decode_line;
 
@@ -28,12 +29,14 @@ impl JournalFile {
         header: &Header,
         mut found: impl FnMut(StoredPart),
     ) -> Result<Self, JournalError> {
+        let new_folders: Vec<&Path> = folder.ancestors().take_while(|folder| !folder.exists()).collect();
         fs::create_dir_all(folder).map_err(at(folder))?;
+        new_folders.into_iter().for_each(sync_name);
         let open = |path: &Path| File::options().create(true).append(true).read(true).open(path).map_err(at(path));
         // Under this lock, of two different runs that start together, the second sees the header of the first.
         let gate_path = folder.join("lock");
         let gate = open(&gate_path)?;
-        gate.lock().map_err(at(&gate_path))?;
+        lock(&gate, File::lock).map_err(at(&gate_path))?;
         let (paths, path) = (list(folder).map_err(at(folder))?, folder.join(name).with_extension(EXTENSION));
         let mut has_header = false;
         for other in &paths {
@@ -45,6 +48,7 @@ impl JournalFile {
         let mut own = Self { file: open(&path)?, path };
         if !has_header {
             own.append(&Line::Header(header.clone()).encode())?;
+            sync_name(&own.path);
         }
         gate.unlock().map_err(at(&gate_path))?;
 
@@ -61,7 +65,7 @@ impl JournalFile {
 
     /// Returns once `line` is on the disk.
     pub fn append(&mut self, line: &[u8]) -> Result<(), JournalError> {
-        self.file.lock().map_err(at(&self.path))?;
+        lock(&self.file, File::lock).map_err(at(&self.path))?;
         let written = self.file.write_all(line).and_then(|()| self.file.sync_data());
         written.and(self.file.unlock()).map_err(at(&self.path))
     }
@@ -77,7 +81,7 @@ fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
 /// The intact records of one file. Writers wait until the iterator is dropped.
 fn lines(path: &Path) -> Result<impl Iterator<Item = Result<Line, JournalError>>, JournalError> {
     let file = File::open(path).map_err(at(path))?;
-    file.lock_shared().map_err(at(path))?;
+    lock(&file, File::lock_shared).map_err(at(path))?;
     let decode = |line: io::Result<Vec<u8>>| line.map(|line| decode_line(&line)).map_err(at(path)).transpose();
     Ok(BufReader::new(file).split(b'\n').filter_map(decode))
 }

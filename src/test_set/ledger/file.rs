@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use super::record::Record;
+use crate::disk::{lock, sync_name};
 use crate::error::LedgerError;
 use crate::store::{decode_line, encode_line};
 
@@ -36,7 +37,7 @@ impl<'a> LedgerFile<'a> {
         if !file.metadata().map_err(at(path))?.is_file() {
             return Err(LedgerError::NotALedger { path: path.to_owned() });
         }
-        file.lock().map_err(at(path))?;
+        lock(&file, File::lock).map_err(at(path))?;
         let (mut reader, mut line) = (BufReader::new(&file), Vec::new());
         reader.by_ref().take(2 * TITLE.len() as u64).read_until(b'\n', &mut line).map_err(at(path))?;
         if !line.ends_with(b"\n") && heading().as_bytes().starts_with(&line) {
@@ -75,11 +76,7 @@ impl<'a> LedgerFile<'a> {
         self.file.seek(SeekFrom::End(0))?;
         self.file.write_all(text.as_bytes())?;
         self.file.sync_all()?;
-        // A new file survives a power cut only once its folder is on the disk too.
-        #[cfg(unix)]
-        if let Some(folder) = self.path.canonicalize()?.parent() {
-            File::open(folder)?.sync_all()?;
-        }
+        sync_name(&self.path.canonicalize()?);
         Ok(())
     }
 }
