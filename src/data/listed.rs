@@ -24,7 +24,7 @@ pub(crate) fn read_at_most<I: Iterator, R>(
 
 /// A list of names, levels, classes or settings.
 pub(crate) fn listed<V>(what: &'static str, values: impl IntoIterator<Item = V>) -> Result<Vec<V>, DataError> {
-    read_at_most(MOST_LISTED, what, values.into_iter(), Iterator::collect)
+    read_at_most(MOST_LISTED, what, values.into_iter(), |values| values.collect())
 }
 
 /// The limit for one value per row, where nothing else tells the number of rows.
