@@ -10,9 +10,11 @@ tasks=$(sbatch --parsable --array=0-3 --output="$folder/task-%a.log" <<'JOB'
 exec "$program" "$folder" "$SLURM_ARRAY_TASK_ID" "$SLURM_ARRAY_TASK_COUNT"
 JOB
 )
+# Where there are several clusters, sbatch prints "jobid;cluster".
+tasks=${tasks%%;*}
 merge=$(sbatch --parsable --dependency="afterany:$tasks" --output="$folder/result.txt" --error="$folder/merge.log" <<'JOB'
 #!/bin/sh
 exec "$program" "$folder"
 JOB
 )
-echo "$tasks $merge"
+echo "$tasks ${merge%%;*}"

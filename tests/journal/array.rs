@@ -43,3 +43,26 @@ fn a_task_that_cannot_work_is_refused() -> Result<()> {
     assert!(matches!(racing.select_task(&line(20), task), Err(Error::Journal(JournalError::TaskCannotDrop))));
     Ok(())
 }
+
+#[test]
+#[cfg(unix)]
+fn the_submit_script_takes_job_ids_with_or_without_a_cluster() {
+    let folder = tempfile::tempdir().unwrap();
+    // A function, exported to the script, stands in for Slurm.
+    let script = r#"
+        sbatch() {
+            case "$*" in
+                *--array=*) echo "41$CLUSTER" ;;
+                *"--dependency=afterany:41 "*) echo "42$CLUSTER" ;;
+                *) return 1 ;;
+            esac
+        }
+        export -f sbatch
+        examples/job_array/submit.sh program "$0"
+    "#;
+    for cluster in ["", ";east"] {
+        let mut bash = std::process::Command::new("bash");
+        let output = bash.args(["-c", script]).arg(folder.path()).env("CLUSTER", cluster).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stdout), "41 42\n", "{output:?}");
+    }
+}
