@@ -29,6 +29,11 @@ pub enum LedgerError {
         "line {line} of the ledger {path:?} is damaged; restore the file, or delete the line to forget that opening"
     )]
     Damaged { path: PathBuf, line: usize },
+    /// The file ends in the middle of a line, so an opening may have been lost.
+    #[error(
+        "line {line} of the ledger {path:?} is unfinished; restore the file if it was cut short, or delete the line if a run was killed while writing it"
+    )]
+    Unfinished { path: PathBuf, line: usize },
 }
 
 /// An opening in a ledger that had rows in common with a test set.

@@ -25,18 +25,31 @@ pub struct Report<'m, T: Task, L = f64, K = Shared> {
     score: f64,
 }
 
+/// What the winner and the baseline make of the test rows.
+pub(super) struct Answers<T: Task> {
+    pub rows: Rows<T>,
+    pub winner: Result<Predictions<T>>,
+    pub baseline: Result<Predictions<T>>,
+}
+
+impl<T: Task> Answers<T> {
+    pub fn new<L, K>(selection: &Selection<'_, T, L, K>, test: &Dataset<T, L>, baseline: &dyn Predictor<T>) -> Self {
+        let rows = test.rows();
+        let winner = predict_checked(&*selection.model.predictor, &rows.inputs());
+        Self { winner, baseline: predict_checked(baseline, &rows.inputs()), rows }
+    }
+}
+
 impl<'m, T: Task, L, K> Report<'m, T, L, K> {
     pub(super) fn new(
         selection: &Selection<'m, T, L, K>,
         test: &Dataset<T, L>,
-        baseline: &dyn Predictor<T>,
+        Answers { rows, winner, baseline }: Answers<T>,
         ignored: Vec<&'static str>,
         openings: Option<Vec<Opening>>,
     ) -> Result<Self> {
-        let rows = test.rows();
-        let predictions = predict_checked(&*selection.model.predictor, &rows.inputs())?;
+        let predictions = winner?;
         let score = checked_score(selection.study().ranking_metric(), &Outcomes::of_rows(&rows, &predictions))?;
-        let baseline = predict_checked(baseline, &rows.inputs());
         Ok(Self {
             selection: selection.clone(),
             test: test.clone(),

@@ -2,11 +2,12 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::align::align;
+use super::report::Answers;
 use super::scorable::check_scorable;
 use super::{Opening, Report};
 use crate::data::{Dataset, Table, Task};
 use crate::error::{Error, Result};
-use crate::model::AnyPredictor;
+use crate::model::{AnyPredictor, Predictor};
 use crate::select::Selection;
 
 /// Rows that no model has seen. They can be opened once, by [`evaluate`](Self::evaluate).
@@ -57,21 +58,21 @@ impl<T: Task> TestSet<T> {
         self,
         selection: &Selection<'m, T, L, K>,
     ) -> Result<Report<'m, T, L, K>, EvaluateError<T, L>> {
-        self.open(selection, |_| Ok(None))
+        self.open(selection, |test, baseline| Ok((Answers::new(selection, test, baseline), None)))
     }
 
-    /// `admit` has the last word before a model sees the rows. It returns what a ledger knows of them.
+    /// `ask` shows the rows to the winner and the baseline, and adds what a ledger knows of them. It may still refuse.
     pub(super) fn open<'m, L, K>(
         self,
         selection: &Selection<'m, T, L, K>,
-        admit: impl FnOnce(&Table) -> Result<Option<Vec<Opening>>>,
+        ask: impl FnOnce(&Dataset<T, L>, &dyn Predictor<T>) -> Result<(Answers<T>, Option<Vec<Opening>>)>,
     ) -> Result<Report<'m, T, L, K>, EvaluateError<T, L>> {
-        let ready = self.prepare(selection).and_then(|(rows, baseline)| Ok((admit(&rows.table)?, rows, baseline)));
-        let (openings, rows, baseline) = match ready {
+        let ready = self.prepare(selection).and_then(|(rows, baseline)| Ok((ask(&rows, &*baseline)?, rows)));
+        let ((answers, openings), rows) = match ready {
             Ok(ready) => ready,
             Err(cause) => return Err(EvaluateError::Refused { cause, test: self }),
         };
-        Report::new(selection, &rows, &*baseline, self.ignored.into(), openings)
+        Report::new(selection, &rows, answers, self.ignored.into(), openings)
             .map_err(|cause| EvaluateError::Failed { cause, rows: Box::new(rows) })
     }
 
@@ -100,7 +101,7 @@ impl<T: Task> fmt::Debug for TestSet<T> {
 /// Why [`TestSet::evaluate`] gave no report. Either way, the rows are not lost.
 #[derive(thiserror::Error)]
 pub enum EvaluateError<T: Task, L = f64> {
-    /// No model has seen the rows.
+    /// Neither the rows nor any result on them has been shown.
     #[error("{cause}")]
     Refused {
         /// Why.

@@ -21,6 +21,52 @@ fn an_edited_model_under_the_same_name_is_refused_in_any_row_order() {
 }
 
 #[test]
+fn an_edit_that_shows_only_on_the_test_rows_is_another_look() {
+    for (guess, edited) in [(7.0, 7.001), (1e60, 2e60)] {
+        let (_folder, path) = scratch();
+        let ledger = Ledger::new(&path);
+        open(&ledger, reciting(guess, 0..10)).unwrap();
+        let written = std::fs::read(&path).unwrap();
+        assert_eq!(shared(&ledger, reciting(edited, 0..10)), [10]);
+        assert_eq!(open(&ledger, reciting(guess, (0..10).rev())).unwrap().other_openings(), Some(&[][..]));
+        assert_eq!(std::fs::read(&path).unwrap(), written);
+
+        let (selection, test) = reciting(edited, 0..10);
+        assert_eq!(ledger.reopen(test, &selection).unwrap().other_openings().unwrap().len(), 1);
+        for guess in [guess, edited] {
+            assert_eq!(open(&ledger, reciting(guess, 0..10)).unwrap().other_openings().unwrap().len(), 1);
+        }
+        assert_eq!(shared(&ledger, reciting(-1.0, 0..10)), [10, 10]);
+    }
+}
+
+#[test]
+fn a_large_origin_does_not_hide_an_edit() {
+    let (_folder, path) = scratch();
+    let (ledger, origin) = (Ledger::new(path), 1_700_000_000);
+    open(&ledger, trial(origin as f64 + 1.0, origin..origin + 10)).unwrap();
+    assert_eq!(shared(&ledger, trial(origin as f64 + 2.0, origin..origin + 10)), [10]);
+}
+
+#[test]
+fn an_edited_baseline_is_another_look() {
+    let (_folder, path) = scratch();
+    let ledger = Ledger::new(path);
+    let against =
+        |guess| (guessing(1.0).baseline(reciter(guess)).select(&data(100..120)).unwrap(), TestSet::seal(data(0..10)));
+    open(&ledger, against(3.0)).unwrap();
+    assert_eq!(shared(&ledger, against(4.0)), [10]);
+}
+
+#[test]
+fn a_set_that_cannot_be_scored_is_not_recorded() {
+    let (_folder, path) = scratch();
+    let selection = ModelSelector::new(RSquared).candidate(Constant).select(&data(100..120)).unwrap();
+    let refused = Ledger::new(&path).evaluate(TestSet::seal(data([5, 5])), &selection);
+    assert!(matches!(refused, Err(EvaluateError::Refused { .. })) && !path.exists());
+}
+
+#[test]
 fn overlap_is_counted_for_each_opening_and_fresh_rows_open() {
     let (_folder, path) = scratch();
     let ledger = Ledger::new(path);

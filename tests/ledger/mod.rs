@@ -48,6 +48,18 @@ fn trial(guess: f64, test: impl IntoIterator<Item = usize>) -> Trial {
     (guessing(guess).select(&data(100..120)).unwrap(), TestSet::seal(data(test)))
 }
 
+/// A model that knows the target of each development row, and predicts `guess` for any other.
+fn reciter(guess: f64) -> impl Model<Regression, Fitted: Send + Sync> + Send + Sync {
+    let recite = move |&id: &usize| if id < 20 { 100.0 + id as f64 } else { guess };
+    FnModel::regression("Reciter", |_| Ok(()), move |(), inputs| Ok(inputs.ids()?.iter().map(recite).collect()))
+}
+
+/// As [`trial`], with a winner whose `guess` shows on no development row.
+fn reciting(guess: f64, test: impl IntoIterator<Item = usize>) -> Trial {
+    let selection = ModelSelector::new(MeanSquaredError).candidate(reciter(guess)).select(&data(100..120));
+    (selection.unwrap(), TestSet::seal(data(test)))
+}
+
 fn open(ledger: &Ledger, (selection, test): Trial) -> Result<Report<'static, Regression>, LedgerError> {
     match ledger.evaluate(test, &selection) {
         Ok(report) => Ok(report),

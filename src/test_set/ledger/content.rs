@@ -32,6 +32,8 @@ pub(super) struct HashedColumn {
 pub(super) struct Content {
     pub columns: Vec<HashedColumn>,
     pub rows: usize,
+    /// A hash of each test row with its weight, in order.
+    pub test_rows: Vec<u64>,
     /// A hash of each side's rows and weights, in any order.
     pub test_hash: u64,
     pub development_hash: u64,
@@ -52,7 +54,13 @@ impl Content {
             HashedColumn { name, test_sum, data_sum: test_sum.wrapping_add(sum(&rest)), cells }
         };
         let columns = features.chain(others.into_iter().flatten()).enumerate().map(column).collect();
-        Self { columns, rows: test.len(), test_hash: sum(&test_rows), development_hash: sum(&development_rows) }
+        Self {
+            columns,
+            rows: test.len(),
+            test_hash: sum(&test_rows),
+            development_hash: sum(&development_rows),
+            test_rows,
+        }
     }
 }
 

@@ -1,24 +1,24 @@
-//! The ledger on disk: a heading, then one checksummed line per opening.
+//! The ledger on disk: a heading, then checksummed lines, which are never changed or removed.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use super::record::Record;
+use super::record::Entry;
 use crate::disk::{lock, sync_name};
 use crate::error::LedgerError;
-use crate::store::{decode_line, encode_line};
+use crate::store::encode_line;
 
 const TITLE: &str = "heldout test-set ledger, format ";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 /// A ledger that this process has locked, until it is dropped.
 pub(super) struct LedgerFile<'a> {
     path: &'a Path,
     file: File,
-    /// The length of the part that is intact. What follows is a write that never finished, so it revealed no score.
-    intact: u64,
-    /// Whether the intact part lacks its last line break.
+    /// `None` for an empty file.
+    version: Option<u64>,
+    /// Whether the last line lacks its line break.
     is_unterminated: bool,
 }
 
@@ -26,13 +26,9 @@ fn at(path: &Path) -> impl Fn(io::Error) -> LedgerError {
     |cause| LedgerError::Io { path: path.to_owned(), cause: cause.into() }
 }
 
-fn heading() -> String {
-    format!("{TITLE}{VERSION}\n")
-}
-
 impl<'a> LedgerFile<'a> {
-    /// Waits for the lock, and passes each record to `found`.
-    pub fn lock_and_read(path: &'a Path, mut found: impl FnMut(Record)) -> Result<Self, LedgerError> {
+    /// Waits for the lock, and passes each entry to `found`.
+    pub fn lock_and_read(path: &'a Path, mut found: impl FnMut(Entry)) -> Result<Self, LedgerError> {
         let file = File::options().read(true).write(true).create(true).truncate(false).open(path).map_err(at(path))?;
         if !file.metadata().map_err(at(path))?.is_file() {
             return Err(LedgerError::NotALedger { path: path.to_owned() });
@@ -40,52 +36,62 @@ impl<'a> LedgerFile<'a> {
         lock(&file, File::lock).map_err(at(path))?;
         let (mut reader, mut line) = (BufReader::new(&file), Vec::new());
         reader.by_ref().take(2 * TITLE.len() as u64).read_until(b'\n', &mut line).map_err(at(path))?;
-        if !line.ends_with(b"\n") && heading().as_bytes().starts_with(&line) {
-            return Ok(Self { path, file, intact: 0, is_unterminated: false });
-        }
-        check_heading(path, &line)?;
-        let (mut intact, mut is_unterminated) = (line.len() as u64, !line.ends_with(b"\n"));
+        let version = (!line.is_empty()).then(|| version_in(path, &line)).transpose()?;
+        let mut is_unterminated = false;
         for number in 2.. {
+            is_unterminated = !line.is_empty() && !line.ends_with(b"\n");
             line.clear();
-            reader.read_until(b'\n', &mut line).map_err(at(path))?;
-            let is_last = !line.ends_with(b"\n");
-            match decode_line(line.trim_ascii_end()) {
-                Some(record) => found(record),
-                None if is_last => break,
-                None if line.trim_ascii().is_empty() => {}
-                None => return Err(LedgerError::Damaged { path: path.to_owned(), line: number }),
+            if reader.read_until(b'\n', &mut line).map_err(at(path))? == 0 {
+                break;
             }
-            (intact, is_unterminated) = (intact + line.len() as u64, is_last);
+            match Entry::decode(line.trim_ascii_end()) {
+                Some(entry) => found(entry),
+                None if line.trim_ascii().is_empty() => {}
+                None if line.ends_with(b"\n") => {
+                    return Err(LedgerError::Damaged { path: path.to_owned(), line: number });
+                }
+                // A killed write and a file that was cut short look the same, and only the first hides no look.
+                None => return Err(LedgerError::Unfinished { path: path.to_owned(), line: number }),
+            }
         }
-        Ok(Self { path, file, intact, is_unterminated })
+        Ok(Self { path, file, version, is_unterminated })
     }
 
-    /// Returns once `record` is on the disk.
-    pub fn append(mut self, record: &Record) -> Result<(), LedgerError> {
-        let lead = if self.intact == 0 { heading() } else { "\n".repeat(self.is_unterminated.into()) };
-        let written = self.write(&format!("{lead}{}\n", encode_line(record)));
+    /// Returns once `entries` are on the disk.
+    pub fn append(mut self, entries: &[Entry]) -> Result<(), LedgerError> {
+        let mut text = match self.version {
+            None => format!("{TITLE}{VERSION}\n"),
+            Some(_) => "\n".repeat(self.is_unterminated.into()),
+        };
+        text.extend(entries.iter().map(|entry| encode_line(entry) + "\n"));
+        let end = self.file.seek(SeekFrom::End(0)).map_err(at(self.path))?;
+        let written = self.write(&text);
         if written.is_err() {
-            // No score will be revealed, so the opening should not count. If this fails too, it may count.
-            let _ = self.file.set_len(self.intact);
+            // No score will be revealed, so the entries should not count. If this fails too, they may count.
+            let _ = self.file.set_len(end);
         }
         written.map_err(at(self.path))
     }
 
     fn write(&mut self, text: &str) -> io::Result<()> {
-        self.file.set_len(self.intact)?;
-        self.file.seek(SeekFrom::End(0))?;
         self.file.write_all(text.as_bytes())?;
+        if self.version.is_some_and(|version| version < VERSION) {
+            // Older lines are valid as they stand, so only the heading's digit changes.
+            self.file.seek(SeekFrom::Start(TITLE.len() as u64))?;
+            self.file.write_all(VERSION.to_string().as_bytes())?;
+        }
         self.file.sync_all()?;
         sync_name(&self.path.canonicalize()?);
         Ok(())
     }
 }
 
-fn check_heading(path: &Path, line: &[u8]) -> Result<(), LedgerError> {
+fn version_in(path: &Path, heading: &[u8]) -> Result<u64, LedgerError> {
     let path = path.to_owned();
-    match str::from_utf8(line).ok().and_then(|line| line.strip_prefix(TITLE)?.trim_end().parse().ok()) {
-        Some(VERSION) => Ok(()),
+    match str::from_utf8(heading).ok().and_then(|line| line.strip_prefix(TITLE)?.trim_end().parse().ok()) {
+        Some(version @ 1..=VERSION) => Ok(version),
         Some(found) => Err(LedgerError::UnknownVersion { path, found, supported: VERSION }),
+        None if TITLE.as_bytes().starts_with(heading) => Err(LedgerError::Unfinished { path, line: 1 }),
         None => Err(LedgerError::NotALedger { path }),
     }
 }

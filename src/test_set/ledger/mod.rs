@@ -2,18 +2,18 @@
 
 mod content;
 mod file;
+mod identity;
 mod overlap;
 mod record;
+mod visit;
 
 use std::path::PathBuf;
 
-use super::{EvaluateError, Opening, Report, TestSet};
-use crate::data::{Table, Task};
-use crate::error::{LedgerError, Result};
+use super::report::Answers;
+use super::{EvaluateError, Report, TestSet};
+use crate::data::Task;
 use crate::select::Selection;
-use content::Content;
-use file::LedgerFile;
-use record::{Record, trial_key};
+use visit::{SecondLook, Visit};
 
 /// A file that records each opening of test rows, so that running a program again gives no second look.
 ///
@@ -39,13 +39,6 @@ pub struct Ledger {
     path: PathBuf,
 }
 
-/// What to do if test rows have been opened before.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum SecondLook {
-    Refuse,
-    Count,
-}
-
 impl Ledger {
     /// The ledger at `path`. The file is created at the first opening.
     pub fn new(path: impl Into<PathBuf>) -> Self {
@@ -55,16 +48,17 @@ impl Ledger {
     /// As [`TestSet::evaluate`], with the opening on the disk before any model sees the rows.
     ///
     /// The same winner, fitted on the same rows, may open the same test rows again, which reveals nothing new.
+    /// It is the same only if it and the baseline predict those rows as they did before.
     ///
     /// # Errors
-    /// As [`TestSet::evaluate`]. The set is also handed back unopened, with a [`LedgerError`], if any of its rows
-    /// have been opened before, or if the file cannot be read or written.
+    /// As [`TestSet::evaluate`]. The set is also handed back unopened, with a [`LedgerError`](crate::error::LedgerError),
+    /// if any of its rows have been opened before, or if the file is damaged or cannot be used.
     pub fn evaluate<'m, T: Task, L, K>(
         &self,
         test: TestSet<T>,
         selection: &Selection<'m, T, L, K>,
     ) -> Result<Report<'m, T, L, K>, EvaluateError<T, L>> {
-        test.open(selection, |rows| self.admit(rows, selection, SecondLook::Refuse).map(Some))
+        self.open(test, selection, SecondLook::Refuse)
     }
 
     /// As [`evaluate`](Self::evaluate), but takes another look on purpose. The report counts the other looks.
@@ -76,32 +70,20 @@ impl Ledger {
         test: TestSet<T>,
         selection: &Selection<'m, T, L, K>,
     ) -> Result<Report<'m, T, L, K>, EvaluateError<T, L>> {
-        test.open(selection, |rows| self.admit(rows, selection, SecondLook::Count).map(Some))
+        self.open(test, selection, SecondLook::Count)
     }
 
-    /// Records the opening, and returns the others that share rows with it.
-    fn admit<T: Task, L, K>(
+    fn open<'m, T: Task, L, K>(
         &self,
-        test: &Table,
-        selection: &Selection<'_, T, L, K>,
+        test: TestSet<T>,
+        selection: &Selection<'m, T, L, K>,
         second_look: SecondLook,
-    ) -> Result<Vec<Opening>> {
-        let content = Content::new(test, &selection.development.table);
-        let key = trial_key(selection, &content)?;
-        let (mut openings, mut is_repeat) = (Vec::new(), false);
-        // The lock is held from reading to writing, so that of two processes, one sees the other's opening.
-        let file = LedgerFile::lock_and_read(&self.path, |earlier: Record| {
-            is_repeat |= earlier.key == key;
-            if earlier.key != key {
-                openings.extend(overlap::with(&content, earlier));
-            }
-        })?;
-        if !is_repeat {
-            if second_look == SecondLook::Refuse && !openings.is_empty() {
-                return Err(LedgerError::AlreadyOpened { path: self.path.clone(), rows: test.len(), openings }.into());
-            }
-            file.append(&Record::new(selection.best().name(), key, &content))?;
-        }
-        Ok(openings)
+    ) -> Result<Report<'m, T, L, K>, EvaluateError<T, L>> {
+        test.open(selection, |test, baseline| {
+            let visit = Visit::begin(&self.path, second_look, &test.table, selection)?;
+            let answers = Answers::new(selection, test, baseline);
+            let openings = visit.finish(&answers.rows, [&answers.winner, &answers.baseline])?;
+            Ok((answers, Some(openings)))
+        })
     }
 }

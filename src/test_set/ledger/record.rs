@@ -4,26 +4,44 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::content::{Content, HashedColumn, row_hashes};
-use crate::data::{RowSet, Task};
-use crate::error::Result;
-use crate::model::predict_checked;
-use crate::select::Selection;
-use crate::store::Digest;
+use crate::store::decode_line;
 
 /// Of a test set with more cells than this, a sample of rows is kept.
 const MOST_CELLS: usize = 1_000_000;
 const LEAST_SAMPLE: usize = 100;
 
-/// The winner is known by its predictions for this many development rows.
-const PROBED_ROWS: usize = 1000;
+/// One line of the file.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(super) enum Entry {
+    Opened(Record),
+    Predicted(Predicted),
+}
+
+impl Entry {
+    /// `None` for a line that is torn or damaged.
+    pub fn decode(line: &[u8]) -> Option<Self> {
+        decode_line(line).map(Self::Opened).or_else(|| decode_line(line).map(Self::Predicted))
+    }
+}
+
+/// The hash of the predictions for the latest opening that has this key, and none yet.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Predicted {
+    pub key: String,
+    pub predictions: String,
+}
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Record {
     pub time: String,
     pub winner: String,
     pub rows: usize,
-    /// See [`trial_key`].
+    /// See [`TrialKey`](super::identity::TrialKey).
     pub key: String,
+    /// Whether no result is shown until a [`Predicted`] has followed. Format 1 has no such line.
+    #[serde(default)]
+    pub awaits_predictions: bool,
     pub columns: Vec<HashedColumn>,
 }
 
@@ -40,24 +58,6 @@ impl Record {
             ..*column
         };
         let (time, columns) = (format!("{:.0}", Timestamp::now()), content.columns.iter().map(sample).collect());
-        Self { time, winner: winner.to_owned(), rows: content.rows, key, columns }
+        Self { time, winner: winner.to_owned(), rows: content.rows, key, awaits_predictions: true, columns }
     }
-}
-
-/// A hash of all that decides a report: the test rows, and the winner and baseline with what they were fitted on.
-///
-/// A description does not change when a model's code does, so the winner's behaviour goes in too. It goes in as
-/// `f32`, since machines differ in the last digits of an `f64`.
-pub(super) fn trial_key<T: Task, L, K>(selection: &Selection<'_, T, L, K>, content: &Content) -> Result<String> {
-    let (rows, settings) = (&selection.study().rows, &selection.selector.settings);
-    let probe = rows.subset(&RowSet::from_iter((0..rows.len()).step_by(rows.len().div_ceil(PROBED_ROWS))));
-    let predictions = predict_checked(&*selection.model.predictor, &probe.inputs())?;
-    let values = predictions.values.iter().map(|&value| value.into());
-    let behaviour = values.chain(predictions.scores.iter().flatten().copied());
-    Ok(Digest::default()
-        .words([content.test_hash, content.development_hash])
-        .description(selection.best().description())
-        .description(&settings.baseline.description(0))
-        .words(behaviour.map(|value: f64| (value as f32).to_bits().into()))
-        .hex())
 }
