@@ -44,7 +44,7 @@ fn targets_that_leave_the_metric_undefined_do_not_spend_the_set() -> heldout::Re
     assert!(message.contains("row 20") && !message.contains("77"), "{message}");
 
     let selection = ModelSelector::new(RocAuc::of('b')).candidate(Constant).select(&labels(&"ab".repeat(10)))?;
-    refusal(TestSet::seal(labels("aaa")), &selection);
+    let _ = refusal(TestSet::seal(labels("aaa")), &selection);
     assert_eq!(TestSet::seal(labels("aab")).evaluate(&selection)?.score(), 0.5);
     Ok(())
 }
@@ -52,7 +52,7 @@ fn targets_that_leave_the_metric_undefined_do_not_spend_the_set() -> heldout::Re
 #[test]
 fn rows_of_no_weight_do_not_make_a_metric_defined() -> heldout::Result<()> {
     let selection = ModelSelector::new(RSquared).candidate(Constant).select(&counts().with_weights(vec![1.0; 20])?)?;
-    refusal(TestSet::seal(values(&[1.0, 1.0, 2.0]).with_weights(vec![1.0, 2.0, 0.0])?), &selection);
+    let _ = refusal(TestSet::seal(values(&[1.0, 1.0, 2.0]).with_weights(vec![1.0, 2.0, 0.0])?), &selection);
     Ok(())
 }
 
