@@ -6,6 +6,7 @@ mod checks;
 mod dataset;
 mod inputs;
 mod labels;
+mod level_columns;
 mod partition;
 mod row_set;
 mod rows;
@@ -30,6 +31,7 @@ pub(crate) use checks::{check_targets, check_weights, first_non_finite};
 #[cfg(feature = "serde")]
 pub(crate) use labels::labels_of;
 pub(crate) use labels::{Labels, encode_labels, label_name, number_keys};
+pub(crate) use level_columns::LevelColumn;
 pub(crate) use partition::{Partition, count_codes};
 pub(crate) use row_set::positions_where;
 pub(crate) use schema::distinct_names;

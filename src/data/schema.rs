@@ -3,7 +3,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use ndarray::ArrayView2;
 
-use super::first_non_finite;
+use super::{LevelColumn, first_non_finite};
 use crate::error::DataError;
 use crate::text::list_names;
 
@@ -52,17 +52,19 @@ pub struct Schema {
     pub(crate) allows_missing: bool,
     /// Whether a selector imputes and encodes for models that need plain numbers, as it does for data from a file.
     pub(crate) preprocesses_by_default: bool,
+    /// The columns that a step made from categories, in order.
+    pub(crate) level_columns: Vec<LevelColumn>,
 }
 
 impl Schema {
     pub(crate) fn numbered(columns: usize, classes: Arc<[String]>, allows_missing: bool) -> Self {
         let columns = (0..columns).map(|column| Column::numeric(format!("x{column}"))).collect();
-        Self { columns, classes, allows_missing, preprocesses_by_default: false }
+        Self { columns, classes, allows_missing, preprocesses_by_default: false, level_columns: Vec::new() }
     }
 
     /// The same schema with other columns.
     pub(crate) fn with_columns(&self, columns: Vec<Column>) -> Self {
-        Self { columns, classes: self.classes.clone(), ..*self }
+        Self { columns, classes: self.classes.clone(), level_columns: Vec::new(), ..*self }
     }
 
     /// The features, in order.

@@ -1,21 +1,15 @@
-//! Fitted steps in sequence, and the steps that data read from a file gets by default.
+//! Fitted steps in sequence.
 
-use std::any::Any;
 use std::sync::Arc;
 
 use ndarray::Array2;
 
+use super::Transform;
+use super::default_steps::{DefaultSteps, needs_default_steps};
 use super::stage::{FittedStage, Stage};
-use super::{Impute, OneHot, Transform};
-use crate::data::{Column, Inputs, Rows, Schema, Task};
+use crate::data::{Column, Inputs, Rows, Schema, Task, first_non_finite};
 use crate::error::Result;
 use crate::model::FittedModel;
-
-/// Whether a model that needs plain numbers gets `Impute` and `OneHot` unasked.
-pub(crate) fn needs_default_steps(schema: &Schema) -> bool {
-    let is_raw = || schema.allows_missing || !schema.columns.iter().all(Column::is_numeric);
-    schema.preprocesses_by_default && is_raw()
-}
 
 /// What the steps before one model learned.
 pub(crate) struct Chain {
@@ -34,25 +28,20 @@ impl Chain {
         let mut chain = Self { width: rows.schema().columns.len(), stages: Vec::new() };
         let mut rows = rows.clone();
         for stage in stages {
-            chain.push(stage.fit(&rows)?, &mut rows)?;
+            let Some(mut stage) = stage.fit(&rows)? else { continue };
+            let x = stage.apply(&rows.inputs())?;
+            stage.mark_level_columns(&rows, &x);
+            rows = rows.with_features(x, stage.schema.clone());
+            chain.stages.push(stage);
         }
-        if needs_default_steps(rows.schema()) && !reads_raw() {
-            if rows.schema().allows_missing {
-                let mut impute = Stage::new(Impute::median(), None).fit(&rows)?;
-                impute.iter_mut().for_each(|impute| Arc::make_mut(&mut impute.schema).allows_missing = false);
-                chain.push(impute, &mut rows)?;
+        if rows.schema().preprocesses_by_default && !reads_raw() {
+            let stage = DefaultSteps::fit(&rows).into_stage(rows.shared_schema());
+            if needs_default_steps(rows.schema()) && changes(&stage, &rows.inputs()) {
+                rows = rows.with_features(stage.apply(&rows.inputs())?, stage.schema.clone());
             }
-            chain.push(Stage::new(OneHot::new(), None).fit(&rows)?, &mut rows)?;
+            chain.stages.push(stage);
         }
         Ok((Arc::new(chain), rows))
-    }
-
-    fn push<T: Task>(&mut self, stage: Option<FittedStage>, rows: &mut Rows<T>) -> Result<()> {
-        if let Some(stage) = stage {
-            *rows = rows.with_features(stage.apply(&rows.inputs())?, stage.schema.clone());
-            self.stages.push(stage);
-        }
-        Ok(())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -67,15 +56,28 @@ impl Chain {
         }
     }
 
+    /// `None` if no step changes anything.
     fn transform(&self, inputs: &Inputs<'_>) -> Result<Option<(Array2<f64>, &Schema)>> {
-        let Some((first, rest)) = self.stages.split_first() else { return Ok(None) };
-        inputs.raw_x_of_width(self.width)?;
-        let (mut x, mut schema) = (first.apply(inputs)?, &*first.schema);
-        for stage in rest {
-            (x, schema) = (stage.apply(&inputs.with_features(x.view(), schema))?, &stage.schema);
+        let mut latest: Option<(Array2<f64>, &Schema)> = None;
+        if !self.is_empty() {
+            inputs.raw_x_of_width(self.width)?;
         }
-        Ok(Some((x, schema)))
+        for stage in &self.stages {
+            let apply = |inputs: &Inputs<'_>| changes(stage, inputs).then(|| stage.apply(inputs)).transpose();
+            let made = match &latest {
+                Some((x, schema)) => apply(&inputs.with_features(x.view(), schema))?,
+                None => apply(inputs)?,
+            };
+            latest = made.map(|x| (x, &*stage.schema)).or(latest);
+        }
+        Ok(latest)
     }
+}
+
+/// Whether `stage` has anything to do on `inputs`. Plain numbers pass the default steps without a copy.
+fn changes(stage: &FittedStage, inputs: &Inputs<'_>) -> bool {
+    !stage.downcast_ref().is_some_and(DefaultSteps::only_fills)
+        || inputs.raw_x().to_slice().and_then(first_non_finite).is_some()
 }
 
 impl<T: Task, L, K> FittedModel<'_, T, L, K> {
@@ -85,8 +87,11 @@ impl<T: Task, L, K> FittedModel<'_, T, L, K> {
     }
 
     /// The first fitted preprocessing step of type `F`, such as [`FittedScale`](super::FittedScale).
+    ///
+    /// The default steps count as a [`FittedOneHot`](super::FittedOneHot) of the categories and a
+    /// [`FittedImpute`](super::FittedImpute) of the numeric columns.
     pub fn step<F: Transform>(&self) -> Option<&F> {
-        self.stages().find_map(|stage| (&*stage.transform as &dyn Any).downcast_ref())
+        self.stages().find_map(|stage| stage.downcast_ref().or_else(|| stage.downcast_ref::<DefaultSteps>()?.part()))
     }
 
     fn stages(&self) -> impl Iterator<Item = &FittedStage> {

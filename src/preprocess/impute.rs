@@ -1,9 +1,10 @@
-use ndarray::{Array2, ArrayView1, ArrayView2};
+use ndarray::{Array2, ArrayView2};
 
+use super::medians::medians;
 use super::step::map_rows;
-use super::summary::{Sample, level_weights};
+use super::summary::{Sample, by_kind, level_weights};
 use super::{Step, Transform};
-use crate::data::{Column, ColumnKind, Inputs, Rows, Task};
+use crate::data::{Column, Inputs, Rows, Task};
 use crate::description::Description;
 use crate::error::{OutOfRange, Result};
 use crate::numeric::order::first_largest;
@@ -47,23 +48,35 @@ impl Impute {
     }
 
     fn learn(self, x: ArrayView2<'_, f64>, columns: &[Column], weights: Option<&[f64]>) -> Result<FittedImpute> {
-        let fill = |(values, column): (ArrayView1<'_, f64>, &Column)| match (column.kind(), self.fill) {
-            (ColumnKind::Categorical(levels), _) => {
-                let totals = level_weights(values, levels.len(), weights);
-                Ok(first_largest(totals.into_iter().take(levels.len())) as f64)
-            }
-            (_, Fill::Median) => Ok(Sample::of(values, weights).map_or(0.0, |sample| sample.quantiles([0.5])[0])),
-            (_, Fill::Mean) => Sample::of(values, weights).map_or(Ok(0.0), |sample| Ok(sample.moments()?.0)),
-            (_, Fill::Constant(value)) => Ok(value),
+        let (numbers, categories) = by_kind(columns);
+        let mean = |&column: &usize| Sample::of(x.column(column), weights).map_or(Ok(0.0), |all| Ok(all.moments()?.0));
+        let of_numbers = match self.fill {
+            Fill::Median => medians(x, &numbers, weights),
+            Fill::Mean => numbers.iter().map(mean).collect::<Result<_>>()?,
+            Fill::Constant(value) => vec![value; numbers.len()],
         };
-        let has_gap = |&column: &usize| {
-            (0..x.nrows()).any(|row| x[[row, column]].is_nan() && weights.is_none_or(|weights| weights[row] > 0.0))
-        };
-        Ok(FittedImpute {
-            fills: x.columns().into_iter().zip(columns).map(fill).collect::<Result<_>>()?,
-            indicated: (0..x.ncols()).filter(|column| self.indicators && has_gap(column)).collect(),
-        })
+        let commonest = |totals: Vec<f64>| first_largest(totals[..totals.len() - 1].iter().copied()) as f64;
+        let of_categories = level_weights(x, columns, &categories, weights).into_iter().map(commonest);
+        let mut fills = vec![0.0; columns.len()];
+        let found = numbers.iter().zip(of_numbers).chain(categories.iter().zip(of_categories));
+        found.for_each(|(&column, fill)| fills[column] = fill);
+        Ok(FittedImpute { fills, indicated: if self.indicators { columns_with_gaps(x, weights) } else { Vec::new() } })
     }
+}
+
+/// The columns of row-major `x` that have a gap in a row of positive weight.
+pub(super) fn columns_with_gaps(x: ArrayView2<'_, f64>, weights: Option<&[f64]>) -> Vec<usize> {
+    let mut has_gap = vec![false; x.ncols()];
+    for (row, values) in x.to_slice().expect("features are row-major").chunks_exact(x.ncols().max(1)).enumerate() {
+        if weights.is_none_or(|weights| weights[row] > 0.0) {
+            has_gap.iter_mut().zip(values).for_each(|(has_gap, value)| *has_gap |= value.is_nan());
+        }
+    }
+    (0..x.ncols()).filter(|&column| has_gap[column]).collect()
+}
+
+pub(super) fn indicator_of(column: &Column) -> Column {
+    Column::numeric(format!("{} is missing", column.name()))
 }
 
 /// A fitted [`Impute`].
@@ -119,7 +132,6 @@ impl Transform for FittedImpute {
     }
 
     fn columns(&self, given: &[Column]) -> Vec<Column> {
-        let indicator = |&column: &usize| Column::numeric(format!("{} is missing", given[column].name()));
-        given.iter().cloned().chain(self.indicated.iter().map(indicator)).collect()
+        given.iter().cloned().chain(self.indicated.iter().map(|&column| indicator_of(&given[column]))).collect()
     }
 }

@@ -2,7 +2,9 @@
 
 mod chain;
 mod clip;
+mod default_steps;
 mod impute;
+mod medians;
 mod one_hot;
 mod polynomial_terms;
 mod scale;
@@ -25,7 +27,8 @@ pub use step::{Step, Transform};
 pub(crate) use stored::StoredStage;
 pub use top_features::{FittedTopFeatures, TopFeatures};
 
-pub(crate) use chain::{Chain, needs_default_steps};
+pub(crate) use chain::Chain;
+pub(crate) use default_steps::needs_default_steps;
 pub(crate) use stage::Stage;
 
 /// The most feature values that a built-in step or wrapper makes at once: 8 GB of them.

@@ -1,9 +1,9 @@
 use ndarray::{Array2, ArrayView2};
 
 use super::step::map_rows;
-use super::summary::{level_slot, level_weights};
+use super::summary::{level_slot, level_weights, levels_of};
 use super::{Step, Transform};
-use crate::data::{Column, ColumnKind, Inputs, Rows, Task};
+use crate::data::{Column, Inputs, Rows, Task};
 use crate::description::Description;
 use crate::error::{OutOfRange, Result};
 
@@ -11,8 +11,10 @@ const DEFAULT_MAX_LEVELS: usize = 100;
 
 /// Replaces each categorical column by one column of 1 or 0 for each level seen in training, named `column=level`.
 ///
-/// Missing values count as one more level, `(missing)`. Rare levels share one column, `(other)`. A level that
-/// training did not see goes there too, or is 0 in every column if no level was rare.
+/// Missing values count as one more level, `(missing)`. Rare levels share one column, `(other)`.
+///
+/// A level that training did not see is neutral: each column gets its share of the training rows. A linear model then
+/// adds the levels' mean effect, a tree averages over both sides of a split on them, and k-NN favours no level.
 #[derive(Debug, Clone, Copy)]
 #[doc(alias("OneHotEncoder", "dummies"))]
 pub struct OneHot {
@@ -42,36 +44,52 @@ impl OneHot {
         Self { drop_first: true, ..self }
     }
 
-    fn learn(self, x: ArrayView2<'_, f64>, columns: &[Column], weights: Option<&[f64]>) -> FittedOneHot {
-        let mut fitted = FittedOneHot { encodings: Vec::new(), names: Vec::new() };
-        for (codes, column) in x.columns().into_iter().zip(columns) {
-            let levels: &[String] = match column.kind() {
-                ColumnKind::Categorical(levels) => levels,
-                ColumnKind::Numeric => &[],
-            };
-            let totals = level_weights(codes, levels.len(), weights);
-            let total: f64 = totals.iter().sum();
-            let mut common: Vec<usize> = (0..totals.len()).filter(|&slot| totals[slot] > 0.0).collect();
-            let seen = common.len();
-            common.retain(|&slot| totals[slot] / total >= self.min_share);
-            common.sort_by(|&a, &b| totals[b].total_cmp(&totals[a]));
-            common.truncate(self.max_levels);
-            common.sort_unstable();
+    /// Learns from the categorical columns at `positions`.
+    pub(super) fn learn(
+        self,
+        x: ArrayView2<'_, f64>,
+        columns: &[Column],
+        positions: &[usize],
+        weights: Option<&[f64]>,
+    ) -> FittedOneHot {
+        let mut fitted = FittedOneHot::NOTHING;
+        for (totals, &position) in level_weights(x, columns, positions, weights).iter().zip(positions) {
+            let (column, first) = (&columns[position], fitted.names.len());
+            let (common, has_rare) = self.common_slots(totals);
+            let (reference, own) = common.split_at(usize::from(self.drop_first).min(common.len()));
+            let names = own.iter().map(|&slot| levels_of(column).get(slot).map_or("(missing)", String::as_str));
+            let names = names.chain(has_rare.then_some("(other)"));
+            fitted.names.extend(names.map(|level| format!("{}={level}", column.name())));
 
-            let mut add = |level: &str| {
-                fitted.names.push(format!("{}={level}", column.name()));
-                fitted.names.len() - 1
-            };
-            let own_column = |(rank, &slot): (usize, &usize)| {
-                (rank > 0 || !self.drop_first).then(|| add(levels.get(slot).map_or("(missing)", String::as_str)))
-            };
-            let own: Vec<Option<usize>> = common.iter().enumerate().map(own_column).collect();
-            let other = (common.len() < seen).then(|| add("(other)"));
-            let mut of_slot = vec![other; totals.len()];
-            common.into_iter().zip(own).for_each(|(slot, own)| of_slot[slot] = own);
-            fitted.encodings.push(Encoding { of_slot, other });
+            let mut of_slot: Vec<_> = totals.iter().map(|&total| (total > 0.0).then_some(first + own.len())).collect();
+            reference.iter().for_each(|&slot| of_slot[slot] = None);
+            own.iter().zip(first..).for_each(|(&slot, column)| of_slot[slot] = Some(column));
+            let mut unseen: Vec<(usize, f64)> = (first..fitted.names.len()).map(|column| (column, 0.0)).collect();
+            for (column, total) in of_slot.iter().zip(totals) {
+                column.iter().for_each(|column| unseen[column - first].1 += total);
+            }
+            let total: f64 = totals.iter().sum();
+            unseen.iter_mut().for_each(|(_, share)| *share /= total);
+            fitted.encodings.push(Encoding { of_slot, reference: reference.first().copied(), unseen });
         }
         fitted
+    }
+
+    /// Given the weight of each slot: those that are not rare, rising, and whether any is rare.
+    fn common_slots(self, totals: &[f64]) -> (Vec<usize>, bool) {
+        let total: f64 = totals.iter().sum();
+        let mut common: Vec<usize> = (0..totals.len()).filter(|&slot| totals[slot] > 0.0).collect();
+        let seen = common.len();
+        // Sums of weights that differ by their rounding alone are tied, whatever the weights' scale.
+        let share = |slot: usize| (totals[slot] / total) as f32;
+        common.retain(|&slot| share(slot) >= self.min_share as f32);
+        if common.len() > self.max_levels {
+            common.select_nth_unstable_by(self.max_levels, |&a, &b| share(b).total_cmp(&share(a)).then(a.cmp(&b)));
+            common.truncate(self.max_levels);
+            common.sort_unstable();
+        }
+        let has_rare = common.len() < seen;
+        (common, has_rare)
     }
 }
 
@@ -88,13 +106,32 @@ pub struct FittedOneHot {
     pub(super) names: Vec<String>,
 }
 
-/// Which new column, if any, holds the 1 for each code of one categorical column.
+/// What each code of one categorical column becomes. Its slots are the levels, and then the missing value.
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Encoding {
-    /// For each level, then for a missing value.
+    /// The new column that holds the 1 for each slot, if there is one.
     pub(super) of_slot: Vec<Option<usize>>,
-    /// For a code beyond the levels.
-    pub(super) other: Option<usize>,
+    /// The slot that is 0 in every column.
+    pub(super) reference: Option<usize>,
+    /// The new columns and their values for any other code.
+    pub(super) unseen: Vec<(usize, f64)>,
+}
+
+impl FittedOneHot {
+    pub(super) const NOTHING: Self = Self { encodings: Vec::new(), names: Vec::new() };
+
+    /// Writes one row's `codes` to `made`, which starts as zeros.
+    #[inline]
+    pub(super) fn encode(&self, codes: impl Iterator<Item = f64>, made: &mut [f64]) {
+        for (code, Encoding { of_slot, reference, unseen }) in codes.zip(&self.encodings) {
+            let slot = level_slot(code, of_slot.len() - 1);
+            match slot.and_then(|slot| of_slot[slot]) {
+                Some(column) => made[column] = 1.0,
+                None if slot.is_some() && slot == *reference => {}
+                None => unseen.iter().for_each(|&(column, share)| made[column] = share),
+            }
+        }
+    }
 }
 
 impl<T: Task> Step<T> for OneHot {
@@ -114,7 +151,8 @@ impl<T: Task> Step<T> for OneHot {
     fn fit(&self, rows: &Rows<T>) -> Result<FittedOneHot> {
         OutOfRange::check_share("min_share", self.min_share)?;
         OutOfRange::check_at_least_one("max_levels", self.max_levels)?;
-        Ok(self.learn(rows.raw_x(), rows.schema().columns(), rows.weights()))
+        let columns = rows.schema().columns();
+        Ok(self.learn(rows.raw_x(), columns, &Vec::from_iter(0..columns.len()), rows.weights()))
     }
 
     fn accepts(&self, column: &Column) -> bool {
@@ -125,11 +163,7 @@ impl<T: Task> Step<T> for OneHot {
 impl Transform for FittedOneHot {
     fn transform(&self, inputs: &Inputs<'_>) -> Result<Array2<f64>> {
         map_rows(inputs.raw_x_of_width(self.encodings.len())?, self.names.len(), |given, made| {
-            for (&code, Encoding { of_slot, other }) in given.iter().zip(&self.encodings) {
-                if let Some(column) = level_slot(code, of_slot.len() - 1).map_or(*other, |slot| of_slot[slot]) {
-                    made[column] = 1.0;
-                }
-            }
+            self.encode(given.iter().copied(), made);
         })
     }
 

@@ -1,12 +1,14 @@
 //! One step, aimed at some of the columns.
 
+use std::any::Any;
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use ndarray::Array2;
 
 use super::step::pick_columns;
-use super::{Step, Transform};
-use crate::data::{Column, Float, Inputs, Rows, Schema, Task, distinct_names};
+use super::{FittedOneHot, Step, Transform};
+use crate::data::{Column, Float, Inputs, LevelColumn, Rows, Schema, Task, distinct_names, first_non_finite};
 use crate::description::Description;
 use crate::error::{PreprocessError, Result};
 
@@ -129,18 +131,58 @@ impl FittedStage {
             Some(Part { taken, schema, sources }) => {
                 let given = inputs.raw_x();
                 let made = self.run(&inputs.with_features(pick_columns(given, taken)?.view(), schema))?;
-                Array2::from_shape_fn((inputs.len(), sources.len()), |(row, column)| match sources[column] {
-                    Source::Kept(position) => given[[row, position]],
-                    Source::Made(position) => made[[row, position]],
-                })
+                let mut x = Array2::zeros((inputs.len(), sources.len()));
+                for ((row, given), made) in x.rows_mut().into_iter().zip(given.rows()).zip(made.rows()) {
+                    row.into_iter().zip(sources).for_each(|(cell, source)| match *source {
+                        Source::Kept(position) => *cell = given[position],
+                        Source::Made(position) => *cell = made[position],
+                    });
+                }
+                x
             }
         };
-        if let Some((row, column, value)) = self.schema.first_forbidden(x.view()) {
-            return Err(
-                PreprocessError::NotFinite { step: self.name.clone(), row: inputs.id(row), column, value }.into()
-            );
-        }
+        self.check(inputs, &x)?;
         Ok(x)
+    }
+
+    /// Refuses what is infinite, and gaps in data that has none. One first met at prediction is left for the default steps.
+    fn check(&self, inputs: &Inputs<'_>, x: &Array2<f64>) -> Result<()> {
+        let (cells, schema) = (x.as_slice().expect("features are row-major"), &self.schema);
+        let Some(first) = first_non_finite(cells) else { return Ok(()) };
+        let came_with_gap = |row| schema.preprocesses_by_default && inputs.raw_x().row(row).iter().any(|x| x.is_nan());
+        let is_forbidden = |&cell: &usize| {
+            cells[cell].is_infinite()
+                || cells[cell].is_nan() && !schema.allows_missing && !came_with_gap(cell / x.ncols())
+        };
+        let Some(cell) = (first..cells.len()).find(is_forbidden) else { return Ok(()) };
+        let (row, column) = (inputs.id(cell / x.ncols()), schema.columns[cell % x.ncols()].name.clone());
+        Err(PreprocessError::NotFinite { step: self.name.clone(), row, column, value: cells[cell] }.into())
+    }
+
+    /// Notes which columns of `x`, which this stage made from `rows`, stand for levels.
+    ///
+    /// They are those of a [`FittedOneHot`], for as long as later steps leave each its name and only two values.
+    pub(super) fn mark_level_columns<T: Task>(&mut self, rows: &Rows<T>, x: &Array2<f64>) {
+        let (given, weights) = (rows.schema(), rows.weights());
+        let mut names: HashSet<&str> =
+            given.level_columns.iter().map(|one| given.columns[one.position].name()).collect();
+        names.extend(self.downcast_ref::<FittedOneHot>().iter().flat_map(|one_hot| &one_hot.names).map(String::as_str));
+        let named = (0..x.ncols()).filter(|&position| names.contains(self.schema.columns[position].name()));
+        let mut columns: Vec<_> =
+            named.map(|position| LevelColumn { position, low: f64::MAX, high: f64::MIN }).collect();
+        let cells = x.as_slice().expect("features are row-major").chunks_exact(x.ncols().max(1)).enumerate();
+        let counted = cells.filter(|(row, _)| weights.is_none_or(|weights| weights[*row] > 0.0));
+        for (_, row) in counted.clone() {
+            for LevelColumn { position, low, high } in &mut columns {
+                (*low, *high) = (low.min(row[*position]), high.max(row[*position]));
+            }
+        }
+        counted.for_each(|(_, row)| columns.retain(|column| !column.is_unknown_in(row)));
+        Arc::make_mut(&mut self.schema).level_columns = columns;
+    }
+
+    pub(super) fn downcast_ref<F: Transform>(&self) -> Option<&F> {
+        (&*self.transform as &dyn Any).downcast_ref()
     }
 
     fn run(&self, inputs: &Inputs<'_>) -> Result<Array2<f64>> {

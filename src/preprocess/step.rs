@@ -6,6 +6,9 @@ use super::MOST_CELLS;
 use crate::data::{Column, Inputs, Rows, Task};
 use crate::description::Description;
 use crate::error::{ModelError, Result};
+use crate::numeric::parallel;
+
+const CELLS_PER_TASK: usize = 1 << 17;
 
 /// One step of a [`Pipeline`](super::Pipeline), with its settings. It sees only the columns that it is given.
 ///
@@ -69,14 +72,25 @@ pub trait Transform: Any + Send + Sync {
 }
 
 /// A matrix of `width` columns, whose rows start as zeros and are each filled from that row of `x`.
-pub(super) fn map_rows(x: ArrayView2<'_, f64>, width: usize, fill: impl Fn(&[f64], &mut [f64])) -> Result<Array2<f64>> {
+pub(super) fn map_rows(
+    x: ArrayView2<'_, f64>,
+    width: usize,
+    fill: impl Fn(&[f64], &mut [f64]) + Sync,
+) -> Result<Array2<f64>> {
     let cells = x.nrows().saturating_mul(width);
     if cells > MOST_CELLS.max(x.len()) {
         return Err(ModelError::TooLarge { what: "transformed values", found: cells, limit: MOST_CELLS }.into());
     }
     let (given, mut made) = (x.to_slice().expect("features are row-major"), vec![0.0; cells]);
-    let rows = given.chunks_exact(x.ncols().max(1)).zip(made.chunks_exact_mut(width.max(1)));
-    rows.for_each(|(given, made)| fill(given, made));
+    let (given_width, made_width) = (x.ncols().max(1), width.max(1));
+    let rows_per_task = CELLS_PER_TASK.div_ceil(made_width);
+    let tasks = given.chunks(rows_per_task * given_width).zip(made.chunks_mut(rows_per_task * made_width));
+    parallel::map(tasks, |(given, made)| {
+        given
+            .chunks_exact(given_width)
+            .zip(made.chunks_exact_mut(made_width))
+            .for_each(|(given, made)| fill(given, made));
+    });
     Ok(Array2::from_shape_vec((x.nrows(), width), made).expect("one row of cells per row"))
 }
 

@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::Chain;
 use super::stage::{FittedStage, Part, Source};
 use super::stored_step::StoredStep;
-use crate::data::Schema;
+use crate::data::{Column, LevelColumn, Schema};
 use crate::error::SaveError;
-use crate::store::{Loaded, StoredColumns, check_count, check_position, require};
+use crate::store::{Loaded, Number, StoredColumns, check_count, check_position, require};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -22,6 +22,9 @@ pub(crate) struct StoredStage {
     /// `None` if the step takes all the columns, in order.
     part: Option<StoredPart>,
     output: StoredColumns,
+    /// The position and the two values of each column that stands for a level.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    level_columns: Vec<(usize, Number, Number)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -45,7 +48,9 @@ impl StoredStage {
         let store = |FittedStage { name, transform, part, schema, .. }: &FittedStage| {
             let step = StoredStep::of(&**transform).ok_or_else(|| SaveError::OwnStep { step: name.clone() })?;
             let (part, output) = (part.as_ref().map(StoredPart::of), StoredColumns::of(schema));
-            Ok(Self { name: name.clone(), step, part, output })
+            let level_columns =
+                schema.level_columns.iter().map(|one| (one.position, Number(one.low), Number(one.high)));
+            Ok(Self { name: name.clone(), step, part, output, level_columns: level_columns.collect() })
         };
         chain.stages.iter().map(store).collect()
     }
@@ -62,13 +67,20 @@ impl StoredStage {
     }
 
     fn restore(self, input: &Schema) -> Loaded<FittedStage> {
-        let taken = self.part.as_ref().map_or(input.columns().len(), |part| part.takes.len());
-        let (transform, made) = self.step.restore(taken)?;
-        let part = self.part.map(|part| part.restore(input, made)).transpose()?;
-        let schema = Arc::new(self.output.restore(input));
+        let taken: Vec<Column> = match &self.part {
+            Some(part) => part.taken_columns(input)?,
+            None => input.columns().to_vec(),
+        };
+        let (transform, made) = self.step.restore(&taken)?;
+        let part = self.part.map(|part| part.restore(input.with_columns(taken), input, made)).transpose()?;
+        let mut schema = self.output.restore(input);
         let width = part.as_ref().map_or(made, |part| part.sources.len());
         check_count("columns after a step", schema.columns().len(), width)?;
-        Ok(FittedStage { name: self.name, transform, made, part, schema })
+        for (position, Number(low), Number(high)) in self.level_columns {
+            check_position("the column of a level", position, width)?;
+            schema.level_columns.push(LevelColumn { position, low, high });
+        }
+        Ok(FittedStage { name: self.name, transform, made, part, schema: Arc::new(schema) })
     }
 }
 
@@ -81,19 +93,23 @@ impl StoredPart {
         Self { takes: part.taken.clone(), sources: part.sources.iter().map(store).collect() }
     }
 
-    fn restore(self, input: &Schema, made: usize) -> Loaded<Part> {
+    fn taken_columns(&self, input: &Schema) -> Loaded<Vec<Column>> {
         let given = input.columns();
         let mut is_taken = vec![false; given.len()];
         for &position in &self.takes {
             check_position("a column that a step takes", position, given.len())?;
             require(!std::mem::replace(&mut is_taken[position], true), "a step must not take a column twice")?;
         }
+        Ok(self.takes.iter().map(|&position| given[position].clone()).collect())
+    }
+
+    fn restore(self, schema: Schema, input: &Schema, made: usize) -> Loaded<Part> {
+        let given = input.columns();
         let restore = |source| match source {
             StoredSource::Kept(at) => check_position("a kept column", at, given.len()).map(|()| Source::Kept(at)),
             StoredSource::Made(at) => check_position("a new column", at, made).map(|()| Source::Made(at)),
         };
         let sources = self.sources.into_iter().map(restore).collect::<Loaded<_>>()?;
-        let schema = input.with_columns(self.takes.iter().map(|&position| given[position].clone()).collect());
         Ok(Part { taken: self.takes, schema: Arc::new(schema), sources })
     }
 }

@@ -4,8 +4,10 @@ use std::any::Any;
 
 use serde::{Deserialize, Serialize};
 
+use super::default_steps::DefaultSteps;
 use super::one_hot::Encoding;
 use super::{FittedClip, FittedImpute, FittedOneHot, FittedPolynomialTerms, FittedScale, FittedTopFeatures, Transform};
+use crate::data::Column;
 use crate::numeric::monomials::{count_monomials, monomials};
 use crate::store::{Loaded, Number, Numbers, check_count, check_position, invalid, require};
 
@@ -14,18 +16,41 @@ use crate::store::{Loaded, Number, Numbers, check_count, check_position, invalid
 pub(super) enum StoredStep {
     Scale { centres: Numbers, spreads: Numbers },
     Clip { bounds: Vec<[Number; 2]> },
-    Impute { fills: Numbers, indicated: Vec<usize> },
-    OneHot { encodings: Vec<StoredEncoding>, names: Vec<String> },
+    Impute(StoredImpute),
+    OneHot(StoredOneHot),
+    Defaults { categories: StoredOneHot, numbers: StoredImpute },
     TopFeatures { kept: Vec<usize> },
     PolynomialTerms { degree: usize, constants: Vec<Option<Number>> },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct StoredImpute {
+    fills: Numbers,
+    indicated: Vec<usize>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct StoredOneHot {
+    encodings: Vec<StoredEncoding>,
+    names: Vec<String>,
 }
 
 /// Which new column, if any, holds the 1 for each value of a categorical column.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct StoredEncoding {
+struct StoredEncoding {
     levels: Vec<Option<usize>>,
     missing: Option<usize>,
+    /// The level that is 0 in every column. The one after the last is the missing value.
+    #[serde(default)]
+    reference: Option<usize>,
+    /// The new columns and their values for anything else.
+    #[serde(default)]
+    unseen: Vec<(usize, Number)>,
+    /// In format 1, the column that holds a 1 for anything else.
+    #[serde(default, skip_serializing)]
     other: Option<usize>,
 }
 
@@ -37,10 +62,12 @@ impl StoredStep {
             Self::Scale { centres: centres[..].into(), spreads: spreads[..].into() }
         } else if let Some(FittedClip { bounds }) = step.downcast_ref() {
             Self::Clip { bounds: bounds.iter().map(|pair| pair.map(Number)).collect() }
-        } else if let Some(FittedImpute { fills, indicated }) = step.downcast_ref() {
-            Self::Impute { fills: fills[..].into(), indicated: indicated.clone() }
-        } else if let Some(FittedOneHot { encodings, names }) = step.downcast_ref() {
-            Self::OneHot { encodings: encodings.iter().map(StoredEncoding::of).collect(), names: names.clone() }
+        } else if let Some(impute) = step.downcast_ref() {
+            Self::Impute(StoredImpute::of(impute))
+        } else if let Some(one_hot) = step.downcast_ref() {
+            Self::OneHot(StoredOneHot::of(one_hot))
+        } else if let Some(steps) = step.downcast_ref::<DefaultSteps>() {
+            Self::Defaults { categories: StoredOneHot::of(&steps.one_hot), numbers: StoredImpute::of(steps.impute()) }
         } else if let Some(FittedTopFeatures { kept, .. }) = step.downcast_ref() {
             Self::TopFeatures { kept: kept.clone() }
         } else {
@@ -50,10 +77,9 @@ impl StoredStep {
         })
     }
 
-    /// The step for `width` columns, and the number of columns that it makes.
-    pub fn restore(self, width: usize) -> Loaded<(Box<dyn Transform>, usize)> {
-        let check_columns =
-            |what, columns: &[usize]| columns.iter().try_for_each(|&at| check_position(what, at, width));
+    /// The step for the `given` columns, and the number of columns that it makes.
+    pub fn restore(self, given: &[Column]) -> Loaded<(Box<dyn Transform>, usize)> {
+        let width = given.len();
         Ok(match self {
             Self::Scale { centres: Numbers(centres), spreads: Numbers(spreads) } => {
                 check_count("centres", centres.len(), width)?;
@@ -66,20 +92,22 @@ impl StoredStep {
                 require(bounds.iter().all(|[low, high]| low <= high), "a lower bound must be at most its upper bound")?;
                 (Box::new(FittedClip { bounds }), width)
             }
-            Self::Impute { fills: Numbers(fills), indicated } => {
-                check_count("values to impute", fills.len(), width)?;
-                check_columns("an indicated column", &indicated)?;
-                let made = width + indicated.len();
-                (Box::new(FittedImpute { fills, indicated }), made)
+            Self::Impute(impute) => {
+                let made = width + impute.indicated.len();
+                (Box::new(impute.restore(width)?), made)
             }
-            Self::OneHot { encodings, names } => {
-                check_count("encodings", encodings.len(), width)?;
-                let made = names.len();
-                let encodings = encodings.into_iter().map(|one| one.restore(made)).collect::<Loaded<_>>()?;
-                (Box::new(FittedOneHot { encodings, names }), made)
+            Self::OneHot(one_hot) => {
+                let made = one_hot.names.len();
+                (Box::new(one_hot.restore(width)?), made)
+            }
+            Self::Defaults { categories, numbers } => {
+                let count = given.iter().filter(|column| column.is_numeric()).count();
+                let steps = DefaultSteps::of_parts(given, categories.restore(width - count)?, numbers.restore(count)?);
+                let made = steps.width();
+                (Box::new(steps), made)
             }
             Self::TopFeatures { kept } => {
-                check_columns("a top feature", &kept)?;
+                kept.iter().try_for_each(|&at| check_position("a top feature", at, width))?;
                 let made = kept.len();
                 (Box::new(FittedTopFeatures { width, kept }), made)
             }
@@ -94,19 +122,46 @@ impl StoredStep {
     }
 }
 
+impl StoredImpute {
+    fn of(FittedImpute { fills, indicated }: &FittedImpute) -> Self {
+        Self { fills: fills[..].into(), indicated: indicated.clone() }
+    }
+
+    fn restore(self, width: usize) -> Loaded<FittedImpute> {
+        check_count("values to impute", self.fills.0.len(), width)?;
+        self.indicated.iter().try_for_each(|&at| check_position("an indicated column", at, width))?;
+        Ok(FittedImpute { fills: self.fills.0, indicated: self.indicated })
+    }
+}
+
+impl StoredOneHot {
+    fn of(FittedOneHot { encodings, names }: &FittedOneHot) -> Self {
+        Self { encodings: encodings.iter().map(StoredEncoding::of).collect(), names: names.clone() }
+    }
+
+    fn restore(self, width: usize) -> Loaded<FittedOneHot> {
+        check_count("encodings", self.encodings.len(), width)?;
+        require(width > 0 || self.names.is_empty(), "levels need a categorical column")?;
+        let encodings = self.encodings.into_iter().map(|one| one.restore(self.names.len())).collect::<Loaded<_>>()?;
+        Ok(FittedOneHot { encodings, names: self.names })
+    }
+}
+
 impl StoredEncoding {
-    fn of(encoding: &Encoding) -> Self {
-        let (&missing, levels) = encoding.of_slot.split_last().expect("the last slot is for a missing value");
-        Self { levels: levels.to_vec(), missing, other: encoding.other }
+    fn of(Encoding { of_slot, reference, unseen }: &Encoding) -> Self {
+        let (&missing, levels) = of_slot.split_last().expect("the last slot is for a missing value");
+        let unseen = unseen.iter().map(|&(column, share)| (column, Number(share))).collect();
+        Self { levels: levels.to_vec(), missing, reference: *reference, unseen, other: None }
     }
 
     fn restore(self, made: usize) -> Loaded<Encoding> {
         let of_slot: Vec<Option<usize>> = self.levels.into_iter().chain([self.missing]).collect();
-        of_slot
-            .iter()
-            .chain([&self.other])
-            .flatten()
-            .try_for_each(|&at| check_position("the column of a level", at, made))?;
-        Ok(Encoding { of_slot, other: self.other })
+        let (reference, unseen) = match self.other {
+            Some(other) => (of_slot.iter().position(Option::is_none), vec![(other, 1.0)]),
+            None => (self.reference, self.unseen.into_iter().map(|(column, share)| (column, share.0)).collect()),
+        };
+        let mut columns = of_slot.iter().flatten().chain(unseen.iter().map(|(column, _)| column));
+        columns.try_for_each(|&at| check_position("the column of a level", at, made))?;
+        Ok(Encoding { of_slot, reference, unseen })
     }
 }

@@ -2,7 +2,7 @@
 
 use ndarray::{ArrayView1, ArrayView2, Axis, aview1};
 
-use crate::data::first_non_finite;
+use crate::data::{Column, ColumnKind, first_non_finite};
 use crate::error::Result;
 use crate::numeric::moments::Scaling;
 
@@ -22,6 +22,10 @@ impl Sample {
         (!values.is_empty()).then_some(Self { values, weights })
     }
 
+    pub fn len(&self) -> usize {
+        self.values.len()
+    }
+
     /// The mean and the standard deviation.
     pub fn moments(&self) -> Result<(f64, f64)> {
         let scaling = Scaling::of(aview1(&self.values).insert_axis(Axis(1)), self.weights.as_deref())?;
@@ -38,8 +42,7 @@ impl Sample {
     /// This is Hyndman and Fan's definition 2. Under it, doubling a row's weight is the same as repeating the row.
     pub fn quantiles<const N: usize>(&self, shares: [f64; N]) -> [f64; N] {
         let last = self.values.len() - 1;
-        // Sums of weights are only this accurate, and their rounding must not decide.
-        let slack = (last + 2) as f64 * f64::EPSILON;
+        let slack = quantile_slack(self.len());
         let Some(weights) = &self.weights else {
             let mut values = self.values.clone();
             let mut ranked = |rank: usize| *values.select_nth_unstable_by(rank.min(last), f64::total_cmp).1;
@@ -56,6 +59,11 @@ impl Sample {
     }
 }
 
+/// Shares of the weight of this many rows are only so accurate, and their rounding must not decide a quantile.
+pub(super) fn quantile_slack(rows: usize) -> f64 {
+    (rows + 1) as f64 * f64::EPSILON
+}
+
 /// Each column's mean and standard deviation. A column with no value counts as constant at zero.
 pub(super) fn moments(x: ArrayView2<'_, f64>, weights: Option<&[f64]>) -> Result<Scaling> {
     if x.to_slice().and_then(first_non_finite).is_none() {
@@ -66,15 +74,35 @@ pub(super) fn moments(x: ArrayView2<'_, f64>, weights: Option<&[f64]>) -> Result
     Ok(Scaling { means, deviations })
 }
 
-/// The weight of each of the `levels` levels of a categorical column, then that of its missing values.
-pub(super) fn level_weights(column: ArrayView1<'_, f64>, levels: usize, weights: Option<&[f64]>) -> Vec<f64> {
-    let mut totals = vec![0.0; levels + 1];
-    for (row, &code) in column.iter().enumerate() {
-        if let Some(slot) = level_slot(code, levels) {
-            totals[slot] += weights.map_or(1.0, |weights| weights[row]);
+/// For the categorical columns at `positions`, the weight of each level, then that of the missing values.
+pub(super) fn level_weights(
+    x: ArrayView2<'_, f64>,
+    columns: &[Column],
+    positions: &[usize],
+    weights: Option<&[f64]>,
+) -> Vec<Vec<f64>> {
+    let mut totals: Vec<Vec<f64>> = positions.iter().map(|&at| vec![0.0; levels_of(&columns[at]).len() + 1]).collect();
+    for (row, codes) in x.to_slice().expect("features are row-major").chunks_exact(x.ncols().max(1)).enumerate() {
+        let weight = weights.map_or(1.0, |weights| weights[row]);
+        for (totals, &position) in totals.iter_mut().zip(positions) {
+            if let Some(slot) = level_slot(codes[position], totals.len() - 1) {
+                totals[slot] += weight;
+            }
         }
     }
     totals
+}
+
+/// The positions of the numeric columns, and of the categorical ones.
+pub(super) fn by_kind(columns: &[Column]) -> (Vec<usize>, Vec<usize>) {
+    (0..columns.len()).partition(|&position| columns[position].is_numeric())
+}
+
+pub(super) fn levels_of(column: &Column) -> &[String] {
+    match column.kind() {
+        ColumnKind::Categorical(levels) => levels,
+        ColumnKind::Numeric => &[],
+    }
 }
 
 /// Where [`level_weights`] counts `code`. `None` for a code that is no level's.

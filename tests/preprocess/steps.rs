@@ -77,28 +77,31 @@ fn only_columns_with_gaps_in_training_get_an_indicator() {
 }
 
 #[test]
-fn unseen_levels_are_zero_in_every_column() {
+fn unseen_levels_get_the_training_shares() {
     let new = column(&[2.0, 1.0, 17.0, GAP]);
-    let (names, x) = through(Pipeline::new().step(OneHot::new()), &towns(&[0.0, 2.0, 2.0]), new).unwrap();
+    let (names, x) = through(Pipeline::new().step(OneHot::new()), &towns(&[0.0, 2.0, 2.0, 2.0]), new).unwrap();
     assert_eq!(names, ["town=a", "town=c"]);
-    assert_eq!(x, array![[0.0, 1.0], [0.0, 0.0], [0.0, 0.0], [0.0, 0.0]]);
+    assert_eq!(x, array![[0.0, 1.0], [0.25, 0.75], [0.25, 0.75], [0.25, 0.75]]);
 }
 
 #[test]
-fn rare_and_unseen_levels_share_a_column() {
+fn rare_levels_share_a_column_that_unseen_ones_do_not_join() {
     let training = towns(&[0.0, 1.0, 1.0, 1.0, GAP, GAP, 2.0, 1.0]);
     for encoder in [OneHot::new().min_share(0.25), OneHot::new().max_levels(2)] {
         let (names, x) = through(Pipeline::new().step(encoder), &training, column(&[1.0, GAP, 0.0, 3.0, 4.0])).unwrap();
         assert_eq!(names, ["town=b", "town=(missing)", "town=(other)"]);
-        assert_eq!(x, array![[1., 0., 0.], [0., 1., 0.], [0., 0., 1.], [0., 0., 1.], [0., 0., 1.]]);
+        assert_eq!(x, array![[1., 0., 0.], [0., 1., 0.], [0., 0., 1.], [0.5, 0.25, 0.25], [0.5, 0.25, 0.25]]);
     }
 }
 
 #[test]
 fn the_first_level_can_be_the_reference() {
     let steps = Pipeline::new().step(OneHot::new().drop_first());
-    let (names, x) = through(steps, &towns(&[1.0, 2.0, 3.0]), column(&[1.0, 3.0])).unwrap();
-    assert_eq!((names, x), (vec!["town=c".to_owned(), "town=d".to_owned()], array![[0.0, 0.0], [0.0, 1.0]]));
+    let (names, x) = through(steps, &towns(&[1.0, 2.0, 3.0, 3.0]), column(&[1.0, 3.0, 0.0])).unwrap();
+    assert_eq!(
+        (names, x),
+        (vec!["town=c".to_owned(), "town=d".to_owned()], array![[0.0, 0.0], [0.0, 1.0], [0.25, 0.5]])
+    );
 }
 
 #[test]

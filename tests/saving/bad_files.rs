@@ -93,7 +93,7 @@ fn a_tree_that_loops_or_shares_children_is_refused() {
 fn content_that_could_not_have_been_saved_is_refused_with_its_cause() {
     assert_eq!(
         edited(|file| file["model"]["tree"]["nodes"][0]["split"]["column"] = json!(99)),
-        "its content is not valid: the column of a split is 99, and must be below 7"
+        "its content is not valid: the column of a split is 99, and must be below 10"
     );
     assert!(edited(|file| file["wrappers"] = vec![json!({"pipeline": []}); 100_000].into()).contains("too many"));
     assert!(edited(|file| file["extra"] = json!(1)).contains("unknown field `extra`"));
