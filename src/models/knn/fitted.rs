@@ -2,10 +2,12 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
+use ndarray::{ArrayView2, CowArray, Ix2};
+
 use super::ballot::Matrix;
 use super::index::Index;
 use super::search::{Queries, predict};
-use crate::data::{Inputs, Task};
+use crate::data::{Inputs, Schema, Task};
 use crate::error::{ModelError, OutOfRange, Result};
 use crate::metric::Predictions;
 use crate::model::Predictor;
@@ -43,7 +45,8 @@ impl FittedKnn {
         let mut predictions = Vec::with_capacity(models.len());
         for run in models.chunk_by(|a, b| Arc::ptr_eq(&a.index, &b.index)) {
             let (index, ks) = (&run[0].index, run.iter().map(|model| model.k).collect::<Vec<_>>());
-            let x = Matrix::of(inputs.x_of_width(index.width())?);
+            let x = between_levels(inputs.x_of_width(index.width())?, inputs.schema());
+            let x = Matrix::of(x.view());
             predictions.extend(predict(
                 index,
                 Queries { x, absences: None, wants_scores: inputs.wants_scores() },
@@ -52,6 +55,17 @@ impl FittedKnn {
         }
         Ok(predictions)
     }
+}
+
+/// Moves each unknown level halfway between the values of its columns, where it is equally far from every level.
+fn between_levels<'x>(x: ArrayView2<'x, f64>, schema: &Schema) -> CowArray<'x, f64, Ix2> {
+    let mut moved = CowArray::from(x);
+    for (row, values) in schema.rows_of_unknown_level(x) {
+        for column in schema.level_columns.iter().filter(|column| column.is_unknown_in(values)) {
+            moved[[row, column.position]] = column.low.midpoint(column.high);
+        }
+    }
+    moved
 }
 
 impl<T: Task> Predictor<T> for FittedKnn {

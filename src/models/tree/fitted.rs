@@ -8,6 +8,7 @@ use crate::data::{Column, Inputs, Schema, Task};
 use crate::error::Result;
 use crate::metric::Predictions;
 use crate::model::Predictor;
+use crate::numeric::order::first_largest;
 
 /// A fitted [`Tree`](super::Tree). It displays as its rules, with the names of the columns and classes.
 #[derive(Debug, Clone, PartialEq)]
@@ -84,12 +85,13 @@ impl FittedTree {
         })
     }
 
-    /// The leaf of the shared nodes that each row reaches.
-    pub(super) fn locate(&self, inputs: &Inputs<'_>) -> Result<Vec<u32>> {
-        Ok(self.nodes.leaves_of(inputs.x_of_width(self.columns().len())?))
+    pub(super) fn locate<'x>(&self, inputs: &Inputs<'x>) -> Result<Located<'x>> {
+        let x = inputs.x_of_width(self.columns().len())?;
+        Ok(Located { leaves: self.nodes.leaves_of(x), unknown: self.schema.rows_of_unknown_level(x) })
     }
 
-    pub(super) fn predict_located<T: Task>(&self, leaves: &[u32], wants_scores: bool) -> Predictions<T> {
+    pub(super) fn predict_located<T: Task>(&self, located: &Located<'_>, wants_scores: bool) -> Predictions<T> {
+        let leaves = &located.leaves;
         let nodes = leaves.iter().map(|&leaf| self.stops[leaf as usize] as usize);
         let values = nodes.clone().map(|node| T::from_f64(self.nodes.summaries[node].prediction)).collect();
         let classes = self.schema.classes().len();
@@ -100,8 +102,52 @@ impl FittedTree {
             }
             scores
         });
-        Predictions { values, are_probabilities: scores.is_some(), scores }
+        let mut predictions = Predictions { values, are_probabilities: scores.is_some(), scores };
+        for &(row, cells) in &located.unknown {
+            let means = self.mean_over_levels(cells);
+            predictions.values[row] =
+                T::from_f64(if classes == 0 { means[0] } else { first_largest(means.clone()) as f64 });
+            predictions.scores.iter_mut().for_each(|scores| scores.row_mut(row).assign(&means));
+        }
+        predictions
     }
+
+    /// The prediction, or the class shares, of a row with an unknown level. At a split on that category it goes both
+    /// ways, as the training weight did (Quinlan's C4.5).
+    fn mean_over_levels(&self, row: &[f64]) -> Array1<f64> {
+        let classes = self.schema.classes().len();
+        let (mut means, mut pending) = (Array1::zeros(classes.max(1)), vec![(self.root(), 1.0)]);
+        let summary = |node: TreeNode<'_>| &self.nodes.summaries[node.node];
+        while let Some((node, share)) = pending.pop() {
+            match node.split() {
+                Some(split)
+                    if self.schema.level_column(split.column).is_some_and(|column| column.is_unknown_in(row)) =>
+                {
+                    let whole = summary(split.left).weight + summary(split.right).weight;
+                    pending
+                        .extend([split.left, split.right].map(|side| (side, share * (summary(side).weight / whole))));
+                }
+                Some(split) => {
+                    pending.push((if row[split.column] > split.threshold { split.right } else { split.left }, share))
+                }
+                None if classes == 0 => means[0] += share * summary(node).prediction,
+                None => self
+                    .nodes
+                    .shares_of(node.node)
+                    .iter()
+                    .for_each(|&(class, own)| means[class as usize] += share * own),
+            }
+        }
+        // Rounding must not take a probability past 1.
+        if classes == 0 { means } else { &means / means.sum() }
+    }
+}
+
+/// Some rows, placed in the nodes that trees fitted together share.
+pub(super) struct Located<'x> {
+    leaves: Vec<u32>,
+    /// The rows with an unknown level, which reach several leaves.
+    unknown: Vec<(usize, &'x [f64])>,
 }
 
 impl<T: Task> Predictor<T> for FittedTree {
