@@ -99,6 +99,7 @@ pub mod diagnose;
 #[cfg(any(feature = "plot", feature = "serde"))]
 mod disk;
 pub mod error;
+mod evaluate;
 pub mod guide;
 pub mod metric;
 pub mod model;
@@ -110,10 +111,10 @@ mod read;
 mod report;
 #[cfg(feature = "serde")]
 mod saving;
+mod search;
 pub mod select;
 pub mod split;
 pub mod stats;
-#[cfg(feature = "serde")]
 mod store;
 pub mod test_set;
 mod text;

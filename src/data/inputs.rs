@@ -2,9 +2,9 @@ use std::fmt;
 
 use ndarray::ArrayView2;
 
-use super::Schema;
 use super::rows::View;
-use crate::error::{DataError, Result};
+use super::{CancelToken, RowSet, Schema};
+use crate::error::{DataError, ModelError, Result};
 
 /// The rows that a fitted model predicts. They carry no targets.
 #[derive(Clone, Copy)]
@@ -15,16 +15,17 @@ pub struct Inputs<'a> {
     /// The ids of rows that come with nothing else.
     bare_ids: Option<&'a [usize]>,
     wants_scores: bool,
+    cancel: Option<&'a CancelToken>,
 }
 
 impl<'a> Inputs<'a> {
-    pub(super) fn of_view(view: &'a View) -> Self {
-        Self { features: None, view: Some(view), bare_ids: None, wants_scores: true }
+    pub(super) fn of_view(view: &'a View, cancel: Option<&'a CancelToken>) -> Self {
+        Self { features: None, view: Some(view), bare_ids: None, wants_scores: true, cancel }
     }
 
     /// Rows from no dataset. `x` must be row-major and fit `schema`.
     pub(crate) fn of_matrix(x: ArrayView2<'a, f64>, schema: &'a Schema) -> Self {
-        Self { features: Some((x, schema)), view: None, bare_ids: None, wants_scores: true }
+        Self { features: Some((x, schema)), view: None, bare_ids: None, wants_scores: true, cancel: None }
     }
 
     /// Rows that are known by their ids alone.
@@ -43,11 +44,22 @@ impl<'a> Inputs<'a> {
             view: self.view,
             bare_ids: self.bare_ids,
             wants_scores: self.wants_scores,
+            cancel: self.cancel,
         }
     }
 
     pub(crate) fn wanting_scores(self, wants_scores: bool) -> Self {
         Self { wants_scores, ..self }
+    }
+
+    /// Where the rows lie in the table that they were taken from, unless they came as a matrix or were transformed.
+    pub(crate) fn positions(&self) -> Option<&'a RowSet> {
+        self.view.filter(|_| self.features.is_none()).map(|view| &view.set)
+    }
+
+    /// Refuses to go on once the run is cancelled.
+    pub(crate) fn check_cancelled(&self) -> Result<(), ModelError> {
+        if self.cancel.is_some_and(CancelToken::is_cancelled) { Err(ModelError::Cancelled) } else { Ok(()) }
     }
 
     fn view(&self) -> &'a View {

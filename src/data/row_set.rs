@@ -122,15 +122,38 @@ impl RowSet {
         Array2::from_shape_vec((self.len(), width), gathered).expect("one row of cells per row")
     }
 
+    /// The row at `position` within this set.
+    fn get(&self, position: usize) -> usize {
+        match &self.0 {
+            Members::All(_) => position,
+            Members::Run(rows) => rows.start + position,
+            Members::AllBut { left_out, .. } => position + usize::from(position >= *left_out),
+            Members::Inside(partition, part) => partition.rows(*part)[position],
+            Members::Outside(partition, part) => {
+                // The row is later than its position by the number of rows that were skipped before it.
+                let skipped = partition.rows(*part);
+                let (mut low, mut high) = (0, skipped.len());
+                while low < high {
+                    let middle = low.midpoint(high);
+                    (low, high) = if skipped[middle] - middle <= position { (middle + 1, high) } else { (low, middle) };
+                }
+                position + low
+            }
+            Members::Listed(rows) => rows[position],
+        }
+    }
+
     /// The rows at `positions` within this set.
     pub(crate) fn pick(&self, positions: &RowSet) -> Self {
+        /// Searching for one row costs about as much as listing this many.
+        const SEARCH_COST: usize = 32;
         match &self.0 {
             _ if positions.is_all() => self.clone(),
             Members::All(_) => positions.clone(),
-            _ => {
-                let rows = self.to_vec();
-                positions.map(|position| rows[position]).into()
+            Members::Outside(..) if positions.len() * SEARCH_COST > self.len() => {
+                Self::from(self.to_vec()).pick(positions)
             }
+            _ => positions.map(|position| self.get(position)).into(),
         }
     }
 }

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use ndarray::{ArcArray2, Array2, ArrayView2};
 
 use super::structure::TargetColumn;
-use super::{CancelToken, Inputs, RowSet, Schema, Structure, Table, Task, check_weights, number_keys};
-use crate::error::{DataError, Result};
+use super::{CancelToken, Inputs, RowSet, Schema, Structure, Table, Task, Units, check_weights, number_keys};
+use crate::error::{DataError, ModelError, Result};
 use crate::numeric::once::Once;
 use crate::numeric::random::DEFAULT_SEED;
 
 /// Some rows of a table. A column is gathered when it is first read, once for all readers.
 pub(super) struct View {
     pub table: Arc<Table>,
-    set: RowSet,
+    pub set: RowSet,
     x: Once<ArcArray2<f64>>,
     numeric: Once<Result<(), DataError>>,
     targets: Once<TargetColumn>,
@@ -144,7 +144,7 @@ impl<T: Task> Rows<T> {
 
     /// The same rows without their targets, to predict on.
     pub fn inputs(&self) -> Inputs<'_> {
-        Inputs::of_view(&self.view)
+        Inputs::of_view(&self.view, self.cancel.as_ref())
     }
 
     /// What an inner split must obey. Copies of one row count as a group.
@@ -169,12 +169,37 @@ impl<T: Task> Rows<T> {
         Self { seed, ..self }
     }
 
+    pub(crate) fn cancel_token(&self) -> Option<&CancelToken> {
+        self.cancel.as_ref()
+    }
+
     pub(crate) fn with_cancel(self, cancel: Option<CancelToken>) -> Self {
         Self { cancel, ..self }
     }
 
-    pub(crate) fn with_effort(self, effort: f64) -> Self {
-        Self { effort, ..self }
+    /// With this share of the effort that they had.
+    pub(crate) fn with_effort(self, share: f64) -> Self {
+        Self { effort: self.effort * share, ..self }
+    }
+
+    /// Where these rows lie in the table that they were taken from. For a fold, that is the development rows.
+    pub(crate) fn positions(&self) -> &RowSet {
+        &self.view.set
+    }
+
+    /// The table that these rows were taken from.
+    pub(crate) fn table(&self) -> &Table {
+        &self.view.table
+    }
+
+    /// The kind of unit that is independent, with the numbers of the whole table's rows.
+    pub(crate) fn units(&self) -> Units<'_> {
+        Units::of(&self.view.table.structure)
+    }
+
+    /// Refuses to go on once the run is cancelled.
+    pub(crate) fn check_cancelled(&self) -> Result<(), ModelError> {
+        self.inputs().check_cancelled()
     }
 
     pub(crate) fn has_weights(&self) -> bool {

@@ -7,6 +7,10 @@ pub trait Task: sealed::Sealed + Copy + Debug + Send + Sync + 'static {
     /// One row's target as models and metrics see it: an `f64` value, or a `u32` class code.
     type Target: Copy + PartialOrd + Into<f64> + Debug + Send + Sync + 'static;
 
+    /// As files and messages call it.
+    #[doc(hidden)]
+    const NAME: &'static str;
+
     /// Tells the tasks apart, in code that serves both.
     fn targets(values: &[Self::Target]) -> Targets<'_>;
 
@@ -16,6 +20,15 @@ pub trait Task: sealed::Sealed + Copy + Debug + Send + Sync + 'static {
     /// The inverse of `Target::into`.
     #[doc(hidden)]
     fn from_f64(value: f64) -> Self::Target;
+
+    /// This task's one of two values.
+    #[doc(hidden)]
+    fn pick<V: PerTask>(regression: fn() -> V::Of<Regression>, classes: fn() -> V::Of<Classification>) -> V::Of<Self>;
+}
+
+/// A type that depends on the task. It cannot be named outside the crate.
+pub trait PerTask {
+    type Of<T: Task>;
 }
 
 /// The task of predicting a number.
@@ -37,6 +50,7 @@ pub enum Targets<'a> {
 
 impl Task for Regression {
     type Target = f64;
+    const NAME: &'static str = "regression";
 
     fn targets(values: &[f64]) -> Targets<'_> {
         Targets::Values(values)
@@ -53,10 +67,15 @@ impl Task for Regression {
     fn from_f64(value: f64) -> f64 {
         value
     }
+
+    fn pick<V: PerTask>(own: fn() -> V::Of<Self>, _: fn() -> V::Of<Classification>) -> V::Of<Self> {
+        own()
+    }
 }
 
 impl Task for Classification {
     type Target = u32;
+    const NAME: &'static str = "classification";
 
     fn targets(values: &[u32]) -> Targets<'_> {
         Targets::Classes(values)
@@ -72,6 +91,10 @@ impl Task for Classification {
     #[inline]
     fn from_f64(value: f64) -> u32 {
         value as u32
+    }
+
+    fn pick<V: PerTask>(_: fn() -> V::Of<Regression>, own: fn() -> V::Of<Self>) -> V::Of<Self> {
+        own()
     }
 }
 

@@ -1,8 +1,17 @@
 //! What a model or step says about itself.
 
+mod complexity;
+#[cfg(feature = "serde")]
+mod identity;
+#[cfg(feature = "serde")]
+mod stored;
 mod value;
 
 pub use value::Value;
+
+pub(crate) use complexity::Complexity;
+#[cfg(feature = "serde")]
+pub(crate) use stored::StoredDescription;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -22,10 +31,12 @@ use crate::error::{ModelError, Result};
 pub struct Description {
     pub(crate) model: Cow<'static, str>,
     pub(crate) hyperparameters: Vec<(Cow<'static, str>, Value)>,
-    pub(crate) complexity: Option<f64>,
+    pub(crate) complexity: Complexity,
     pub(crate) version: Option<Cow<'static, str>>,
     pub(crate) weights: WeightUse,
     pub(crate) reads_raw_features: bool,
+    /// What it was put together from, outermost first. The name and hyperparameters lose that order; identity does not.
+    pub(crate) parts: Vec<Description>,
 }
 
 /// What a model does with the weights of its training rows.
@@ -42,10 +53,11 @@ impl Description {
         Self {
             model: model.into(),
             hyperparameters: Vec::new(),
-            complexity: None,
+            complexity: Complexity::default(),
             version: None,
             weights: WeightUse::Unstated,
             reads_raw_features: false,
+            parts: Vec::new(),
         }
     }
 
@@ -64,7 +76,32 @@ impl Description {
     ///
     /// It is compared only among models of one name. A tie in score goes to the lower.
     pub fn with_complexity(self, complexity: f64) -> Self {
-        Self { complexity: Some(complexity), ..self }
+        Self { complexity: Complexity::default(), ..self }.with_complexity_in("", complexity)
+    }
+
+    /// Adds a scale on which the model's flexibility is limited. The first is the one that curves show.
+    pub(crate) fn with_complexity_in(mut self, scale: impl Into<Cow<'static, str>>, complexity: f64) -> Self {
+        self.complexity.0.push((scale.into(), complexity));
+        self
+    }
+
+    /// Adds a penalty as a hyperparameter and as a complexity. It compares only with those of its `name` and `unit`.
+    #[cfg(feature = "models")]
+    pub(crate) fn with_penalty(self, name: &'static str, penalty: f64, unit: &str) -> Self {
+        let scale = if unit.is_empty() { Cow::Borrowed(name) } else { format!("{name} in {unit}").into() };
+        self.with(name, penalty).with_complexity_in(scale, -penalty.log10())
+    }
+
+    /// This model inside `wrapper`, whose hyperparameters it takes on.
+    pub(crate) fn wrapped_in(self, wrapper: Self) -> Self {
+        let mut whole = Self { parts: Vec::new(), ..self.clone() };
+        whole.hyperparameters.extend_from_slice(&wrapper.hyperparameters);
+        Self { parts: vec![wrapper, self], ..whole }
+    }
+
+    /// This description, and those of all its parts and theirs.
+    pub(crate) fn with_all_parts(&self) -> Vec<&Self> {
+        std::iter::once(self).chain(self.parts.iter().flat_map(Self::with_all_parts)).collect()
     }
 
     /// States a version. Change it whenever the model's code changes, so that stored scores are not reused.
@@ -117,8 +154,25 @@ impl Description {
     }
 
     /// How flexible the model is, if stated.
+    ///
+    /// A built-in model gives it on the scale of the setting that limits it, such as its depth or its penalty.
+    /// To compare models that may be limited in different ways, use [`is_simpler_than`](Self::is_simpler_than).
     pub fn complexity(&self) -> Option<f64> {
-        self.complexity
+        self.complexity.0.first().map(|(_, complexity)| *complexity)
+    }
+
+    /// Whether this is the same model as `other`, more limited in some way and less in none.
+    ///
+    /// ```
+    /// use heldout::prelude::*;
+    ///
+    /// let [firm, loose] = [Ridge::new(10.0), Ridge::new(0.1)].map(|ridge| ridge.describe());
+    /// assert!(firm.is_simpler_than(&loose));
+    /// // A penalty in the columns' own units is on another scale.
+    /// assert!(!firm.is_simpler_than(&Ridge::new(0.1).unscaled().describe()));
+    /// ```
+    pub fn is_simpler_than(&self, other: &Self) -> bool {
+        self.model == other.model && self.complexity.is_below(&other.complexity)
     }
 }
 

@@ -9,7 +9,7 @@ pub enum Value {
     Real(f64),
     /// On or off.
     Flag(bool),
-    /// One of several named choices.
+    /// One of several named choices, or the digits of a whole number that is too large for an `i64`.
     Text(String),
 }
 
@@ -36,7 +36,7 @@ macro_rules! value_from {
 
 value_from!(i32, u8, u16, u32 => |value| Value::Integer(i64::from(value)));
 value_from!(i64 => Value::Integer);
-value_from!(u64, usize => |value| Value::Integer(i64::try_from(value).unwrap_or(i64::MAX)));
+value_from!(u64, usize => |value| i64::try_from(value).map_or_else(|_| Value::Text(format!("{value}")), Value::Integer));
 value_from!(f32 => |value| Value::Real(f64::from(value)));
 value_from!(f64 => Value::Real);
 value_from!(bool => Value::Flag);

@@ -1,8 +1,8 @@
 use super::plain_loss::PlainLoss;
-use crate::data::{Structure, Targets, Task};
+use crate::data::{Structure, Targets, Task, Units, compiled_here};
 use crate::error::{DiagnoseError, Result};
 use crate::numeric::random::derive_seed;
-use crate::select::Selection;
+use crate::select::{Results, Selection};
 use crate::split::{Bootstrap, CrossValidator};
 
 const MOST_DRAWS: usize = 10_000;
@@ -44,8 +44,16 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
     /// # Errors
     /// Unless `draws` is from 2 to 10,000, or if a fold's training rows cannot be resampled or a fit fails.
     pub fn bias_variance(&self, draws: usize) -> Result<BiasVariance> {
+        compiled_here!(
+            (|results, draws| results.bias_variance(draws)) as fn(&Results<'_, T>, usize) -> Result<BiasVariance>
+        )(self.results(), draws)
+    }
+}
+
+impl<T: Task> Results<'_, T> {
+    pub fn bias_variance(&self, draws: usize) -> Result<BiasVariance> {
         DiagnoseError::check_count("draws", draws, 2, MOST_DRAWS)?;
-        let rows = &self.study().rows;
+        let rows = self.rows();
         let (mut error, mut bias_and_noise, mut variance, mut total) = (0.0, 0.0, 0.0, 0.0);
         for (number, fold) in self.folds_for_refits()?.iter().enumerate() {
             let (training, validation) = (rows.subset(&fold.training), rows.subset(&fold.validation));
@@ -74,7 +82,7 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
 
 /// Timed rows as about √(distinct times) groups of neighbours, which can be resampled. Other rows are unchanged.
 fn exchangeable(rows: Structure) -> Result<Structure> {
-    let Some(times) = rows.binding_times() else { return Ok(rows) };
+    let Units::Times(times) = Units::of(&rows) else { return Ok(rows) };
     let mut distinct = times.to_vec();
     distinct.sort_unstable();
     distinct.dedup();

@@ -1,11 +1,12 @@
 //! What a selection achieves when the targets are cut loose from the features.
 
 use super::plain_loss::PlainLoss;
-use crate::data::{Dataset, RowSet, Rows, Structure, Table, Task, number_keys};
+use crate::data::{RowSet, Rows, Structure, Table, Task, compiled_here, number_keys};
 use crate::error::{DiagnoseError, Result};
+use crate::evaluate::checked_score;
 use crate::metric::{Metric, Outcomes};
 use crate::numeric::random::{Random, derive_seed};
-use crate::select::{Selection, checked_score};
+use crate::select::{Results, Selection};
 
 const MOST_PERMUTATIONS: usize = 1_000_000;
 
@@ -63,17 +64,33 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
     /// Unless `permutations` is from 1 to a million, or if all targets are equal or a repeat fails.
     #[doc(alias("permutation_test_score"))]
     pub fn permutation_test(&self, permutations: usize) -> Result<PermutationTest> {
+        compiled_here!(
+            (|results, permutations| results.permutation_test(permutations))
+                as fn(&Results<'_, T>, usize) -> Result<PermutationTest>
+        )(self.results(), permutations)
+    }
+
+    /// Fits the winner to shuffled targets, and scores it on the rows that it was fitted on.
+    ///
+    /// # Errors
+    /// If all targets are equal, the fit fails, or the ranking metric is undefined.
+    pub fn memorisation(&self) -> Result<Memorisation> {
+        compiled_here!((|results| results.memorisation()) as fn(&Results<'_, T>) -> Result<Memorisation>)(
+            self.results(),
+        )
+    }
+}
+
+impl<T: Task> Results<'_, T> {
+    pub fn permutation_test(&self, permutations: usize) -> Result<PermutationTest> {
         DiagnoseError::check_count("permutations", permutations, 1, MOST_PERMUTATIONS)?;
-        let (rows, metric) = (&self.study().rows, self.study().ranking_metric());
+        let (rows, metric) = (self.rows(), self.metric());
         check_targets_differ(rows)?;
-        let mut selector = self.selector.clone().training_scores(false);
-        selector.settings.metrics.truncate(1);
-        let (table, labels) = (&self.development.table, &self.development.labels);
+        let table = self.table();
         let mixer = Mixer::new(&table.structure, rows.y());
         let chance_score = |permutation: usize| {
             let sources = mixer.sources(&mut Random::new(derive_seed(rows.seed(), permutation as u64)));
-            let data = Dataset { table: with_targets_of(table, sources), labels: labels.clone() };
-            Ok(selector.select(&data)?.best().validation_score())
+            self.top_score_on(with_targets_of(table, sources))
         };
         let chance_scores: Vec<f64> = (0..permutations).map(chance_score).collect::<Result<_>>()?;
         let score = self.ranking()[0].validation_score();
@@ -82,16 +99,12 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
         Ok(PermutationTest { metric: metric.name(), score, chance_scores, rearrangement: mixer.kind, p_value })
     }
 
-    /// Fits the winner to shuffled targets, and scores it on the rows that it was fitted on.
-    ///
-    /// # Errors
-    /// If all targets are equal, the fit fails, or the ranking metric is undefined.
     pub fn memorisation(&self) -> Result<Memorisation> {
-        let (real, metric) = (&self.study().rows, self.study().ranking_metric());
+        let (real, metric) = (self.rows(), self.metric());
         check_targets_differ(real)?;
         let mut sources: Vec<usize> = (0..real.len()).collect();
         Random::new(real.seed()).shuffle(&mut sources);
-        let shuffled = real.with_table(with_targets_of(&self.development.table, sources));
+        let shuffled = real.with_table(with_targets_of(self.table(), sources));
         let fit = |rows: &Rows<T>| self.refit_and_predict(1, |_| rows.clone(), rows).map(|mut fits| fits.remove(0));
         let (on_real, on_shuffled) = (fit(real)?, fit(&shuffled)?);
         let outcomes = Outcomes::of_rows(&shuffled, &on_shuffled);

@@ -1,9 +1,8 @@
 //! Whether a better setting may lie just outside the grid.
 
-use crate::data::Task;
+use crate::data::{Task, compiled_here};
 use crate::description::{Description, Value};
-use crate::error::catch_panic;
-use crate::select::Selection;
+use crate::select::{Results, Selection};
 
 /// With fewer values than this, every one is an edge.
 const LEAST_VALUES: usize = 3;
@@ -50,17 +49,20 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
     /// The grid is every listed candidate of the winner's model, including those that failed or were dropped.
     /// A hyperparameter counts if it is a number with at least three values.
     pub fn grid_edges(&self) -> Vec<GridEdge> {
+        compiled_here!((|results| results.grid_edges()) as fn(&Results<'_, T>) -> Vec<GridEdge>)(self.results())
+    }
+}
+
+impl<T: Task> Results<'_, T> {
+    pub fn grid_edges(&self) -> Vec<GridEdge> {
         let winner = self.best().description();
-        let listed = self.selector.settings.families.iter().flat_map(|family| {
-            (0..family.member_count()).filter_map(|member| catch_panic(|| Ok(family.description(member))).ok())
-        });
-        let grid: Vec<Description> = listed.filter(|other| other.model() == winner.model()).collect();
+        let grid: Vec<&Description> = self.listed().filter(|other| other.model() == winner.model()).collect();
         winner.hyperparameters().filter_map(|(name, value)| self.edge(&grid, name, value)).collect()
     }
 
-    fn edge(&self, grid: &[Description], name: &str, value: &Value) -> Option<GridEdge> {
+    fn edge(&self, grid: &[&Description], name: &str, value: &Value) -> Option<GridEdge> {
         let number_of = |description: &Description| description.hyperparameter(name)?.as_f64();
-        let mut values: Vec<f64> = grid.iter().filter_map(number_of).collect();
+        let mut values: Vec<f64> = grid.iter().copied().filter_map(number_of).collect();
         values.sort_unstable_by(f64::total_cmp);
         values.dedup();
         let (end, next) = match (value.as_f64()?, &values[..]) {

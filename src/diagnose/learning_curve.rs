@@ -1,7 +1,7 @@
-use crate::data::{RowSet, Rows, Task};
+use crate::data::{RowSet, Rows, Task, Units, compiled_here};
 use crate::error::{DiagnoseError, Result};
 use crate::numeric::random::derive_seed;
-use crate::select::Selection;
+use crate::select::{Results, Selection};
 use crate::split::{Fold, Folds, Holdout, Ignoring, Splitter, default_folds};
 
 const MOST_POINTS: usize = 1000;
@@ -42,10 +42,18 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
     /// # Errors
     /// Unless `points` is from 2 to 1,000. A size at which the model fails has the cause in its point.
     pub fn learning_curve(&self, points: usize) -> Result<LearningCurve> {
+        compiled_here!(
+            (|results, points| results.learning_curve(points)) as fn(&Results<'_, T>, usize) -> Result<LearningCurve>
+        )(self.results(), points)
+    }
+}
+
+impl<T: Task> Results<'_, T> {
+    pub fn learning_curve(&self, points: usize) -> Result<LearningCurve> {
         DiagnoseError::check_count("points", points, 2, MOST_POINTS)?;
         let folds = self.folds_for_refits()?;
         let point = |step: usize| {
-            let (rows, whole) = (self.study().rows.clone(), folds.clone());
+            let (rows, whole) = (self.rows().clone(), folds.clone());
             let parts = Folds::from_fn(folds.len(), move |fold| {
                 let Fold { training, validation } = whole.fold(fold);
                 let seed = derive_seed(rows.seed(), fold as u64);
@@ -57,26 +65,26 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
             let training = scored.as_ref().ok().and_then(|scored| scored.training_score());
             LearningPoint { rows, training, validation: scored.map(|scored| scored.validation_score()) }
         };
-        let (model, metric) = (self.best().name().to_owned(), self.study().ranking_metric().name());
+        let (model, metric) = (self.best().name().to_owned(), self.metric().name());
         Ok(LearningCurve { model, metric, points: (1..=points).map(point).collect() })
     }
 
     /// The selection's folds, unless there is one per row.
-    pub(crate) fn folds_for_refits(&self) -> Result<Folds> {
-        let study = self.study();
-        if study.folds.is_leave_one_out() && study.rows.len() > MOST_SINGLE_ROW_FOLDS {
-            return default_folds(&study.folds.obeyed(&study.rows.structure()));
+    pub fn folds_for_refits(&self) -> Result<Folds> {
+        let plan = self.plan();
+        if plan.folds().is_leave_one_out() && plan.rows().len() > MOST_SINGLE_ROW_FOLDS {
+            return default_folds(&plan.folds().obeyed(&plan.rows().structure()));
         }
-        Ok(study.folds.clone())
+        Ok(plan.folds().clone())
     }
 }
 
 /// About `share` of `rows`. Rows that cannot be divided, such as a single group, are taken whole.
 fn part_of<T: Task>(rows: &Rows<T>, share: f64, seed: u64) -> RowSet {
     let (holdout, structure) = (Holdout::fraction(share).seed(seed), rows.structure());
-    let split = match structure.binding_times() {
-        Some(_) => Ignoring::groups(holdout).split(&structure),
-        None => holdout.split(&structure),
+    let split = match rows.units() {
+        Units::Times(_) => Ignoring::groups(holdout).split(&structure),
+        _ => holdout.split(&structure),
     };
     split.map_or_else(|_| RowSet::all(rows.len()), |split| split.held_out)
 }

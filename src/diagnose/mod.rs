@@ -5,9 +5,9 @@
 mod audit;
 mod bias_variance;
 mod chance;
+mod fit_verdict;
 mod grid_edge;
 mod learning_curve;
-mod nested;
 mod plain_loss;
 mod reading;
 mod validation_curve;
@@ -16,11 +16,12 @@ mod verdict;
 pub use audit::{Audit, Drift, ExactFormula, HiddenGroups, TellingFeature, TestTwins, Twins};
 pub use bias_variance::BiasVariance;
 pub use chance::{Memorisation, PermutationTest, Rearrangement};
+pub use fit_verdict::FitVerdict;
 pub use grid_edge::{GridEdge, GridEnd};
 pub use learning_curve::{LearningCurve, LearningPoint};
-pub use nested::FittedSelector;
 pub use validation_curve::{ValidationCurve, ValidationPoint};
-pub use verdict::FitVerdict;
+
+pub use crate::select::FittedSelector;
 
 pub(crate) use audit::{LEAST_DISTINCT, MOST_CELLS, drift, keep_twins_together, test_twins, twins_among};
 pub(crate) use reading::Reading;

@@ -1,7 +1,7 @@
 use crate::data::{Rows, Targets, Task};
 use crate::error::Result;
 use crate::metric::{Direction, Metric, Outcomes};
-use crate::model::{ErasedFamily, Single, predict_checked};
+use crate::model::{Model, predict_checked};
 use crate::models::Constant;
 
 /// Squared error, or for classes the error rate. Unlike a user's metric, it is 0 when perfect, so ratios mean something.
@@ -17,7 +17,7 @@ impl PlainLoss {
 
     /// The loss on `rows` of the best constant for them.
     pub fn of_constant<T: Task>(rows: &Rows<T>) -> Result<f64> {
-        let predictions = predict_checked(&*Single(Constant).fit_member(rows, 0)?, &rows.inputs())?;
+        let predictions = predict_checked(&Constant.fit(rows)?, &rows.inputs())?;
         Self.score(&Outcomes::of_rows(rows, &predictions))
     }
 }

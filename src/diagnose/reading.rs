@@ -2,7 +2,7 @@
 
 use super::FitVerdict;
 use crate::data::Task;
-use crate::select::{Scored, Uncertainty};
+use crate::evaluate::{Evaluated, Uncertainty};
 
 /// With fewer distinct validation rows than this, even the standard errors are guesses.
 const LEAST_ROWS: usize = 20;
@@ -28,10 +28,10 @@ const LARGE_GAP: f64 = 0.5;
 const RESOLUTION: f64 = 1e-9;
 
 /// A ranking beside a constant. Rows are named by their place, and the constant's is after the last.
-pub(crate) struct Reading<'a, 'm, T: Task, L> {
-    ranking: &'a [Scored<'m, T, L>],
-    constant: Option<&'a Scored<'m, T, L>>,
-    uncertainty: Uncertainty<'a, 'm, T, L>,
+pub(crate) struct Reading<'a, 'm, T: Task> {
+    ranking: &'a [Evaluated<'m, T>],
+    constant: Option<&'a Evaluated<'m, T>>,
+    uncertainty: Uncertainty<'a, 'm, T>,
     /// The loss of a perfect model, if the metric has one.
     perfect: Option<f64>,
     /// How much of the top score is owed to luck.
@@ -43,13 +43,13 @@ pub(crate) struct Reading<'a, 'm, T: Task, L> {
     top_overfits: bool,
 }
 
-impl<'a, 'm, T: Task, L> Reading<'a, 'm, T, L> {
-    pub(super) fn new(ranking: &'a [Scored<'m, T, L>], constant: Option<&'a Scored<'m, T, L>>) -> Self {
-        let study = &ranking[0].study;
-        let (range, direction) = (study.ranking_metric().range(), study.ranking_metric().direction());
+impl<'a, 'm, T: Task> Reading<'a, 'm, T> {
+    pub(super) fn new(ranking: &'a [Evaluated<'m, T>], constant: Option<&'a Evaluated<'m, T>>) -> Self {
+        let plan = ranking[0].plan();
+        let (range, direction) = (plan.metric().range(), plan.metric().direction());
         let perfect = direction.as_loss(*range.start()).min(direction.as_loss(*range.end()));
         let mut validated = foldhash::HashSet::default();
-        let has_enough_rows = study.folds.iter().flat_map(|fold| fold.validation.to_vec()).any(|row| {
+        let has_enough_rows = plan.folds().iter().flat_map(|fold| fold.validation.to_vec()).any(|row| {
             validated.insert(row);
             validated.len() >= LEAST_ROWS
         });
@@ -70,7 +70,7 @@ impl<'a, 'm, T: Task, L> Reading<'a, 'm, T, L> {
     }
 
     pub fn constant_score(&self) -> Option<f64> {
-        self.constant.map(Scored::validation_score)
+        self.constant.map(Evaluated::validation_score)
     }
 
     pub fn has_signal(&self) -> bool {
@@ -84,7 +84,7 @@ impl<'a, 'm, T: Task, L> Reading<'a, 'm, T, L> {
 
     /// `None` if training scores are off.
     pub fn verdict(&self, place: usize) -> Option<FitVerdict> {
-        self.ranking[0].study.wants.training.then(|| match self.has_signal {
+        self.ranking[0].plan().has_training_scores().then(|| match self.has_signal {
             _ if !self.has_enough_rows => FitVerdict::TooLittleData,
             _ if self.loss(0) == f64::INFINITY && self.gap(place) == f64::INFINITY => FitVerdict::Overfits,
             true => self.beside_the_top(place),
@@ -161,16 +161,15 @@ impl<'a, 'm, T: Task, L> Reading<'a, 'm, T, L> {
     }
 
     fn is_simpler(&self, place: usize, other: usize) -> bool {
-        let (own, other) = (self.ranking[place].description(), self.ranking[other].description());
-        own.model() == other.model() && own.complexity().zip(other.complexity()).is_some_and(|(own, other)| own < other)
+        self.ranking[place].description().is_simpler_than(self.ranking[other].description())
     }
 
     fn as_loss(&self, score: f64) -> f64 {
-        self.ranking[0].study.ranking_metric().direction().as_loss(score)
+        self.ranking[0].plan().metric().direction().as_loss(score)
     }
 
     fn loss(&self, place: usize) -> f64 {
-        self.as_loss(self.ranking.get(place).or(self.constant).map_or(f64::NAN, Scored::validation_score))
+        self.as_loss(self.ranking.get(place).or(self.constant).map_or(f64::NAN, Evaluated::validation_score))
     }
 
     /// A row whose training score is undefined predicts too little there, as when precision has no positives.

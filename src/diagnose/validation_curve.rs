@@ -1,7 +1,8 @@
-use crate::data::Task;
+use crate::data::{Task, compiled_here};
 use crate::description::Description;
+use crate::evaluate::Evaluated;
 use crate::metric::Direction;
-use crate::select::{Scored, Selection};
+use crate::select::{Results, Selection};
 
 /// Scores against complexity, for candidates of one kind.
 #[derive(Debug, Clone, PartialEq)]
@@ -37,26 +38,48 @@ pub struct ValidationPoint {
 
 impl<T: Task, L, K> Selection<'_, T, L, K> {
     /// One curve for each kind of model that has two or more ranked candidates with a complexity. Nothing is refitted.
+    ///
+    /// Complexities on different scales, such as depths and pruning penalties, get a curve each.
     pub fn validation_curves(&self) -> Vec<ValidationCurve> {
-        let mut rows: Vec<&Scored<'_, T, L>> = self.ranking().iter().collect();
-        rows.sort_by(|a, b| a.candidate.break_tie(&b.candidate));
-        let point = |row: &&Scored<'_, T, L>| {
-            Some(ValidationPoint {
-                name: row.name().to_owned(),
-                description: row.description().clone(),
-                complexity: row.description().complexity()?,
-                training: row.training_score(),
-                validation: row.validation_score(),
-                is_chosen: row.position() == self.best().position(),
-            })
+        compiled_here!((|results| results.validation_curves()) as fn(&Results<'_, T>) -> Vec<ValidationCurve>)(
+            self.results(),
+        )
+    }
+}
+
+impl<T: Task> Results<'_, T> {
+    pub fn validation_curves(&self) -> Vec<ValidationCurve> {
+        let mut rows: Vec<&Evaluated<'_, T>> = self.ranking().iter().collect();
+        rows.sort_by(|a, b| a.candidate().break_tie(b.candidate()));
+        let mut curves = Vec::new();
+        for kin in rows.chunk_by(|a, b| a.candidate().kin == b.candidate().kin) {
+            let mut scales = Vec::from_iter(kin.iter().filter_map(|row| row.description().complexity.main_scale()));
+            scales.sort_unstable();
+            scales.dedup();
+            curves
+                .extend(scales.into_iter().map(|scale| self.curve(kin, scale)).filter(|curve| curve.points.len() > 1));
+        }
+        curves
+    }
+
+    /// `kin` are in order of complexity, and some are on `scale`.
+    fn curve(&self, kin: &[&Evaluated<'_, T>], scale: &str) -> ValidationCurve {
+        let is_on_scale = |row: &Description| row.complexity.main_scale() == Some(scale);
+        let simplest = kin.iter().map(|row| row.description()).find(|row| is_on_scale(row)).expect("one has the scale");
+        // A tree with no pruning ends the curve of penalties, though it states no penalty.
+        let is_beyond = |row: &Description| row.complexity.on(scale) == f64::INFINITY && simplest.is_simpler_than(row);
+        let point = |row: &&Evaluated<'_, T>| ValidationPoint {
+            name: row.name().to_owned(),
+            description: row.description().clone(),
+            complexity: row.description().complexity.on(scale),
+            training: row.training_score(),
+            validation: row.validation_score(),
+            is_chosen: row.position() == self.best().position(),
         };
-        let curve = |kin: &[&Scored<'_, T, L>]| ValidationCurve {
-            model: kin[0].description().model().to_owned(),
-            metric: self.study().ranking_metric().name(),
-            direction: self.study().ranking_metric().direction(),
-            points: kin.iter().filter_map(point).collect(),
-        };
-        let curves = rows.chunk_by(|a, b| a.candidate.kin == b.candidate.kin).map(curve);
-        curves.filter(|curve| curve.points.len() > 1).collect()
+        let rows = kin.iter().filter(|row| is_on_scale(row.description()) || is_beyond(row.description()));
+        let mut points: Vec<ValidationPoint> = rows.map(point).collect();
+        points.sort_by(|a, b| a.complexity.total_cmp(&b.complexity));
+        let (model, metric) = (simplest.model().to_owned(), self.metric());
+        ValidationCurve { model, metric: metric.name(), direction: metric.direction(), points }
     }
 }

@@ -64,6 +64,9 @@ pub enum LoadProblem {
     /// The labels do not fit the type that was asked for.
     #[error("its labels were saved from the type {saved:?}, and {label} is no value of {expected:?}")]
     WrongLabelType { saved: String, expected: &'static str, label: String },
+    /// The program was built without the built-in models.
+    #[error("it holds a built-in model; switch on heldout's `models` feature")]
+    NeedsModels,
     /// The checksums hold, but the content is no model that could have been saved.
     #[error("its content is not valid: {}", crate::text::inert(.0))]
     Invalid(String),

@@ -12,9 +12,25 @@ pub enum SelectError {
     /// Every candidate failed. `failures` holds each one's name and cause.
     #[error("no candidate could be scored{}", list_failures(failures))]
     AllFailed { failures: Vec<(String, Error)> },
-    /// The winner was validated, but could not be fitted on all the rows.
-    #[error("the winner, {name}, failed when refitted: {cause}")]
-    RefitFailed { name: String, cause: Box<Error> },
+    /// A candidate was validated and chosen, but could not be fitted on all the rows.
+    #[error("{name} was chosen with a validation score of {score}, and failed when refitted: {cause}")]
+    RefitFailed { name: String, score: f64, cause: Box<Error> },
+    /// Every candidate's score is infinitely bad.
+    #[error("cannot rank by {metric}, which is infinite for every candidate: {advice}")]
+    AllInfinite { metric: String, advice: &'static str },
+    /// A fold validates a class that it has no training row of, which makes every score infinite.
+    #[error(
+        "cannot rank by {metric}, which is infinite for every candidate: fold {fold} validates class {class:?} and trains on no row of it (the data has {rows}); merge or remove that class, or rank by `BrierScore` or `LogLoss::clipped`"
+    )]
+    ClassNotTrained { metric: String, class: String, fold: usize, rows: usize },
+    /// The squares of the errors would overflow, or vanish.
+    #[error("cannot rank by {metric}: the targets differ by {spread:.1e}, whose square is out of range; rescale them")]
+    UnsquarableTargets { metric: String, spread: f64 },
+    /// Thresholds change only the predicted classes, and the metric does not read those.
+    #[error(
+        "cannot rank thresholds by {metric}, which ignores the predicted classes; rank by a metric such as `FScore` or `CostMatrix`, and `report` this one"
+    )]
+    ThresholdsIgnored { metric: String },
     /// `keep_fitted` was set, and there is more than one fitted model per candidate.
     #[error(
         "cannot keep the fitted model of {folds} folds; `keep_fitted` needs a single validation set, such as `Holdout`"

@@ -163,3 +163,10 @@ pub enum Pooling<'a, T: Task> {
     /// Average the folds' scores. For metrics that compare scores, which differ in scale between fits.
     MeanOfFolds,
 }
+
+impl<T: Task> Pooling<'_, T> {
+    /// Whether the score follows from the sums of squared errors.
+    pub(crate) fn takes_squared_errors(self) -> bool {
+        matches!(self, Self::Tallies(sums) if sums.tally_squared_error(&SquaredError::default()).is_some())
+    }
+}

@@ -1,5 +1,6 @@
-use super::shortcut::{Plan, Shortcut};
-use super::{Model, Predictor};
+//! Models as families, and checked calls to any family.
+
+use super::{Family, Model, Poolable, Predictor};
 use crate::data::{Inputs, Rows, Task};
 use crate::description::Description;
 use crate::error::{ModelError, Result, catch_panic};
@@ -7,51 +8,6 @@ use crate::metric::Predictions;
 
 /// The most candidates in one selection.
 pub(crate) const MOST_CANDIDATES: usize = 1_000_000;
-
-/// A family's settings, up to one past the limit on candidates, so that an endless range is refused and not listed.
-pub(crate) fn grid<V>(settings: impl IntoIterator<Item = V>) -> impl Iterator<Item = V> {
-    settings.into_iter().take(MOST_CANDIDATES + 1)
-}
-
-/// Candidates that one fit can serve, such as a path of penalties or the rounds of boosting.
-///
-/// Members are numbered from 0. A `Vec` of models is a family that shares nothing.
-pub trait Family<T: Task> {
-    /// One member, fitted. Members can share what they learned through an `Arc`.
-    type Fitted: Predictor<T>;
-
-    /// The number of members.
-    fn size(&self) -> usize;
-
-    /// One member's name, hyperparameters and complexity.
-    fn describe_member(&self, member: usize) -> Description;
-
-    /// Fits `members` on `rows`, and returns one result for each, in that order.
-    ///
-    /// Each must predict as it would if it were fitted alone.
-    ///
-    /// # Errors
-    /// The outer error fails every member, and an inner one only its own.
-    fn fit_members(&self, rows: &Rows<T>, members: &[usize]) -> Result<Vec<Result<Self::Fitted>>>;
-
-    /// Predicts with members that came from one call of `fit_members`. Override it to share that work too.
-    ///
-    /// # Errors
-    /// The outer error fails every member, and an inner one only its own.
-    fn predict_members(&self, fitted: &[&Self::Fitted], inputs: &Inputs<'_>) -> Result<Vec<Result<Predictions<T>>>> {
-        Ok(fitted.iter().map(|member| member.predict(inputs)).collect())
-    }
-
-    /// Whether members are cheaper together. If not, each is fitted as a job of its own.
-    fn shares_work(&self) -> bool {
-        true
-    }
-
-    #[doc(hidden)]
-    fn family_shortcut<'a>(&'a self, _plan: &Plan<'a, T>) -> Option<Box<dyn Shortcut<T> + 'a>> {
-        None
-    }
-}
 
 impl<T: Task, M: Model<T>> Family<T> for Vec<M> {
     type Fitted = M::Fitted;
@@ -70,6 +26,10 @@ impl<T: Task, M: Model<T>> Family<T> for Vec<M> {
 
     fn shares_work(&self) -> bool {
         false
+    }
+
+    fn poolable_member(&self, member: usize) -> Option<Poolable<T>> {
+        self[member].poolable()
     }
 }
 
@@ -91,8 +51,8 @@ impl<T: Task, M: Model<T>> Family<T> for Single<M> {
         Ok(vec![self.0.fit(rows)])
     }
 
-    fn family_shortcut<'a>(&'a self, plan: &Plan<'a, T>) -> Option<Box<dyn Shortcut<T> + 'a>> {
-        self.0.shortcut(plan)
+    fn poolable_member(&self, _: usize) -> Option<Poolable<T>> {
+        self.0.poolable()
     }
 }
 

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use ndarray::{Array1, Array2, ArrayView2, AsArray, Ix2};
 
-use super::{AnyPredictor, Predictor, predict_checked};
-use crate::data::{Classification, Inputs, Labels, Schema, Task};
+use super::{AnyPredictor, Part, predict_checked};
+use crate::data::{Classification, Column, Inputs, Labels, Schema, Task};
 use crate::description::Description;
 use crate::error::{ModelError, Result};
 use crate::metric::Predictions;
+use crate::preprocess::{Chain, Transform};
 
 /// Marks a selector, and what comes from it, whose models can all cross threads.
 #[derive(Debug, Clone, Copy)]
@@ -60,13 +61,29 @@ impl<T: Task, L, K> FittedModel<'_, T, L, K> {
 
     /// The fitted model as its own type, if that is `F`. It looks inside pipelines and other wrappers.
     pub fn downcast_ref<F: 'static>(&self) -> Option<&F> {
-        self.layers().find_map(<dyn Any>::downcast_ref)
+        self.values().find_map(<dyn Any>::downcast_ref)
     }
 
-    /// The wrappers that show their type, from the outermost in, and then the model.
-    pub(crate) fn layers(&self) -> impl Iterator<Item = &dyn Any> {
-        let outermost: &dyn Predictor<T> = &*self.predictor;
-        std::iter::successors(Some(outermost), |model| model.inner()).filter_map(Predictor::as_any)
+    /// The columns as they reach the model, after all preprocessing. Its coefficients and rules refer to these.
+    pub fn transformed_columns(&self) -> &[Column] {
+        self.chains().filter_map(Chain::columns).last().unwrap_or(self.schema.columns())
+    }
+
+    /// The first fitted preprocessing step of type `F`, such as [`FittedScale`](super::FittedScale).
+    ///
+    /// The default steps count as a [`FittedOneHot`](super::FittedOneHot) of the categories and a
+    /// [`FittedImpute`](super::FittedImpute) of the numeric columns.
+    pub fn step<F: Transform>(&self) -> Option<&F> {
+        self.chains().find_map(Chain::step)
+    }
+
+    fn chains(&self) -> impl Iterator<Item = &Chain> {
+        self.values().filter_map(<dyn Any>::downcast_ref)
+    }
+
+    /// The parts that show their type, from the outermost in.
+    fn values(&self) -> impl Iterator<Item = &dyn Any> {
+        Part::all_of(&*self.predictor).filter_map(|part| part.value)
     }
 }
 

@@ -1,22 +1,31 @@
 //! The built-in models, the wrappers, and the routes for other people's models. They are public under `model`.
 
-mod constant;
+pub(crate) mod constant;
+mod derive;
+#[cfg(feature = "models")]
 pub(crate) mod knn;
+#[cfg(feature = "models")]
 pub(crate) mod linear;
+#[cfg(feature = "models")]
 pub(crate) mod logistic;
 mod own;
+#[cfg(feature = "models")]
 pub(crate) mod tree;
 pub(crate) mod wrappers;
 
 pub use constant::{Constant, FittedConstant};
+#[cfg(feature = "models")]
 pub use knn::{FittedKnn, Knn, KnnFamily};
+#[cfg(feature = "models")]
 pub use linear::{
     ElasticNet, FittedLinear, GradientDescent, Lasso, Linear, PenaltyFamily, Polynomial, PolynomialFamily, Ridge,
 };
+#[cfg(feature = "models")]
 pub use logistic::{FittedLogistic, Logistic, LogisticFamily};
 #[cfg(any(feature = "linfa", feature = "smartcore"))]
 pub use own::{Adapter, FittedAdapter};
 pub use own::{FittedFnModel, FittedIdModel, FnModel, IdModel};
+#[cfg(feature = "models")]
 pub use tree::{FittedTree, Tree, TreeFamily, TreeNode, TreeSplit};
 pub use wrappers::{
     ClassWeighted, FittedPipeline, FittedThreshold, Pipeline, Resampled, Threshold, Thresholds, Unweighted,

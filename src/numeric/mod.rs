@@ -1,5 +1,6 @@
 //! Arithmetic that knows nothing of models or data: vector loops, moments, seeded draws, linear algebra calls.
 
+#[cfg(feature = "models")]
 pub(crate) mod matrix;
 pub(crate) mod moments;
 pub(crate) mod monomials;

@@ -9,7 +9,6 @@ use super::default_steps::{DefaultSteps, needs_default_steps};
 use super::stage::{FittedStage, Stage};
 use crate::data::{Column, Inputs, Rows, Schema, Task, first_non_finite};
 use crate::error::Result;
-use crate::model::FittedModel;
 
 /// What the steps before one model learned.
 pub(crate) struct Chain {
@@ -48,6 +47,26 @@ impl Chain {
         self.stages.is_empty()
     }
 
+    /// The columns that come out, unless there is no step.
+    pub fn columns(&self) -> Option<&[Column]> {
+        Some(self.stages.last()?.schema.columns())
+    }
+
+    /// The first step of type `F`.
+    pub fn step<F: Transform>(&self) -> Option<&F> {
+        self.stages
+            .iter()
+            .find_map(|stage| stage.downcast_ref().or_else(|| stage.downcast_ref::<DefaultSteps>()?.part()))
+    }
+
+    /// `rows` as they come out of the last step.
+    pub fn transform_rows<T: Task>(&self, rows: &Rows<T>) -> Result<Rows<T>> {
+        Ok(match (self.transform(&rows.inputs())?, self.stages.last()) {
+            (Some((x, _)), Some(last)) => rows.with_features(x, last.schema.clone()),
+            _ => rows.clone(),
+        })
+    }
+
     /// Calls `predict` with `inputs` as they come out of the last step.
     pub fn apply<R>(&self, inputs: &Inputs<'_>, predict: impl FnOnce(&Inputs<'_>) -> Result<R>) -> Result<R> {
         match self.transform(inputs)? {
@@ -78,23 +97,4 @@ impl Chain {
 fn changes(stage: &FittedStage, inputs: &Inputs<'_>) -> bool {
     !stage.downcast_ref().is_some_and(DefaultSteps::only_fills)
         || inputs.raw_x().to_slice().and_then(first_non_finite).is_some()
-}
-
-impl<T: Task, L, K> FittedModel<'_, T, L, K> {
-    /// The columns as they reach the model, after all preprocessing. Its coefficients and rules refer to these.
-    pub fn transformed_columns(&self) -> &[Column] {
-        self.stages().last().map_or(self.schema(), |stage| &stage.schema).columns()
-    }
-
-    /// The first fitted preprocessing step of type `F`, such as [`FittedScale`](super::FittedScale).
-    ///
-    /// The default steps count as a [`FittedOneHot`](super::FittedOneHot) of the categories and a
-    /// [`FittedImpute`](super::FittedImpute) of the numeric columns.
-    pub fn step<F: Transform>(&self) -> Option<&F> {
-        self.stages().find_map(|stage| stage.downcast_ref().or_else(|| stage.downcast_ref::<DefaultSteps>()?.part()))
-    }
-
-    fn stages(&self) -> impl Iterator<Item = &FittedStage> {
-        self.layers().filter_map(|layer| layer.downcast_ref::<Chain>()).flat_map(|chain| &chain.stages)
-    }
 }

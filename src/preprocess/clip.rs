@@ -52,6 +52,7 @@ impl FittedClip {
 
 impl<T: Task> Step<T> for Clip {
     type Fitted = FittedClip;
+    const IS_BUILT_IN: bool = true;
 
     fn describe(&self) -> Description {
         let [low, high] = if self.are_quantiles { ["low_quantile", "high_quantile"] } else { ["low", "high"] };

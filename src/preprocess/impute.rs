@@ -96,6 +96,7 @@ impl FittedImpute {
 
 impl<T: Task> Step<T> for Impute {
     type Fitted = FittedImpute;
+    const IS_BUILT_IN: bool = true;
 
     fn describe(&self) -> Description {
         let description = match self.fill {

@@ -136,6 +136,7 @@ impl FittedOneHot {
 
 impl<T: Task> Step<T> for OneHot {
     type Fitted = FittedOneHot;
+    const IS_BUILT_IN: bool = true;
 
     fn describe(&self) -> Description {
         let mut description = Description::built_in("OneHot");

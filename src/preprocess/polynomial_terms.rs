@@ -51,6 +51,7 @@ fn constant_value(term: &Monomial, x: ArrayView2<'_, f64>, weights: Option<&[f64
 
 impl<T: Task> Step<T> for PolynomialTerms {
     type Fitted = FittedPolynomialTerms;
+    const IS_BUILT_IN: bool = true;
 
     fn describe(&self) -> Description {
         Description::built_in("PolynomialTerms").with("degree", self.degree)

@@ -80,6 +80,7 @@ impl FittedScale {
 
 impl<T: Task> Step<T> for Scale {
     type Fitted = FittedScale;
+    const IS_BUILT_IN: bool = true;
 
     fn describe(&self) -> Description {
         match self.0 {

@@ -1,6 +1,7 @@
 //! One step, aimed at some of the columns.
 
 use std::any::Any;
+use std::hash::Hash;
 use std::sync::Arc;
 
 use foldhash::HashSet;
@@ -14,11 +15,16 @@ use crate::error::{DataError, PreprocessError, Result};
 
 /// A [`Step`] with its fitted type hidden.
 trait AnyStep<T: Task>: Send + Sync {
+    fn is_built_in(&self) -> bool;
     fn takes(&self, column: &Column) -> bool;
     fn fit_boxed(&self, rows: &Rows<T>) -> Result<Box<dyn Transform>>;
 }
 
 impl<T: Task, S: Step<T> + Send + Sync> AnyStep<T> for S {
+    fn is_built_in(&self) -> bool {
+        S::IS_BUILT_IN
+    }
+
     fn takes(&self, column: &Column) -> bool {
         self.accepts(column)
     }
@@ -45,6 +51,12 @@ impl<T: Task> Stage<T> {
     pub fn label(&self) -> String {
         let names = self.names.iter().flatten().next().map_or(String::new(), |names| format!("[{}]", names.join(", ")));
         format!("{}{names}", self.description)
+    }
+
+    /// Equal only for stages that do the same. A user's step may describe itself in part, so it equals only its clones.
+    pub fn identity(&self) -> impl Hash {
+        let own = (!self.step.is_built_in()).then(|| Arc::as_ptr(&self.step).addr());
+        (own, format!("{:?} {:?}", self.description, self.names))
     }
 
     fn positions(&self, schema: &Schema) -> Result<Vec<usize>> {

@@ -42,6 +42,10 @@ pub trait Step<T: Task> {
     /// The step with its parameters learned.
     type Fitted: Transform;
 
+    /// Whether its description is known to tell all that it does.
+    #[doc(hidden)]
+    const IS_BUILT_IN: bool = false;
+
     /// The name and settings. On weighted data it must say [`uses_weights`](Description::uses_weights).
     fn describe(&self) -> Description;
 

@@ -12,7 +12,7 @@ use super::stage::{FittedStage, Part, Source};
 use super::stored_step::StoredStep;
 use crate::data::{Column, LevelColumn, Schema};
 use crate::error::SaveError;
-use crate::store::{Loaded, Number, StoredColumns, check_count, check_position, require};
+use crate::store::{Loaded, Number, Save, SavedPart, StoredColumns, Tag, check_count, check_position, require};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -43,8 +43,14 @@ enum StoredSource {
     Made(usize),
 }
 
+impl Save for Chain {
+    fn save(&self) -> Result<SavedPart, SaveError> {
+        Ok(SavedPart::new(Tag::Pipeline, &StoredStage::of_chain(self)?))
+    }
+}
+
 impl StoredStage {
-    pub fn of_chain(chain: &Chain) -> Result<Vec<Self>, SaveError> {
+    fn of_chain(chain: &Chain) -> Result<Vec<Self>, SaveError> {
         let store = |FittedStage { name, transform, part, schema, .. }: &FittedStage| {
             let step = StoredStep::of(&**transform).ok_or_else(|| SaveError::OwnStep { step: name.clone() })?;
             let (part, output) = (part.as_ref().map(StoredPart::of), StoredColumns::of(schema));

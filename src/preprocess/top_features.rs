@@ -76,6 +76,7 @@ fn relevance(x: ArrayView2<'_, f64>, y: Targets<'_>, weights: Option<&[f64]>) ->
 
 impl<T: Task> Step<T> for TopFeatures {
     type Fitted = FittedTopFeatures;
+    const IS_BUILT_IN: bool = true;
 
     fn describe(&self) -> Description {
         Description::built_in("TopFeatures").with("k", self.k)

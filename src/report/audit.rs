@@ -5,15 +5,15 @@ use crate::data::Task;
 use crate::diagnose::{
     Audit, Drift, ExactFormula, HiddenGroups, LEAST_DISTINCT, MOST_CELLS, TellingFeature, TestTwins, Twins,
 };
-use crate::select::Selection;
-use crate::test_set::Report;
+use crate::select::Results;
+use crate::test_set::Opened;
 use crate::text::inert;
 
 /// A report's printout names this many features that drift.
 const DRIFTS_SHOWN: usize = 3;
 
 /// The signs of a leak that a selection shows unasked. They hold users' text as it was given.
-pub(super) fn hint_lines<T: Task, L, K>(selection: &Selection<'_, T, L, K>) -> Vec<String> {
+pub(super) fn hint_lines<T: Task>(selection: &Results<'_, T>) -> Vec<String> {
     let hints = selection.hints();
     let twins = |share: f64| format!("{:.0}% of the validation rows have a twin in training", 100.0 * share);
     let telling =
@@ -38,8 +38,8 @@ pub(super) fn hint_lines<T: Task, L, K>(selection: &Selection<'_, T, L, K>) -> V
 }
 
 /// The findings that an opened report shows unasked.
-pub(super) fn leak_lines<T: Task, L, K>(report: &Report<'_, T, L, K>) -> Vec<String> {
-    if report.selection.development.x().len() > MOST_CELLS {
+pub(super) fn leak_lines<T: Task>(report: &Opened<'_, T>) -> Vec<String> {
+    if report.results().table().x.len() > MOST_CELLS {
         return Vec::new();
     }
     let (twins, drift) = (report.twins(), report.drift());

@@ -8,7 +8,8 @@ use super::audit::hint_lines;
 use super::number::{counted, score, significant};
 use crate::data::Task;
 use crate::diagnose::{FitVerdict, GridEdge, GridEnd, Reading};
-use crate::select::{Scored, Selection};
+use crate::evaluate::Evaluated;
+use crate::select::Results;
 use crate::text::inert;
 
 /// How a row stands to the winner.
@@ -34,18 +35,18 @@ pub(super) struct Findings {
 
 impl Findings {
     /// Of the first `shown` rows, and of the winner.
-    pub fn of<T: Task, L, K>(selection: &Selection<'_, T, L, K>, shown: usize) -> Self {
+    pub fn of<T: Task>(selection: &Results<'_, T>, shown: usize) -> Self {
         let (ranking, tied) = (selection.ranking(), selection.tied_with_best());
-        let positions: HashSet<usize> = tied.iter().flatten().map(|row| row.position()).collect();
+        let places: HashSet<usize> = tied.iter().flatten().copied().collect();
         selection.read(|reading| {
-            let standing = |place: usize| match positions.contains(&ranking[place].position()) {
-                _ if place == selection.chosen => Standing::Chosen,
-                true if place > selection.chosen && reading.is_behind(place) => Standing::Doubtful,
+            let standing = |place: usize| match places.contains(&place) {
+                _ if place == selection.chosen() => Standing::Chosen,
+                true if place > selection.chosen() && reading.is_behind(place) => Standing::Doubtful,
                 true => Standing::Tied,
                 false => Standing::Apart,
             };
             let standings: Vec<Standing> = (0..ranking.len()).map(standing).collect();
-            let verdict = reading.verdict(selection.chosen);
+            let verdict = reading.verdict(selection.chosen());
             let mut lines = vec![headline(selection.best(), verdict), scores(selection, reading)];
             lines.extend(correction(selection));
             if reading.has_signal() {
@@ -63,7 +64,7 @@ impl Findings {
     }
 }
 
-fn headline<T: Task, L>(winner: &Scored<'_, T, L>, verdict: Option<FitVerdict>) -> String {
+fn headline<T: Task>(winner: &Evaluated<'_, T>, verdict: Option<FitVerdict>) -> String {
     let ending = match verdict {
         None => "",
         Some(FitVerdict::FitsWell) => ", which fits well",
@@ -75,44 +76,40 @@ fn headline<T: Task, L>(winner: &Scored<'_, T, L>, verdict: Option<FitVerdict>) 
     format!("Chosen: {}{ending}.", winner.name())
 }
 
-fn advice<T: Task, L, K>(selection: &Selection<'_, T, L, K>, verdict: Option<FitVerdict>) -> Option<&'static str> {
-    let y = selection.study().rows.y();
+fn advice<T: Task>(selection: &Results<'_, T>, verdict: Option<FitVerdict>) -> Option<&'static str> {
+    let y = selection.rows().y();
     if y.iter().all(|target| *target == y[0]) {
         return Some("The target is the same in every row, so there is nothing to learn.");
     }
     verdict.filter(|&verdict| verdict != FitVerdict::FitsWell).map(FitVerdict::advice)
 }
 
-fn scores<T: Task, L, K>(selection: &Selection<'_, T, L, K>, reading: &Reading<'_, '_, T, L>) -> String {
-    let (winner, metric) = (selection.best(), selection.study().ranking_metric().name());
+fn scores<T: Task>(selection: &Results<'_, T>, reading: &Reading<'_, '_, T>) -> String {
+    let (winner, metric) = (selection.best(), selection.metric().name());
     let mut line = format!("Its validation {metric} is {}", score(winner.validation_score()));
     line.extend(
-        reading.standard_error(selection.chosen).map(|noise| format!(" (standard error {})", significant(noise, 2))),
+        reading.standard_error(selection.chosen()).map(|noise| format!(" (standard error {})", significant(noise, 2))),
     );
     line.extend(reading.constant_score().map(|constant| format!("; a constant scores {}", score(constant))));
     line + "."
 }
 
-fn correction<T: Task, L, K>(selection: &Selection<'_, T, L, K>) -> Option<String> {
+fn correction<T: Task>(selection: &Results<'_, T>) -> Option<String> {
     let count = Some(selection.contenders()).filter(|&count| count > 1)?;
     let (among, corrected) = (counted(count, "candidate"), score(selection.corrected_score().ok()?));
     Some(format!("Corrected for choosing among {among}, expect about {corrected} on new rows."))
 }
 
 /// How many candidates are as good, and the simplest of those that compare with the winner.
-fn rivals<T: Task, L, K>(selection: &Selection<'_, T, L, K>, standings: &[Standing]) -> Option<String> {
+fn rivals<T: Task>(selection: &Results<'_, T>, standings: &[Standing]) -> Option<String> {
     let rows = selection.ranking().iter().zip(standings);
     let tied: Vec<_> = rows.filter(|(_, standing)| **standing == Standing::Tied).map(|(row, _)| row).collect();
     if tied.is_empty() {
         return (standings.len() > 1).then(|| "No other candidate ties with it.".to_owned());
     }
-    let winner = selection.best().description();
-    let alike = tied.iter().filter(|row| row.description().model() == winner.model());
-    let simpler = alike
-        .filter_map(|row| Some((row.description().complexity()?, row.name())))
-        .filter(|(complexity, _)| winner.complexity().is_some_and(|own| *complexity < own));
-    let simplest = simpler.min_by(|a, b| a.0.total_cmp(&b.0));
-    let ending = simplest.map_or_else(String::new, |(_, name)| format!("; the simplest of its kind is {name}"));
+    let simpler = tied.iter().filter(|row| row.description().is_simpler_than(selection.best().description()));
+    let simplest = simpler.reduce(|a, b| if b.description().is_simpler_than(a.description()) { b } else { a });
+    let ending = simplest.map_or_else(String::new, |row| format!("; the simplest of its kind is {}", row.name()));
     Some(format!("{} cannot be told from it{ending}.", counted(tied.len(), "other candidate")))
 }
 

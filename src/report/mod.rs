@@ -20,4 +20,5 @@ pub(crate) mod progress_bar;
 mod selection;
 mod table;
 mod test_report;
+#[cfg(feature = "models")]
 mod tree;

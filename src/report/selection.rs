@@ -4,10 +4,11 @@ use super::dropped::dropped_lines;
 use super::findings::{Findings, Standing};
 use super::number::{counted, score_if_defined, significant};
 use super::table::{Align, TextTable};
-use crate::data::Task;
+use crate::data::{Task, compiled_here};
 use crate::description::WeightUse;
+use crate::evaluate::Evaluated;
 use crate::metric::Direction;
-use crate::select::{Scored, Selection};
+use crate::select::{Results, Selection};
 use crate::text::inert;
 
 /// The most candidates, and the most failures, that `{}` shows.
@@ -21,9 +22,9 @@ pub(super) const MARKS: [(Standing, &str, &str); 3] = [
 ];
 
 /// The metric, rows and folds that the ranking rests on.
-pub(super) fn ranking_heading<T: Task, L, K>(selection: &Selection<'_, T, L, K>) -> String {
-    let (study, metric) = (selection.study(), selection.study().ranking_metric());
-    let (name, rows, folds) = (metric.name(), counted(study.rows.len(), "row"), study.folds.name());
+pub(super) fn ranking_heading<T: Task>(selection: &Results<'_, T>) -> String {
+    let (plan, metric) = (selection.plan(), selection.metric());
+    let (name, rows, folds) = (metric.name(), counted(plan.rows().len(), "row"), plan.folds().name());
     format!("Ranked by {name} ({}) on {rows}, {folds}", which_is_better(metric.direction()))
 }
 
@@ -32,25 +33,25 @@ pub(super) fn which_is_better(direction: Direction) -> &'static str {
 }
 
 /// The rows of the ranking that `findings` is about.
-pub(super) fn ranking_table<T: Task, L>(ranking: &[Scored<'_, T, L>], findings: &Findings) -> TextTable {
+pub(super) fn ranking_table<T: Task>(ranking: &[Evaluated<'_, T>], findings: &Findings) -> TextTable {
     let ranking = &ranking[..findings.standings.len()];
-    let (study, mut table) = (&ranking[0].study, TextTable::default());
+    let (plan, mut table) = (ranking[0].plan(), TextTable::default());
     let mark = |standing| MARKS.iter().find(|(marked, ..)| marked == standing).map_or(" ", |(_, mark, _)| mark);
     let ranks = findings.standings.iter().zip(1..).map(|(standing, rank)| format!("{rank} {}", mark(standing)));
     table.column("rank", Align::Right, ranks);
     table.column("candidate", Align::Left, ranking.iter().map(|row| row.name().to_owned()));
-    if study.wants.training {
-        let scores = ranking.iter().filter_map(|row| row.record.training_score(study, 0));
+    if plan.has_training_scores() {
+        let scores = ranking.iter().filter_map(|row| row.training_score_at(0));
         table.column("training", Align::Right, scores.map(score_if_defined));
     }
-    let scores = |metric| ranking.iter().map(move |row| score_if_defined(row.record.validation_score(study, metric)));
+    let scores = |metric| ranking.iter().map(move |row| score_if_defined(row.validation_score_at(metric)));
     table.column("validation", Align::Right, scores(0));
     if let Some(verdicts) = &findings.verdicts {
-        let gap = |row: &Scored<'_, T, L>| row.generalisation_gap().map_or_else(String::new, |gap| significant(gap, 3));
+        let gap = |row: &Evaluated<'_, T>| row.generalisation_gap().map_or_else(String::new, |gap| significant(gap, 3));
         table.column("gap", Align::Right, ranking.iter().map(gap));
         table.column("verdict", Align::Left, verdicts.iter().map(ToString::to_string));
     }
-    for (position, metric) in study.metrics.iter().enumerate().skip(1) {
+    for (position, metric) in plan.metrics().iter().enumerate().skip(1) {
         table.column(metric.name(), Align::Right, scores(position));
     }
     table
@@ -63,7 +64,7 @@ pub(super) fn legend(findings: &Findings) -> String {
 }
 
 /// A line for each of the first `limit` failures, and for the dropped candidates: all of them if there is no limit.
-pub(super) fn unranked_lines<T: Task, L, K>(selection: &Selection<'_, T, L, K>, limit: usize) -> Vec<String> {
+pub(super) fn unranked_lines<T: Task>(selection: &Results<'_, T>, limit: usize) -> Vec<String> {
     let (shown, hidden) = selection.failures().split_at(selection.failures().len().min(limit));
     let lines = shown.iter().map(|failure| inert(&format!("not ranked: {}: {}", failure.name(), failure.cause())));
     let rest = (!hidden.is_empty()).then(|| format!("and {}", counted(hidden.len(), "more failure")));
@@ -71,11 +72,11 @@ pub(super) fn unranked_lines<T: Task, L, K>(selection: &Selection<'_, T, L, K>, 
 }
 
 /// A sentence for each override of what the data declares.
-pub(super) fn overrides<T: Task, L, K>(selection: &Selection<'_, T, L, K>) -> Vec<String> {
-    let study = selection.study();
+pub(super) fn overrides<T: Task>(selection: &Results<'_, T>) -> Vec<String> {
+    let plan = selection.plan();
     let mut notes: Vec<String> =
-        study.folds.ignored().iter().map(|what| format!("The folds ignore the data's {what}, as asked.")).collect();
-    if study.rows.has_weights() && selection.best().description().weights == WeightUse::IgnoredOnPurpose {
+        plan.folds().ignored().iter().map(|what| format!("The folds ignore the data's {what}, as asked.")).collect();
+    if plan.rows().has_weights() && selection.best().description().weights == WeightUse::IgnoredOnPurpose {
         notes.push("The winner was fitted without the data's weights, as asked.".to_owned());
     }
     notes
@@ -84,20 +85,24 @@ pub(super) fn overrides<T: Task, L, K>(selection: &Selection<'_, T, L, K>) -> Ve
 /// Shows the best 20 candidates. `{:#}` shows them all.
 impl<T: Task, L, K> fmt::Display for Selection<'_, T, L, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}\n", inert(&ranking_heading(self)))?;
-
-        let ranking = self.ranking();
-        let limit = if f.alternate() { usize::MAX } else { SHOWN };
-        let findings = Findings::of(self, ranking.len().min(limit));
-        writeln!(f, "{}", ranking_table(ranking, &findings))?;
-        if ranking.len() > limit {
-            writeln!(f, "and {}", counted(ranking.len() - limit, "more candidate"))?;
-        }
-        if ranking.len() > 1 {
-            writeln!(f, "{}", legend(&findings))?;
-        }
-        unranked_lines(self, limit).iter().try_for_each(|line| writeln!(f, "{line}"))?;
-
-        findings.lines.iter().chain(&overrides(self)).try_for_each(|line| write!(f, "\n{}", inert(line)))
+        compiled_here!(show as fn(&Results<'_, T>, &mut fmt::Formatter<'_>) -> fmt::Result)(self.results(), f)
     }
+}
+
+fn show<T: Task>(selection: &Results<'_, T>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    writeln!(f, "{}\n", inert(&ranking_heading(selection)))?;
+
+    let ranking = selection.ranking();
+    let limit = if f.alternate() { usize::MAX } else { SHOWN };
+    let findings = Findings::of(selection, ranking.len().min(limit));
+    writeln!(f, "{}", ranking_table(ranking, &findings))?;
+    if ranking.len() > limit {
+        writeln!(f, "and {}", counted(ranking.len() - limit, "more candidate"))?;
+    }
+    if ranking.len() > 1 {
+        writeln!(f, "{}", legend(&findings))?;
+    }
+    unranked_lines(selection, limit).iter().try_for_each(|line| writeln!(f, "{line}"))?;
+
+    findings.lines.iter().chain(&overrides(selection)).try_for_each(|line| write!(f, "\n{}", inert(line)))
 }

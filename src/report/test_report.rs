@@ -6,12 +6,12 @@ use super::ledger::looks;
 use super::number::{counted, score, score_if_defined};
 use super::selection::overrides;
 use super::table::{Align, TextTable};
-use crate::data::{Classification, Rows, Task};
+use crate::data::{Classification, Rows, Task, compiled_here};
 use crate::error::Result;
+use crate::evaluate::checked_score;
 use crate::metric::{ClassReport, ConfusionMatrix, Outcomes};
-use crate::select::checked_score;
 use crate::stats::LEVEL;
-use crate::test_set::{Report, TestVerdict};
+use crate::test_set::{Opened, Report, TestVerdict};
 use crate::text::inert;
 
 /// The most classes whose tables `{}` shows.
@@ -20,8 +20,8 @@ const MOST_CLASSES: usize = 30;
 type Interval = Result<RangeInclusive<f64>>;
 
 /// The 95% interval of each of the selector's metrics.
-pub(super) fn intervals<T: Task, L, K>(report: &Report<'_, T, L, K>) -> Vec<Interval> {
-    report.selection.study().metrics.iter().map(|metric| report.interval_of(&**metric, LEVEL)).collect()
+pub(super) fn intervals<T: Task>(report: &Opened<'_, T>) -> Vec<Interval> {
+    report.results().plan().metrics().iter().map(|metric| report.interval_of(&**metric, LEVEL)).collect()
 }
 
 fn span(interval: &Interval) -> String {
@@ -30,28 +30,28 @@ fn span(interval: &Interval) -> String {
         .map_or_else(|_| "none".to_owned(), |ends| format!("{} to {}", score(*ends.start()), score(*ends.end())))
 }
 
-pub(super) fn scores_table<T: Task, L, K>(report: &Report<'_, T, L, K>, intervals: &[Interval]) -> TextTable {
-    let (study, winner) = (report.selection.study(), report.selection.best());
-    let (metrics, mut table) = (study.metrics.iter(), TextTable::default());
+pub(super) fn scores_table<T: Task>(report: &Opened<'_, T>, intervals: &[Interval]) -> TextTable {
+    let (plan, winner) = (report.results().plan(), report.results().best());
+    let (metrics, mut table) = (plan.metrics().iter(), TextTable::default());
     table.column("metric", Align::Left, metrics.clone().map(|metric| metric.name()));
     let test = metrics.clone().map(|metric| checked_score(&**metric, &report.outcomes()));
     table.column("test", Align::Right, test.map(score_if_defined));
     table.column("95% interval", Align::Right, intervals.iter().map(span));
-    let validation = (0..metrics.len()).map(|metric| winner.record.validation_score(study, metric));
+    let validation = (0..metrics.len()).map(|metric| winner.validation_score_at(metric));
     table.column("validation", Align::Right, validation.map(score_if_defined));
     let baseline = metrics.map(|metric| report.baseline_score_by(&**metric));
-    let heading = format!("baseline: {}", report.selection.selector.settings.baseline.description(0));
+    let heading = format!("baseline: {}", report.baseline());
     table.column(heading, Align::Right, baseline.map(score_if_defined));
     table
 }
 
 /// Why any interval is missing, the score that validation led one to expect, and whether the test bears it out.
-pub(super) fn verdict_lines<T: Task, L, K>(report: &Report<'_, T, L, K>, intervals: &[Interval]) -> Vec<String> {
+pub(super) fn verdict_lines<T: Task>(report: &Opened<'_, T>, intervals: &[Interval]) -> Vec<String> {
     let causes = intervals.iter().filter_map(|interval| interval.as_ref().err());
     let mut lines: Vec<String> = causes.map(|cause| format!("No interval: {cause}.")).collect();
     lines.dedup();
-    let selection = &report.selection;
-    let (metric, expected) = (selection.study().ranking_metric().name(), selection.expected_score());
+    let selection = report.results();
+    let (metric, expected) = (selection.metric().name(), selection.expected_score());
     let dropped = selection.judged_and_dropped();
     if dropped > 0 && expected.is_ok() && selection.corrected_score().is_err() {
         let dropped = counted(dropped, "dropped candidate");
@@ -61,7 +61,7 @@ pub(super) fn verdict_lines<T: Task, L, K>(report: &Report<'_, T, L, K>, interva
         lines.push(format!("Corrected for choosing among {among}, the validation {metric} is {expected}."));
     }
     let is_better = |expected: f64| {
-        let direction = selection.study().ranking_metric().direction();
+        let direction = selection.metric().direction();
         intervals[0].as_ref().is_ok_and(|likely| !likely.contains(&expected))
             && direction.compare(report.score(), expected).is_lt()
     };
@@ -75,12 +75,12 @@ pub(super) fn verdict_lines<T: Task, L, K>(report: &Report<'_, T, L, K>, interva
     lines
 }
 
-pub(super) fn test_heading<T: Task, L, K>(report: &Report<'_, T, L, K>) -> String {
-    format!("{} on {}", inert(report.selection.best().name()), counted(report.rows.len(), "test row"))
+pub(super) fn test_heading<T: Task>(report: &Opened<'_, T>) -> String {
+    format!("{} on {}", inert(report.results().best().name()), counted(report.rows().len(), "test row"))
 }
 
 /// Everything that is said below the scores.
-pub(super) fn remarks<T: Task, L, K>(report: &Report<'_, T, L, K>, intervals: &[Interval]) -> Vec<String> {
+pub(super) fn remarks<T: Task>(report: &Opened<'_, T>, intervals: &[Interval]) -> Vec<String> {
     let mut lines: Vec<String> = verdict_lines(report, intervals).iter().map(|line| inert(line)).collect();
     lines.extend(super::audit::leak_lines(report));
     lines.extend(report.other_openings().map(looks));
@@ -106,17 +106,15 @@ fn in_words(verdict: TestVerdict) -> &'static [&'static str] {
 }
 
 /// A sentence for each override of what the data declares, in the test split and in the selection.
-pub(super) fn override_notes<T: Task, L, K>(report: &Report<'_, T, L, K>) -> Vec<String> {
-    let split = report.ignored.iter().map(|what| format!("The test split ignores the data's {what}, as asked."));
-    split.chain(overrides(&report.selection)).collect()
+pub(super) fn override_notes<T: Task>(report: &Opened<'_, T>) -> Vec<String> {
+    let split = report.ignored().iter().map(|what| format!("The test split ignores the data's {what}, as asked."));
+    split.chain(overrides(report.results())).collect()
 }
 
 /// The outcomes, if the task is classification.
-pub(super) fn class_outcomes<'a, T: Task, L, K>(
-    report: &'a Report<'_, T, L, K>,
-) -> Option<Outcomes<'a, Classification>> {
-    let rows: &Rows<Classification> = (&report.rows as &dyn Any).downcast_ref()?;
-    Some(Outcomes::of_rows(rows, (&report.predictions as &dyn Any).downcast_ref()?))
+pub(super) fn class_outcomes<'a, T: Task>(report: &'a Opened<'_, T>) -> Option<Outcomes<'a, Classification>> {
+    let rows: &Rows<Classification> = (report.rows() as &dyn Any).downcast_ref()?;
+    Some(Outcomes::of_rows(rows, (report.predictions() as &dyn Any).downcast_ref()?))
 }
 
 impl fmt::Display for TestVerdict {
@@ -133,15 +131,19 @@ impl fmt::Display for TestVerdict {
 /// A classifier's confusion matrix and per-class table are shown up to 30 classes. `{:#}` shows them for any number.
 impl<T: Task, L, K> fmt::Display for Report<'_, T, L, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let intervals = intervals(self);
-        writeln!(f, "{}\n\n{}", test_heading(self), scores_table(self, &intervals))?;
-        remarks(self, &intervals).iter().try_for_each(|line| write!(f, "\n{line}"))?;
-
-        let is_shown = f.alternate() || self.rows.schema().classes().len() <= MOST_CLASSES;
-        if let Some(outcomes) = class_outcomes(self).filter(|_| is_shown) {
-            ConfusionMatrix::new(&outcomes).iter().try_for_each(|matrix| write!(f, "\n\n{matrix}"))?;
-            ClassReport::new(&outcomes).iter().try_for_each(|classes| write!(f, "\n\n{classes}"))?;
-        }
-        Ok(())
+        compiled_here!(show as fn(&Opened<'_, T>, &mut fmt::Formatter<'_>) -> fmt::Result)(self.opened(), f)
     }
+}
+
+fn show<T: Task>(report: &Opened<'_, T>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let intervals = intervals(report);
+    writeln!(f, "{}\n\n{}", test_heading(report), scores_table(report, &intervals))?;
+    remarks(report, &intervals).iter().try_for_each(|line| write!(f, "\n{line}"))?;
+
+    let is_shown = f.alternate() || report.rows().schema().classes().len() <= MOST_CLASSES;
+    if let Some(outcomes) = class_outcomes(report).filter(|_| is_shown) {
+        ConfusionMatrix::new(&outcomes).iter().try_for_each(|matrix| write!(f, "\n\n{matrix}"))?;
+        ClassReport::new(&outcomes).iter().try_for_each(|classes| write!(f, "\n\n{classes}"))?;
+    }
+    Ok(())
 }

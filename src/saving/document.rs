@@ -6,14 +6,13 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::description::StoredDescription;
 use super::labels::StoredLabels;
-use super::layers::{StoredModel, StoredWrapper};
-use super::{PredictedBy, layers};
-use crate::data::{Labels, Schema, Targets, Task, distinct_names};
+use super::{PredictedBy, parts};
+use crate::data::{Classification, Labels, Regression, Schema, Task, compiled_here, distinct_names};
+use crate::description::{Description, StoredDescription};
 use crate::error::{LoadProblem, SaveError};
-use crate::model::FittedModel;
-use crate::store::{Loaded, StoredColumns, invalid};
+use crate::model::{AnyPredictor, FittedModel, Predictor};
+use crate::store::{Loaded, SavedPart, StoredColumns, invalid};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -23,9 +22,13 @@ pub(super) struct Document {
     input: StoredColumns,
     /// Whether the data came from a file, and so got its default steps.
     default_steps: bool,
-    /// From the outermost in.
-    wrappers: Vec<StoredWrapper>,
-    model: StoredModel,
+    #[serde(default)]
+    parts: Vec<SavedPart>,
+    /// Format 1 has the same parts as these two fields.
+    #[serde(default, skip_serializing)]
+    wrappers: Vec<SavedPart>,
+    #[serde(default, skip_serializing)]
+    model: Option<SavedPart>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -35,40 +38,45 @@ enum StoredTask {
     Classification(StoredLabels),
 }
 
-const REGRESSION: &str = "regression";
-const CLASSIFICATION: &str = "classification";
-
-pub(crate) fn task_name<T: Task>() -> &'static str {
-    match T::targets(&[]) {
-        Targets::Values(_) => REGRESSION,
-        Targets::Classes(_) => CLASSIFICATION,
-    }
-}
-
 impl Document {
     pub fn of<T: Task, L: Serialize, K>(fitted: &FittedModel<'_, T, L, K>) -> Result<Self, SaveError> {
         let FittedModel { predictor, description, schema, labels, .. } = fitted;
-        let (wrappers, model) = layers::store(&**predictor, description)?;
-        let task = match task_name::<T>() {
-            REGRESSION => StoredTask::Regression,
+        let parts = compiled_here!(
+            parts::store as for<'a> fn(&'a dyn Predictor<T>, &'a Description) -> Result<Vec<SavedPart>, SaveError>
+        )(&**predictor, description)?;
+        let task = match T::NAME {
+            Regression::NAME => StoredTask::Regression,
             _ => StoredTask::Classification(StoredLabels::of(labels.classes(), schema.classes())?),
         };
         let (description, input) = (StoredDescription::of(description), StoredColumns::of(schema));
-        Ok(Self { task, description, input, default_steps: schema.preprocesses_by_default, wrappers, model })
+        Ok(Self {
+            task,
+            description,
+            input,
+            default_steps: schema.preprocesses_by_default,
+            parts,
+            wrappers: Vec::new(),
+            model: None,
+        })
     }
 
     pub fn restore<T: Task, L: PredictedBy<T> + DeserializeOwned>(self) -> Loaded<FittedModel<'static, T, L>> {
-        let (labels, classes) = match (self.task, task_name::<T>()) {
-            (StoredTask::Regression, REGRESSION) => (Vec::new(), Vec::new()),
-            (StoredTask::Classification(labels), CLASSIFICATION) => labels.restore()?,
-            (StoredTask::Regression, expected) => return Err(LoadProblem::WrongTask { found: REGRESSION, expected }),
-            (_, expected) => return Err(LoadProblem::WrongTask { found: CLASSIFICATION, expected }),
+        let (labels, classes) = match (self.task, T::NAME) {
+            (StoredTask::Regression, Regression::NAME) => (Vec::new(), Vec::new()),
+            (StoredTask::Classification(labels), Classification::NAME) => labels.restore()?,
+            (StoredTask::Regression, expected) => {
+                return Err(LoadProblem::WrongTask { found: Regression::NAME, expected });
+            }
+            (_, expected) => return Err(LoadProblem::WrongTask { found: Classification::NAME, expected }),
         };
         let bare = Schema { preprocesses_by_default: self.default_steps, ..Schema::numbered(0, classes.into(), false) };
         let schema = Arc::new(self.input.restore(&bare));
         distinct_names(schema.columns().iter().map(|column| column.name())).map_err(invalid)?;
+        let parts = self.wrappers.into_iter().chain(self.model).chain(self.parts).collect();
+        let restore =
+            compiled_here!(parts::restore as fn(Vec<SavedPart>, &Arc<Schema>) -> Loaded<AnyPredictor<'static, T>>);
         Ok(FittedModel {
-            predictor: layers::restore(self.wrappers, self.model, &schema)?,
+            predictor: restore(parts, &schema)?,
             description: self.description.restore(),
             schema,
             labels: Labels::new(labels, L::decode),

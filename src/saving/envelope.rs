@@ -9,7 +9,9 @@ use crate::error::{LoadProblem, SaveError};
 use crate::store::{Loaded, decode_line, encode_line, invalid, verified_json};
 
 const SIGNATURE: &str = "heldout model";
-const FORMAT: u64 = 1;
+
+/// The format that is written. Every earlier one is read.
+const FORMAT: u64 = 2;
 
 const MOST_BYTES: u64 = 1 << 32;
 
@@ -37,7 +39,7 @@ pub(super) fn open(source: &mut dyn BufRead) -> Loaded<Document> {
     }
     let header = decode_line(&header_line(source)?).filter(|_| signature == SIGNATURE.as_bytes());
     let Header { format } = header.ok_or(LoadProblem::Damaged)?;
-    if format != FORMAT {
+    if !(1..=FORMAT).contains(&format) {
         return Err(LoadProblem::UnknownVersion { found: format, supported: FORMAT });
     }
     let mut body = Vec::new();

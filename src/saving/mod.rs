@@ -3,16 +3,12 @@
 //! The `Stored` types are the format, which `docs/saving.md` describes; those of each model are beside it. A change
 //! to any of them needs a new format number. Each `restore` checks all that prediction takes for granted.
 
-mod constant;
-mod description;
 mod document;
 mod envelope;
 mod labels;
-mod layers;
+mod parts;
 
 pub use labels::PredictedBy;
-
-pub(crate) use document::task_name;
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};

@@ -1,57 +1,30 @@
-//! The settings that decide which fits run, and who hears of them.
+//! The selector's settings that decide which fits run, and who hears of them.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Halving, ModelSelector, Observer, Racing};
+use super::ModelSelector;
+use super::settings::Elimination;
 use crate::data::{CancelToken, Task};
-
-/// How poor candidates are dropped early.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Elimination {
-    Racing(Racing),
-    Halving(Halving),
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct Controls<'m> {
-    pub elimination: Option<Elimination>,
-    pub max_fits: Option<usize>,
-    pub max_time: Option<Duration>,
-    pub cancel: Option<CancelToken>,
-    pub observers: Vec<Arc<dyn Observer + Send + Sync + 'm>>,
-    /// Set only with the `serde` feature.
-    pub journal: Option<std::path::PathBuf>,
-}
-
-impl Controls<'_> {
-    /// Whether every fit runs unwatched, so that they can run in any order.
-    pub fn are_plain(&self) -> bool {
-        let Self { elimination, max_fits, max_time, cancel, observers, journal } = self;
-        elimination.is_none()
-            && max_fits.is_none()
-            && max_time.is_none()
-            && cancel.is_none()
-            && observers.is_empty()
-            && journal.is_none()
-    }
-
-    /// Lets go of what belongs to one run, so that the settings can be used on other rows.
-    pub fn detach(&mut self) {
-        (self.cancel, self.observers, self.journal) = Default::default();
-    }
-}
+use crate::evaluate::Observer;
+use crate::search::{Halving, Racing};
+#[cfg(feature = "serde")]
+use {
+    super::{choose::run_task, settings::Settings},
+    crate::data::{Dataset, Rows, compiled_here},
+    crate::{error::Result, search::ArrayTask},
+};
 
 impl<'m, T: Task, K> ModelSelector<'m, T, K> {
     /// Scores the folds one at a time, and drops candidates that are shown to be worse. It replaces `halving`.
     pub fn racing(mut self, racing: Racing) -> Self {
-        self.settings.controls.elimination = Some(Elimination::Racing(racing));
+        self.settings.elimination = Some(Elimination::Racing(racing));
         self
     }
 
     /// Tries every candidate cheaply, and the better ones with ever more effort. It replaces `racing`.
     pub fn halving(mut self, halving: Halving) -> Self {
-        self.settings.controls.elimination = Some(Elimination::Halving(halving));
+        self.settings.elimination = Some(Elimination::Halving(halving));
         self
     }
 
@@ -84,5 +57,36 @@ impl<'m, T: Task, K> ModelSelector<'m, T, K> {
     pub fn observer(mut self, observer: impl Observer + Send + Sync + 'm) -> Self {
         self.settings.controls.observers.push(Arc::new(observer));
         self
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<T: Task, K> ModelSelector<'_, T, K> {
+    /// Writes each finished fit's scores into `folder`, and reuses those that are there. It creates the folder.
+    ///
+    /// A run that was stopped, however abruptly, resumes to the same ranking. Candidates may be added or removed
+    /// between runs. Failed fits are tried again, and the winner is refitted each time.
+    ///
+    /// Selecting then fails with a [`JournalError`](crate::error::JournalError) if the folder belongs to other data,
+    /// folds, metrics or settings, if a candidate has no [version](crate::model::Description::with_version), or if
+    /// a record cannot be written.
+    #[doc(alias("checkpoint", "resume"))]
+    pub fn journal(mut self, folder: impl Into<std::path::PathBuf>) -> Self {
+        self.settings.controls.journal = Some(folder.into());
+        self
+    }
+
+    /// Does one task's share of the fits of [`select`](Self::select), into the [`journal`](Self::journal).
+    ///
+    /// A later `select` merges the shares, does whatever is missing, and lists the candidates that fail.
+    ///
+    /// # Errors
+    /// If there is no journal or it cannot be used, racing or halving is on, or the folds cannot be made.
+    pub fn select_task<L>(&self, development: &Dataset<T, L>, task: ArrayTask) -> Result<()> {
+        compiled_here!(run_task as fn(&Settings<'_, T>, Rows<T>, ArrayTask) -> Result<()>)(
+            &self.settings,
+            development.rows(),
+            task,
+        )
     }
 }

@@ -1,43 +1,26 @@
 //! Scoring candidates on folds, and choosing among them.
 
-mod candidate;
+mod choose;
 mod comparison;
-mod constant;
-mod contest;
 mod controls;
-mod dropped;
-mod entrant;
-mod executor;
-mod halving;
-#[cfg(feature = "serde")]
-mod journal;
-mod monitor;
-mod observer;
-mod racing;
-mod record;
-mod rescore;
-mod round;
+mod nested;
+mod rankable;
+mod results;
 mod rules;
 mod scored;
-mod search;
 mod selection;
 mod selector;
-mod study;
-mod subsample;
+mod settings;
 mod threading;
-mod tournament;
-mod uncertainty;
 
-pub use dropped::{DropReason, Dropped};
-pub use halving::{Effort, Halving};
-#[cfg(feature = "serde")]
-pub use journal::ArrayTask;
-pub use observer::{Event, Observer, Progress};
-pub use racing::Racing;
-pub use scored::{Failure, FoldScore, OutOfFold, Scored};
-pub use search::{Search, Space};
+pub use nested::FittedSelector;
+pub use scored::{OutOfFold, Scored};
 pub use selection::Selection;
 pub use selector::{ModelSelector, cross_validate};
 
-pub(crate) use record::checked_score;
-pub(crate) use uncertainty::Uncertainty;
+pub use crate::evaluate::{DropReason, Dropped, Effort, Event, Failure, FoldScore, Observer, Progress};
+#[cfg(feature = "serde")]
+pub use crate::search::ArrayTask;
+pub use crate::search::{Halving, Racing, Search, Space};
+
+pub(crate) use results::Results;

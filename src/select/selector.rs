@@ -2,13 +2,15 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::controls::Controls;
-use super::study::{AnyMetric, Recording};
-use super::{Scored, Selection};
-use crate::data::{Dataset, Task};
+use super::choose::score_only;
+use super::results::select;
+use super::settings::Settings;
+use super::{Results, Scored, Selection};
+use crate::data::{Dataset, Rows, Task, compiled_here};
 use crate::error::Result;
+use crate::evaluate::{AnyMetric, Controls, Evaluated, Recording};
 use crate::metric::Metric;
-use crate::model::{AnyFamily, Family, Model, Shared, Single};
+use crate::model::{Erased, Family, Model, Shared, Single};
 use crate::models::Constant;
 use crate::numeric::random::DEFAULT_SEED;
 use crate::split::{CrossValidator, Splitter};
@@ -19,46 +21,36 @@ use crate::split::{CrossValidator, Splitter};
 /// rayon pool, and the result does not depend on the number of threads.
 #[doc(alias("GridSearchCV", "tune_grid"))]
 pub struct ModelSelector<'m, T: Task, K = Shared> {
-    pub(crate) settings: Settings<'m, T>,
-    pub(crate) threading: PhantomData<K>,
-}
-
-#[derive(Clone)]
-pub(crate) struct Settings<'m, T: Task> {
-    /// The first one ranks.
-    pub metrics: Vec<AnyMetric<'m, T>>,
-    pub families: Vec<AnyFamily<'m, T>>,
-    pub baseline: AnyFamily<'m, T>,
-    pub splitter: Option<Arc<dyn Splitter + Send + Sync + 'm>>,
-    pub cross_validator: Option<Arc<dyn CrossValidator + Send + Sync + 'm>>,
-    pub recording: Recording,
-    pub keep_fitted: bool,
-    pub parallel: bool,
-    pub seed: u64,
-    pub controls: Controls<'m>,
+    pub(super) settings: Settings<'m, T>,
+    pub(super) threading: PhantomData<K>,
 }
 
 impl<'m, T: Task> ModelSelector<'m, T> {
     /// A selector that ranks by `metric`.
     pub fn new(metric: impl Metric<T> + Send + Sync + 'm) -> Self {
-        let settings = Settings {
-            metrics: vec![Arc::new(metric)],
-            families: Vec::new(),
-            baseline: Arc::new(Single(Constant)),
-            splitter: None,
-            cross_validator: None,
-            recording: Recording { training_scores: true, all_predictions: false },
-            keep_fitted: false,
-            parallel: true,
-            seed: DEFAULT_SEED,
-            controls: Controls::default(),
-        };
-        Self { settings, threading: PhantomData }
+        let defaults = compiled_here!(defaults as for<'m> fn(AnyMetric<'m, T>) -> Settings<'m, T>);
+        Self { settings: defaults(Arc::new(metric)), threading: PhantomData }
+    }
+}
+
+fn defaults<'m, T: Task>(metric: AnyMetric<'m, T>) -> Settings<'m, T> {
+    Settings {
+        metrics: vec![metric],
+        families: Vec::new(),
+        baseline: Arc::new(Erased(Single(Constant))),
+        splitter: None,
+        cross_validator: None,
+        recording: Recording { training_scores: true, ..Recording::default() },
+        seed: DEFAULT_SEED,
+        elimination: None,
+        controls: Controls::default(),
     }
 }
 
 impl<'m, T: Task, K> ModelSelector<'m, T, K> {
     /// Adds one candidate.
+    ///
+    /// Built-in models that one fit can serve are fitted together, however they were added.
     pub fn candidate<M>(self, model: M) -> Self
     where
         M: Model<T, Fitted: Send + Sync + 'm> + Send + Sync + 'm,
@@ -71,7 +63,7 @@ impl<'m, T: Task, K> ModelSelector<'m, T, K> {
     where
         F: Family<T, Fitted: Send + Sync + 'm> + Send + Sync + 'm,
     {
-        self.settings.families.push(Arc::new(family));
+        self.settings.families.push(Arc::new(Erased(family)));
         self
     }
 
@@ -98,7 +90,7 @@ impl<'m, T: Task, K> ModelSelector<'m, T, K> {
     where
         M: Model<T, Fitted: Send + Sync + 'm> + Send + Sync + 'm,
     {
-        self.settings.baseline = Arc::new(Single(model));
+        self.settings.baseline = Arc::new(Erased(Single(model)));
         self
     }
 
@@ -118,7 +110,7 @@ impl<'m, T: Task, K> ModelSelector<'m, T, K> {
 
     /// With a single validation set, keeps the winner as it was fitted on the training rows, with no refit.
     pub fn keep_fitted(mut self) -> Self {
-        self.settings.keep_fitted = true;
+        self.settings.recording.models = true;
         self
     }
 
@@ -133,11 +125,22 @@ impl<'m, T: Task, K> ModelSelector<'m, T, K> {
     /// Ranks the candidates on `development`, and refits the winner on all of it.
     ///
     /// A candidate that fails, panics or predicts NaN is listed in [`Selection::failures`], and the others go on.
+    /// So is one that ranks first and then fails when refitted: the next one wins.
     ///
     /// # Errors
-    /// If there are no candidates, the folds cannot be made or do not suit a metric, or every candidate fails.
+    /// If there are no candidates, the folds cannot be made or do not suit a metric, every candidate fails, or the
+    /// scores cannot rank: all are infinite, or the candidates are thresholds that the metric ignores.
     pub fn select<L>(&self, development: &Dataset<T, L>) -> Result<Selection<'m, T, L, K>> {
-        super::contest::select(self, development)
+        let select = compiled_here!(select as for<'m> fn(&Settings<'m, T>, Rows<T>) -> Result<Results<'m, T>>);
+        Ok(Selection::new(select(&self.settings, development.rows())?, development))
+    }
+
+    /// How [`run`](Self::run) holds out the test rows, if that was set, and the gap in time that the folds leave.
+    pub(crate) fn test_split(&self) -> (Option<&(dyn Splitter + Send + Sync + 'm)>, u64) {
+        (
+            self.settings.splitter.as_deref(),
+            self.settings.cross_validator.as_ref().map_or(0, |scheme| scheme.time_gap()),
+        )
     }
 }
 
@@ -182,5 +185,11 @@ where
     M: Model<T, Fitted: Send + Sync + 'm> + Send + Sync + 'm,
 {
     let selector = ModelSelector::new(metric).cross_validator(scheme).candidate(model).keep_predictions();
-    super::contest::score_only(&selector.settings, data)
+    let score = compiled_here!(score as for<'m> fn(&Settings<'m, T>, Rows<T>) -> Result<Evaluated<'m, T>>);
+    Ok(Scored::new(&[score(&selector.settings, data.rows())?].into(), 0, &data.labels))
+}
+
+fn score<'m, T: Task>(settings: &Settings<'m, T>, rows: Rows<T>) -> Result<Evaluated<'m, T>> {
+    let (plan, lineup) = settings.set_up(rows)?;
+    score_only(&plan, &lineup, &settings.controls)
 }

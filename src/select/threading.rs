@@ -13,7 +13,7 @@ impl<'m, T: Task, K> ModelSelector<'m, T, K> {
     /// Use it for models that bring their own threads, or share a GPU.
     #[doc(alias("n_jobs"))]
     pub fn sequential(mut self) -> Self {
-        self.settings.parallel = false;
+        self.settings.controls.is_sequential = true;
         self
     }
 

@@ -4,7 +4,7 @@ use super::checks::check_size;
 use super::ignoring::Ignored;
 use super::verify::{check_fold, check_partition};
 use super::{CrossValidator, LeaveOneOut};
-use crate::data::{Partition, RowSet, Structure, listed};
+use crate::data::{Partition, RowSet, Structure, count_codes, listed};
 use crate::error::{DataError, Result, SplitError};
 use crate::text::counted;
 
@@ -105,6 +105,25 @@ impl Folds {
     /// Whether fold `i` validates row `i` and trains on all the others.
     pub(crate) fn is_leave_one_out(&self) -> bool {
         matches!(self.layout, Layout::LeaveOneOut(_))
+    }
+
+    /// Calls `visit` with each fold, each row that it validates, and whether it trains on a row with the same code.
+    ///
+    /// There is a code below `bound` for each row.
+    pub(crate) fn for_each_validated(&self, codes: &[u32], bound: usize, mut visit: impl FnMut(usize, usize, bool)) {
+        let trains_on_the_rest = !matches!(self.layout, Layout::Lazy(..));
+        let mut in_training = count_codes(codes, bound);
+        for (number, Fold { training, validation }) in self.iter().enumerate() {
+            // Counting down from all rows spares a pass over each training set, which would be quadratic.
+            if trains_on_the_rest {
+                validation.for_each(|row| in_training[codes[row] as usize] -= 1);
+            } else {
+                in_training.fill(0);
+                training.for_each(|row| in_training[codes[row] as usize] += 1);
+            }
+            validation.for_each(|row| visit(number, row, in_training[codes[row] as usize] > 0));
+            validation.for_each(|row| in_training[codes[row] as usize] += 1);
+        }
     }
 
     /// Checks that every fold's sides are apart and obey what `rows` declares. A selector does this itself.

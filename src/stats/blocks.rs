@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use crate::data::{RowSet, Structure, Targets, number_keys};
+use crate::data::{RowSet, Structure, Targets, Units, number_keys};
 use crate::error::{Result, StatsError};
 use crate::numeric::random::Random;
 
 /// A series is cut into about √(distinct times) stretches, within these bounds. Longer ones are less correlated.
 const STRETCHES: (usize, usize) = (5, 30);
 
-/// Rows in blocks. A block is a stretch of time if times are declared, or else holds whole groups.
+/// Rows in blocks. The rows of a block rise.
 pub(crate) struct Blocks {
     /// The rows, one block after another.
     pub order: RowSet,
@@ -20,7 +20,7 @@ pub(crate) struct Blocks {
 }
 
 impl Blocks {
-    /// Between 2 and `most` blocks. Where there are more rows or groups than that, they are dealt out at random.
+    /// Between 2 and `most` independent blocks. Where there are more rows or groups than that, they are dealt out at random.
     pub fn new(rows: &Structure, most: usize, seed: u64) -> Result<Self> {
         Self::dealt(rows, most, seed, None)
     }
@@ -35,22 +35,57 @@ impl Blocks {
     }
 
     fn dealt(rows: &Structure, most: usize, seed: u64, classes: Option<&[u32]>) -> Result<Self> {
-        let (what, (block_of_row, count)) = match (rows.times(), rows.groups()) {
-            (Some(times), _) => ("distinct times", stretches(times, most)),
-            (None, Some(groups)) => {
+        let (units, what) = (Units::of(rows), Units::of(rows).name());
+        let (block_of_row, count) = match units {
+            Units::Times(times) => stretches(times, most),
+            Units::Groups(groups) => {
                 let (group_of_row, distinct) = number_keys(groups.iter());
-                ("groups", deal(group_of_row, distinct.len(), most, seed, classes))
+                deal(group_of_row, distinct.len(), most, seed, classes)
             }
-            (None, None) => ("rows", deal((0..rows.len() as u32).collect(), rows.len(), most, seed, classes)),
+            Units::Rows => deal((0..rows.len() as u32).collect(), rows.len(), most, seed, classes),
         };
         if count < 2 {
             return Err(StatsError::TooFew { what, found: count, needed: 2 }.into());
         }
         let mut members = vec![Vec::new(); count];
         block_of_row.iter().enumerate().for_each(|(row, &block)| members[block as usize].push(row));
+        Ok(Self::of(&members, what))
+    }
+
+    fn of(members: &[Vec<usize>], made_of: &'static str) -> Self {
         let mut starts = vec![0];
         members.iter().for_each(|rows| starts.push(starts[starts.len() - 1] + rows.len()));
-        Ok(Self { order: members.concat().into(), starts, made_of: what })
+        Self { order: members.concat().into(), starts, made_of }
+    }
+
+    /// At most `most` blocks of neighbouring units, from the rows that count.
+    pub fn of_neighbours(units: Units<'_>, mut counted: Vec<usize>, most: usize) -> Self {
+        counted.sort_by_key(|&row| units.key(row));
+        let each: Vec<&[usize]> = counted.chunk_by(|&a, &b| units.key(a) == units.key(b)).collect();
+        let mut members = Vec::from_iter(each.chunks(each.len().div_ceil(most).max(1)).map(<[_]>::concat));
+        members.iter_mut().for_each(|rows| rows.sort_unstable());
+        Self::of(&members, units.name())
+    }
+
+    /// `rows` rows as they stand, in at most `most` runs. These are independent only if the rows are.
+    pub fn of_runs(rows: usize, most: usize) -> Self {
+        let starts = (0..rows).step_by(rows.div_ceil(most)).chain([rows]).collect();
+        Self { order: RowSet::all(rows), starts, made_of: Units::Rows.name() }
+    }
+
+    /// The same blocks, with only the rows in `run`, numbered from its start. Some may be empty.
+    pub fn within(&self, run: &Range<usize>) -> Self {
+        if self.order.is_all() {
+            let starts = self.starts.iter().map(|&start| start.clamp(run.start, run.end) - run.start).collect();
+            return Self { order: RowSet::all(run.len()), starts, made_of: self.made_of };
+        }
+        let order = self.order.to_vec();
+        let inside = |block: Range<usize>| {
+            let rows = &order[block];
+            let [start, end] = [run.start, run.end].map(|edge| rows.partition_point(|&row| row < edge));
+            rows[start..end].iter().map(|row| row - run.start).collect()
+        };
+        Self::of(&Vec::from_iter(self.ranges().map(inside)), self.made_of)
     }
 
     pub fn len(&self) -> usize {

@@ -1,7 +1,5 @@
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::description::{Description, Value};
-
 /// Each item goes in with its length, in little-endian order, so that no two sequences run together.
 #[derive(Default)]
 pub(crate) struct Digest(Xxh3);
@@ -24,19 +22,6 @@ impl Digest {
 
     pub fn texts(&mut self, texts: &[String]) -> &mut Self {
         texts.iter().fold(self, |digest, text| digest.text(text)).words([texts.len() as u64])
-    }
-
-    pub fn description(&mut self, description: &Description) -> &mut Self {
-        self.text(description.model()).text(description.version.as_deref().unwrap_or_default());
-        for (name, value) in description.hyperparameters() {
-            match value {
-                Value::Integer(value) => self.text(name).words([0, *value as u64]),
-                Value::Real(value) => self.text(name).words([1, value.to_bits()]),
-                Value::Flag(value) => self.text(name).words([2, u64::from(*value)]),
-                Value::Text(value) => self.text(name).text(value).words([3]),
-            };
-        }
-        self
     }
 
     pub fn finish(&self) -> u128 {

@@ -1,6 +1,7 @@
 use super::TestSet;
 use crate::data::{Dataset, Table, Task};
 use crate::error::Result;
+use crate::numeric::parallel;
 use crate::select::{ModelSelector, Selection};
 use crate::split::{Splitter, default_splitter};
 
@@ -15,15 +16,20 @@ impl<T: Task, L> Dataset<T, L> {
     }
 
     fn cut(self, splitter: &dyn Splitter, gap: u64) -> Result<(Self, TestSet<T>)> {
-        let split = splitter.split(self.structure())?;
-        split.verify(self.structure())?;
-        let split = split.leaving_gap(gap, self.structure())?;
-        let table = &self.table;
-        let (kept, (held_out, source)) =
-            rayon::join(|| table.gather(&split.kept), || (table.gather(&split.held_out), table.source()));
-        let test = TestSet::new(Table { cut_from: Some(source), ..held_out }, split.ignored());
-        Ok((Self { table: Table { cut_from: Some(source), ..kept }, labels: self.labels }, test))
+        let (development, test, ignored) = cut(&self.table, splitter, gap)?;
+        Ok((Self { table: development, labels: self.labels }, TestSet::new(test, ignored)))
     }
+}
+
+/// The development rows, the test rows, and the declared structure that the split ignored.
+fn cut(table: &Table, splitter: &dyn Splitter, gap: u64) -> Result<(Table, Table, Vec<&'static str>)> {
+    let split = splitter.split(&table.structure)?;
+    split.verify(&table.structure)?;
+    let split = split.leaving_gap(gap, &table.structure)?;
+    let (kept, (held_out, source)) =
+        parallel::join(|| table.gather(&split.kept), || (table.gather(&split.held_out), table.source()));
+    let [kept, held_out] = [kept, held_out].map(|side| Table { cut_from: Some(source), ..side });
+    Ok((kept, held_out, split.ignored()))
 }
 
 impl<'m, T: Task, K> ModelSelector<'m, T, K> {
@@ -48,10 +54,9 @@ impl<'m, T: Task, K> ModelSelector<'m, T, K> {
     }
 
     fn cut<L>(&self, data: Dataset<T, L>) -> Result<(Dataset<T, L>, TestSet<T>)> {
-        let gap = self.settings.cross_validator.as_ref().map_or(0, |scheme| scheme.time_gap());
-        match &self.settings.splitter {
-            Some(splitter) => data.cut(&**splitter, gap),
-            None => data.cut(&default_splitter(), gap),
+        match self.test_split() {
+            (Some(splitter), gap) => data.cut(splitter, gap),
+            (None, gap) => data.cut(&default_splitter(), gap),
         }
     }
 }

@@ -1,10 +1,10 @@
 use std::ops::RangeInclusive;
 
-use super::Report;
-use crate::data::Task;
+use super::{Opened, Report};
+use crate::data::{Task, compiled_here};
 use crate::error::Result;
+use crate::evaluate::checked_score;
 use crate::metric::Metric;
-use crate::select::checked_score;
 use crate::stats::{LEVEL, Scoring};
 
 impl<T: Task, L, K> Report<'_, T, L, K> {
@@ -28,7 +28,7 @@ impl<T: Task, L, K> Report<'_, T, L, K> {
     /// If the score is infinite, or there are too few rows, groups or times: a mean loss takes 4, other metrics 2.
     #[doc(alias = "confidence_interval")]
     pub fn interval(&self) -> Result<RangeInclusive<f64>> {
-        self.interval_of(self.selection.study().ranking_metric(), LEVEL)
+        self.interval_by(self.opened().results().metric())
     }
 
     /// A 95% confidence interval by any metric.
@@ -36,7 +36,7 @@ impl<T: Task, L, K> Report<'_, T, L, K> {
     /// # Errors
     /// As [`interval`](Self::interval), or if the metric is undefined on the test rows or on most resamples of them.
     pub fn interval_by(&self, metric: impl Metric<T> + Sync) -> Result<RangeInclusive<f64>> {
-        self.interval_of(&metric, LEVEL)
+        self.interval_at(LEVEL, metric)
     }
 
     /// A confidence interval by any metric, at a `level` such as 0.9.
@@ -44,12 +44,18 @@ impl<T: Task, L, K> Report<'_, T, L, K> {
     /// # Errors
     /// As [`interval_by`](Self::interval_by), or if the level is not from 0.5 to 0.999.
     pub fn interval_at(&self, level: f64, metric: impl Metric<T> + Sync) -> Result<RangeInclusive<f64>> {
-        self.interval_of(&metric, level)
+        let interval = compiled_here!(
+            (|opened, metric, level| opened.interval_of(metric, level))
+                as fn(&Opened<'_, T>, &(dyn Metric<T> + Sync), f64) -> Result<RangeInclusive<f64>>
+        );
+        interval(self.opened(), &metric, level)
     }
+}
 
-    pub(crate) fn interval_of(&self, metric: &(dyn Metric<T> + Sync), level: f64) -> Result<RangeInclusive<f64>> {
-        let seed = self.selection.study().rows.seed();
-        let scoring = Scoring { metric, rows: &self.rows, predictions: &self.predictions, seed };
+impl<T: Task> Opened<'_, T> {
+    pub fn interval_of(&self, metric: &(dyn Metric<T> + Sync), level: f64) -> Result<RangeInclusive<f64>> {
+        let seed = self.results().rows().seed();
+        let scoring = Scoring { metric, rows: self.rows(), predictions: self.predictions(), seed };
         scoring.interval(checked_score(metric, &self.outcomes())?, level)
     }
 }

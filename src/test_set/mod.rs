@@ -6,6 +6,7 @@ mod interval;
 mod leaks;
 #[cfg(feature = "serde")]
 mod ledger;
+mod opened;
 mod report;
 mod scorable;
 mod sealed;
@@ -18,3 +19,5 @@ pub use ledger::Ledger;
 pub use report::Report;
 pub use sealed::{EvaluateError, TestSet};
 pub use verdict::TestVerdict;
+
+pub(crate) use opened::Opened;

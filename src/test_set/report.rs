@@ -3,68 +3,31 @@ use std::fmt;
 use ndarray::{Array1, ArrayView2};
 
 use super::Opening;
-use super::align::rejoin;
-use crate::data::{Classification, Dataset, Rows, Task};
+use super::opened::Opened;
+use crate::data::{Classification, Dataset, Task, compiled_here};
 use crate::error::Result;
-use crate::metric::{Metric, Outcomes, Predictions};
-use crate::model::{FittedModel, Predictor, Shared, predict_checked};
-use crate::select::{Selection, checked_score};
+use crate::evaluate::checked_score;
+use crate::metric::{Metric, Outcomes};
+use crate::model::{AnyPredictor, FittedModel, Shared};
+use crate::select::Selection;
 
 /// The winner's result on the test set, with the rows and predictions for error analysis.
 ///
 /// It displays each test score with its interval, beside the validation score and the baseline's, and then the verdict.
 pub struct Report<'m, T: Task, L = f64, K = Shared> {
-    pub(crate) selection: Selection<'m, T, L, K>,
-    pub(crate) test: Dataset<T, L>,
-    pub(crate) rows: Rows<T>,
-    pub(crate) predictions: Predictions<T>,
-    pub(crate) baseline: Result<Predictions<T>>,
-    /// The declared structure that the test split ignored.
-    pub(crate) ignored: Vec<&'static str>,
-    openings: Option<Vec<Opening>>,
-    score: f64,
-}
-
-/// What the winner and the baseline make of the test rows.
-pub(super) struct Answers<T: Task> {
-    pub rows: Rows<T>,
-    pub winner: Result<Predictions<T>>,
-    pub baseline: Result<Predictions<T>>,
-}
-
-impl<T: Task> Answers<T> {
-    pub fn new<L, K>(selection: &Selection<'_, T, L, K>, test: &Dataset<T, L>, baseline: &dyn Predictor<T>) -> Self {
-        let rows = test.rows();
-        let winner = predict_checked(&*selection.model.predictor, &rows.inputs());
-        Self { winner, baseline: predict_checked(baseline, &rows.inputs()), rows }
-    }
+    pub(super) selection: Selection<'m, T, L, K>,
+    pub(super) test: Dataset<T, L>,
+    pub(super) opened: Opened<'m, T>,
 }
 
 impl<'m, T: Task, L, K> Report<'m, T, L, K> {
-    pub(super) fn new(
-        selection: &Selection<'m, T, L, K>,
-        test: &Dataset<T, L>,
-        Answers { rows, winner, baseline }: Answers<T>,
-        ignored: Vec<&'static str>,
-        openings: Option<Vec<Opening>>,
-    ) -> Result<Self> {
-        let predictions = winner?;
-        let score = checked_score(selection.study().ranking_metric(), &Outcomes::of_rows(&rows, &predictions))?;
-        Ok(Self {
-            selection: selection.clone(),
-            test: test.clone(),
-            rows,
-            predictions,
-            baseline,
-            ignored,
-            openings,
-            score,
-        })
+    pub(crate) fn opened(&self) -> &Opened<'m, T> {
+        &self.opened
     }
 
     /// The winner's score on the test rows, by the ranking metric.
     pub fn score(&self) -> f64 {
-        self.score
+        self.opened.score()
     }
 
     /// The winner's score on the test rows, by any metric.
@@ -80,16 +43,12 @@ impl<'m, T: Task, L, K> Report<'m, T, L, K> {
     /// # Errors
     /// If the baseline failed on them, or the metric is undefined for its predictions.
     pub fn baseline_score(&self) -> Result<f64> {
-        self.baseline_score_by(self.selection.study().ranking_metric())
-    }
-
-    pub(crate) fn baseline_score_by(&self, metric: &dyn Metric<T>) -> Result<f64> {
-        checked_score(metric, &Outcomes::of_rows(&self.rows, self.baseline.as_ref().map_err(Clone::clone)?))
+        self.opened.baseline_score()
     }
 
     /// The ledger's other openings that had some of these rows, oldest first. `None` if no ledger was used.
     pub fn other_openings(&self) -> Option<&[Opening]> {
-        self.openings.as_deref()
+        self.opened.other_openings()
     }
 
     /// The selection that was tested.
@@ -104,12 +63,12 @@ impl<'m, T: Task, L, K> Report<'m, T, L, K> {
 
     /// The winner's prediction for each test row.
     pub fn predictions(&self) -> Array1<L> {
-        self.test.labels.decode(self.predictions.values())
+        self.test.labels.decode(self.opened.predictions().values())
     }
 
     /// The test rows' truth beside the winner's predictions, as metrics and curves take them.
     pub fn outcomes(&self) -> Outcomes<'_, T> {
-        Outcomes::of_rows(&self.rows, &self.predictions)
+        self.opened.outcomes()
     }
 
     /// Fits the winner on the development and test rows together, to ship.
@@ -117,17 +76,17 @@ impl<'m, T: Task, L, K> Report<'m, T, L, K> {
     /// # Errors
     /// If the model fails on them.
     pub fn refit_on_all_rows(&self) -> Result<FittedModel<'m, T, L, K>> {
-        let (settings, winner) = (&self.selection.selector.settings, &self.selection.best().candidate);
-        let rows = self.selection.study().rows.with_table(rejoin(&self.selection.development.table, &self.test.table));
-        let predictor = settings.families[winner.family].fit_member(&rows, winner.member)?;
-        Ok(FittedModel { predictor, schema: rows.shared_schema().clone(), ..self.selection.model.clone() })
+        let refit =
+            compiled_here!((|opened| opened.refit()) as for<'m> fn(&Opened<'m, T>) -> Result<AnyPredictor<'m, T>>);
+        let schema = self.opened.rows().shared_schema().clone();
+        Ok(FittedModel { predictor: refit(&self.opened)?, schema, ..self.selection.model().clone() })
     }
 }
 
 impl<L, K> Report<'_, Classification, L, K> {
     /// The winner's probabilities, test rows × classes, if it gives any.
     pub fn probabilities(&self) -> Option<ArrayView2<'_, f64>> {
-        self.predictions.probabilities()
+        self.opened.predictions().probabilities()
     }
 }
 
@@ -135,7 +94,7 @@ impl<T: Task, L, K> fmt::Debug for Report<'_, T, L, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Report")
             .field("winner", &self.selection.best().name())
-            .field("score", &self.score)
+            .field("score", &self.score())
             .finish_non_exhaustive()
     }
 }

@@ -4,9 +4,9 @@ use ndarray::Array2;
 
 use crate::data::{RowSet, Rows, Targets, Task};
 use crate::error::{Error, MetricError, Result, TestSetError};
+use crate::evaluate::checked_score;
 use crate::metric::{Metric, Needs, Outcomes, Predictions};
 use crate::model::{Predictor, predict_checked};
-use crate::select::checked_score;
 
 /// Refuses `test` rows on which `metric` has no finite value for any of three stand-ins for the winner's predictions.
 ///

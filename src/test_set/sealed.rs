@@ -1,14 +1,13 @@
 use std::fmt;
 use std::marker::PhantomData;
 
+use super::Report;
 use super::align::align;
-use super::report::Answers;
+use super::opened::{Admitted, Opened};
 use super::scorable::check_scorable;
-use super::{Opening, Report};
-use crate::data::{Dataset, Table, Task};
+use crate::data::{Dataset, Rows, Table, Task, compiled_here};
 use crate::error::{Error, Result};
-use crate::model::{AnyPredictor, Predictor};
-use crate::select::Selection;
+use crate::select::{Results, Selection};
 
 /// Rows that no model has seen. They can be opened once, by [`evaluate`](Self::evaluate).
 ///
@@ -58,38 +57,46 @@ impl<T: Task> TestSet<T> {
         self,
         selection: &Selection<'m, T, L, K>,
     ) -> Result<Report<'m, T, L, K>, EvaluateError<T, L>> {
-        self.open(selection, |test, baseline| Ok((Answers::new(selection, test, baseline), None)))
+        self.open(selection, |admitted| {
+            Ok(compiled_here!(score as for<'m> fn(Admitted<'m, T>) -> Result<Opened<'m, T>>)(admitted))
+        })
     }
 
-    /// `ask` shows the rows to the winner and the baseline, and adds what a ledger knows of them. It may still refuse.
+    /// `score` shows the rows to the models. Its outer error is a refusal, and its inner one spends the set.
     pub(super) fn open<'m, L, K>(
         self,
         selection: &Selection<'m, T, L, K>,
-        ask: impl FnOnce(&Dataset<T, L>, &dyn Predictor<T>) -> Result<(Answers<T>, Option<Vec<Opening>>)>,
+        score: impl FnOnce(Admitted<'m, T>) -> Result<Result<Opened<'m, T>>>,
     ) -> Result<Report<'m, T, L, K>, EvaluateError<T, L>> {
-        let ready = self.prepare(selection).and_then(|(rows, baseline)| Ok((ask(&rows, &*baseline)?, rows)));
-        let ((answers, openings), rows) = match ready {
-            Ok(ready) => ready,
-            Err(cause) => return Err(EvaluateError::Refused { cause, test: self }),
-        };
-        Report::new(selection, &rows, answers, self.ignored.into(), openings)
-            .map_err(|cause| EvaluateError::Failed { cause, rows: Box::new(rows) })
-    }
-
-    /// The rows in the selection's terms and the fitted baseline, unless there is a reason to stay sealed.
-    fn prepare<'m, L, K>(&self, selection: &Selection<'m, T, L, K>) -> Result<(Dataset<T, L>, AnyPredictor<'m, T>)> {
-        let (development, study) = (&selection.development, selection.study());
-        let table = align(&self.table, &development.table, &self.ignored)?;
-        let test = Dataset { table, labels: development.labels.clone() };
-        check_scorable(study.ranking_metric(), &test.rows(), &study.rows, &*selection.model.predictor)?;
-        Ok((test, fit_baseline(selection)?))
+        let admit = compiled_here!(admit as for<'m> fn(&TestSet<T>, &Results<'m, T>) -> Result<Admitted<'m, T>>);
+        let scored = admit(&self, selection.results()).and_then(|admitted| {
+            let test = Dataset { table: admitted.rows.table().clone(), labels: selection.development().labels.clone() };
+            Ok((test, score(admitted)?))
+        });
+        match scored {
+            Ok((test, Ok(opened))) => Ok(Report { selection: selection.clone(), test, opened }),
+            Ok((rows, Err(cause))) => Err(EvaluateError::Failed { cause, rows: Box::new(rows) }),
+            Err(cause) => Err(EvaluateError::Refused { cause, test: self }),
+        }
     }
 }
 
-fn fit_baseline<'m, T: Task, L, K>(selection: &Selection<'m, T, L, K>) -> Result<AnyPredictor<'m, T>> {
-    let (baseline, rows) = (&selection.selector.settings.baseline, &selection.study().rows);
-    baseline.check_weights(&baseline.description(0), rows)?;
-    baseline.fit_member(rows, 0)
+fn admit<'m, T: Task>(test: &TestSet<T>, results: &Results<'m, T>) -> Result<Admitted<'m, T>> {
+    let rows = Rows::all(align(&test.table, results.table(), &test.ignored)?);
+    check_scorable(results.metric(), &rows, results.rows(), &**results.winner())?;
+    let baseline = results.baseline()?;
+    let fitted = baseline.fit(results.rows())?;
+    Ok(Admitted {
+        results: results.clone(),
+        rows,
+        baseline: (baseline.description, fitted),
+        ignored: test.ignored.to_vec(),
+    })
+}
+
+fn score<'m, T: Task>(admitted: Admitted<'m, T>) -> Result<Opened<'m, T>> {
+    let predictions = admitted.predict();
+    Opened::new(admitted, predictions, None)
 }
 
 impl<T: Task> fmt::Debug for TestSet<T> {

@@ -1,12 +1,12 @@
 use std::ops::RangeInclusive;
 
-use super::Report;
-use crate::data::Task;
+use super::{Opened, Report};
+use crate::data::{Task, compiled_here};
 use crate::error::{Error, Result, StatsError};
+use crate::evaluate::Uncertainty;
 use crate::metric::Direction;
-use crate::select::Uncertainty;
 use crate::split::Fold;
-use crate::stats::{ROUNDING, interval_from_variance};
+use crate::stats::{LEVEL, ROUNDING, interval_from_variance};
 
 /// Below the test's 95%, since the variance of a validation score is already widened for the overlap of the folds.
 const VALIDATION_LEVEL: f64 = 0.9;
@@ -53,7 +53,13 @@ impl<T: Task, L, K> Report<'_, T, L, K> {
     /// # Errors
     /// If the validation score is infinite, or its correction or uncertainty cannot be estimated.
     pub fn verdict(&self) -> Result<TestVerdict> {
-        self.verdict_against(self.selection.expected_score()?, self.interval())
+        compiled_here!((|opened| opened.verdict()) as fn(&Opened<'_, T>) -> Result<TestVerdict>)(self.opened())
+    }
+}
+
+impl<T: Task> Opened<'_, T> {
+    pub fn verdict(&self) -> Result<TestVerdict> {
+        self.verdict_against(self.results().expected_score()?, self.interval_of(self.results().metric(), LEVEL))
     }
 
     /// The most that the winner is likely to have gained by training on more rows than its folds did.
@@ -61,20 +67,20 @@ impl<T: Task, L, K> Report<'_, T, L, K> {
     /// Where excess error falls as 1 / rows, the gain is half the generalisation gap times the share of rows that are new.
     /// Flexible models learn more slowly than that, but from a larger gap, so the half is left out.
     fn gain_from_refit(&self) -> f64 {
-        let (study, gap) = (self.selection.study(), self.selection.best().generalisation_gap().unwrap_or(0.0));
-        if self.selection.selector.settings.keep_fitted || study.folds.is_leave_one_out() {
+        let (plan, gap) = (self.results().plan(), self.results().best().generalisation_gap().unwrap_or(0.0));
+        if self.results().plan().keeps_models() || plan.folds().is_leave_one_out() {
             return 0.0;
         }
-        let rows = study.rows.len();
+        let rows = plan.rows().len();
         let unused = |fold: Fold| rows.saturating_sub(fold.training.len()).max(fold.validation.len());
-        gap.max(0.0) * study.folds.iter().map(unused).sum::<usize>() as f64 / (rows * study.folds.len()) as f64
+        gap.max(0.0) * plan.folds().iter().map(unused).sum::<usize>() as f64 / (rows * plan.folds().len()) as f64
     }
 
-    pub(crate) fn verdict_against(&self, expected: f64, interval: Result<RangeInclusive<f64>>) -> Result<TestVerdict> {
-        let (study, variance) = (self.selection.study(), Uncertainty::of([self.selection.best()]).variance(0)?);
-        let (metric, direction) = (study.ranking_metric(), study.ranking_metric().direction());
+    pub fn verdict_against(&self, expected: f64, interval: Result<RangeInclusive<f64>>) -> Result<TestVerdict> {
+        let (plan, variance) = (self.results().plan(), Uncertainty::of([self.results().best()]).variance(0)?);
+        let (metric, direction) = (plan.metric(), plan.metric().direction());
         let validation = Reach::of(
-            interval_from_variance(metric, &study.rows, expected, variance, VALIDATION_LEVEL),
+            interval_from_variance(metric, plan.rows(), expected, variance, VALIDATION_LEVEL),
             expected,
             direction,
         );
@@ -97,7 +103,7 @@ impl<T: Task, L, K> Report<'_, T, L, K> {
         let rounding = ROUNDING * lead.abs().max(expected.abs());
         Ok(if gap > test.better.hypot(validation.worse) + rounding {
             TestVerdict::ClearlyWorse
-        } else if worse_than_expected(self.selection.best().validation_score()) - self.gain_from_refit() - gap
+        } else if worse_than_expected(self.results().best().validation_score()) - self.gain_from_refit() - gap
             > test.worse.hypot(validation.better) + rounding
         {
             TestVerdict::ClearlyBetter

@@ -1,8 +1,6 @@
 use ndarray::{Array1, ArrayView1, Axis};
 
-use crate::data::{ColumnKind, Dataset, Table, Targets};
-use crate::model::Model;
-use crate::models::Linear;
+use crate::data::{ColumnKind, Dataset, Regression, Table, Targets};
 
 /// A fit is exact if its residuals spread less than this share of the target, which allows for rounding in a file.
 const EXACT: f64 = 1e-4;
@@ -35,13 +33,27 @@ pub(super) fn find(table: &Table) -> Result<Option<ExactFormula>, String> {
         return Err(format!("{} distinct rows are too few for {} columns", table.len(), used.len()));
     }
     let data = Dataset::regression(table.x.select(Axis(1), &used), y.to_vec()).map_err(|error| error.to_string())?;
-    let fitted = Linear::new().fit(&data.rows()).map_err(|error| error.to_string())?;
-    let (x, coefficients) = (data.x(), ArrayView1::from(fitted.coefficients()));
+    let (intercept, coefficients) = least_squares(&data)?;
+    let x = data.x();
     let residuals: Array1<f64> = &y - &x.dot(&coefficients);
     let negligible = EXACT * y.std(0.0);
     let takes_part = |&term: &usize| coefficients[term].abs() * x.column(term).std(0.0) > negligible;
     let named = |term: usize| (columns[used[term]].name().to_owned(), coefficients[term]);
     let terms = (0..used.len()).filter(takes_part).map(named);
-    let intercept = if fitted.intercept().abs() > negligible { fitted.intercept() } else { 0.0 };
+    let intercept = if intercept.abs() > negligible { intercept } else { 0.0 };
     Ok((residuals.std(0.0) < negligible).then(|| ExactFormula { terms: terms.collect(), intercept }))
+}
+
+/// The intercept and the coefficients.
+#[cfg(feature = "models")]
+fn least_squares(data: &Dataset<Regression>) -> Result<(f64, Array1<f64>), String> {
+    use crate::{model::Model, models::Linear};
+
+    let fitted = Linear::new().fit(&data.rows()).map_err(|error| error.to_string())?;
+    Ok((fitted.intercept(), fitted.coefficients().to_vec().into()))
+}
+
+#[cfg(not(feature = "models"))]
+fn least_squares(_: &Dataset<Regression>) -> Result<(f64, Array1<f64>), String> {
+    Err("it takes the `models` feature".to_owned())
 }

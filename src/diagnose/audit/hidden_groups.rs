@@ -5,7 +5,7 @@ use ndarray::ArrayView1;
 use crate::data::{RowSet, Structure, Task, number_keys};
 use crate::diagnose::plain_loss::PlainLoss;
 use crate::error::Result;
-use crate::select::Selection;
+use crate::select::Results;
 use crate::split::{Fold, default_folds};
 
 /// A column can be groups if it has this many values, each on this many rows on average.
@@ -45,13 +45,13 @@ pub(super) fn as_groups(column: ArrayView1<'_, f64>) -> Option<(Vec<u32>, usize)
 /// `explained` is each column's share of the target. Data that already declares groups or times is left alone.
 ///
 /// Only the `distinct` rows are used: grouping by any column would unite twins, and so seem to matter.
-pub(super) fn find<T: Task, L, K>(
-    selection: &Selection<'_, T, L, K>,
+pub(super) fn find<T: Task>(
+    selection: &Results<'_, T>,
     distinct: &RowSet,
     explained: &[Option<f64>],
     skipped: &mut Vec<String>,
 ) -> Vec<HiddenGroups> {
-    let (table, rows) = (&selection.development.table, selection.development.structure());
+    let (table, rows) = (selection.table(), &selection.table().structure);
     if rows.groups().is_some() || rows.times().is_some() {
         return Vec::new();
     }
@@ -70,18 +70,18 @@ pub(super) fn find<T: Task, L, K>(
             |fold: Fold| Fold { training: distinct.pick(&fold.training), validation: distinct.pick(&fold.validation) };
         let folds = default_folds(&rows.gather(distinct))?.iter().map(in_all_rows).collect();
         let scored = selection.rescore(folds, Some(Arc::new(PlainLoss)))?;
-        Ok((scored.validation_score(), scored.validation_score_by(PlainLoss)?))
+        Ok((scored.validation_score(), scored.validation_score_at(1)?))
     };
 
     let (mut ungrouped, mut found) = (None, Vec::new());
     for (column, of_row, groups) in suspects.into_iter().filter_map(named_groups).take(MOST_TRIED) {
         let ungrouped: &Result<_> =
-            ungrouped.get_or_insert_with(|| Ok((scores(rows)?, PlainLoss::of_constant(&selection.study().rows)?)));
+            ungrouped.get_or_insert_with(|| Ok((scores(rows)?, PlainLoss::of_constant(selection.rows())?)));
         let grouped = Structure { groups: Some(Arc::new(of_row)), ..rows.clone() };
         match ungrouped.clone().and_then(|ungrouped| Ok((ungrouped, scores(&grouped)?))) {
             Ok((((shuffled_score, before), constant), (grouped_score, after))) => {
                 if after - before > LEAST_RISE * constant && after > LEAST_FACTOR * before {
-                    let (column, metric) = (column.to_owned(), selection.study().ranking_metric().name());
+                    let (column, metric) = (column.to_owned(), selection.metric().name());
                     found.push((after, HiddenGroups { column, groups, metric, shuffled_score, grouped_score }));
                 }
             }

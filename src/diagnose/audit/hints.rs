@@ -7,7 +7,7 @@ use super::twins::Contents;
 use super::{ExactFormula, TELLING_SHARE, exact_formula, hidden_groups, row_order};
 use crate::data::{RowSet, Task};
 use crate::numeric::random::Random;
-use crate::select::Selection;
+use crate::select::Results;
 
 /// Twins are sought in all the rows, up to this many cells. So is drift, in a report.
 pub(crate) const MOST_CELLS: usize = 5_000_000;
@@ -38,18 +38,17 @@ pub(crate) struct Hints<'a> {
     pub is_ordered: bool,
 }
 
-impl<T: Task, L, K> Selection<'_, T, L, K> {
-    pub(crate) fn hints(&self) -> Hints<'_> {
-        let (table, columns) = (&self.development.table, self.development.schema().columns());
-        let twins = (table.x.len() <= MOST_CELLS).then(|| Contents::of(table).across(&self.study().folds));
+impl<T: Task> Results<'_, T> {
+    pub fn hints(&self) -> Hints<'_> {
+        let (table, columns) = (self.table(), self.rows().schema().columns());
+        let twins = (table.x.len() <= MOST_CELLS).then(|| Contents::of(table).across(self.folds()));
         let twinned = twins
             .filter(|twins| 1.0 - twins.repeated as f64 / table.len() as f64 >= LEAST_DISTINCT)
             .map(|twins| twins.in_training as f64 / twins.validated as f64)
             .filter(|&share| share >= LEAST_TWINNED);
 
         let size = table.len().min(SAMPLED_ROWS).min((SAMPLED_CELLS / columns.len().max(1)).max(1));
-        let sample =
-            table.gather(&RowSet::from(Random::new(self.study().rows.seed()).spread_sample(size, table.len())));
+        let sample = table.gather(&RowSet::from(Random::new(self.rows().seed()).spread_sample(size, table.len())));
         let sample = sample.gather(&Contents::of(&sample).first_rows());
         let neighbours = Neighbours::new(&sample.structure);
         let explain = |column: usize| Some((column, neighbours.by_feature(sample.x.column(column))?));

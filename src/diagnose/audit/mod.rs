@@ -18,8 +18,8 @@ pub(crate) use twins::{keep_twins_together, test_twins, twins_among};
 
 use rayon::prelude::*;
 
-use crate::data::{Structure, Task};
-use crate::select::Selection;
+use crate::data::{Structure, Task, compiled_here};
+use crate::select::{Results, Selection};
 use neighbours::Neighbours;
 
 /// A feature that explains at least this share of the target by itself is reported.
@@ -82,7 +82,13 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
     /// # Ok::<(), heldout::Error>(())
     /// ```
     pub fn audit(&self) -> Audit {
-        let (table, mut skipped) = (&self.development.table, Vec::new());
+        compiled_here!((|results| results.audit()) as fn(&Results<'_, T>) -> Audit)(self.results())
+    }
+}
+
+impl<T: Task> Results<'_, T> {
+    pub fn audit(&self) -> Audit {
+        let (table, mut skipped) = (self.table(), Vec::new());
         let contents = twins::Contents::of(table);
         // A twin would be its own best predictor.
         let first_rows = contents.first_rows();
@@ -103,7 +109,7 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
         telling_features.sort_by(|a, b| b.explained.total_cmp(&a.explained));
 
         Audit {
-            twins: contents.across(&self.study().folds),
+            twins: contents.across(self.folds()),
             telling_features,
             exact_formula: exact_formula::find(&distinct).unwrap_or_else(|why| {
                 skipped.push(format!("linear combinations: {why}"));

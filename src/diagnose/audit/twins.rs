@@ -8,8 +8,8 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use crate::data::{Dataset, RowSet, Rows, Table, Targets, Task, count_codes, number_keys};
 use crate::error::Result;
+use crate::evaluate::checked_score;
 use crate::metric::{Metric, Outcomes, Predictions};
-use crate::select::checked_score;
 use crate::split::Folds;
 
 /// Development rows that have the same features and target as another.
@@ -63,22 +63,11 @@ impl Contents {
     }
 
     pub fn across(&self, folds: &Folds) -> Twins {
-        let content = |row: usize| self.of_row[row] as usize;
-        let trains_on_the_rest = folds.is_leave_one_out() || folds.partitions().is_some();
         let (mut in_training, mut validated) = (0, 0);
-        let mut training_copies = self.copies.clone();
-        for fold in folds.iter() {
-            // Counting down from all rows spares a pass over each training set, which would be quadratic.
-            if trains_on_the_rest {
-                fold.validation.for_each(|row| training_copies[content(row)] -= 1);
-            } else {
-                training_copies.fill(0);
-                fold.training.for_each(|row| training_copies[content(row)] += 1);
-            }
-            fold.validation.for_each(|row| in_training += usize::from(training_copies[content(row)] > 0));
-            fold.validation.for_each(|row| training_copies[content(row)] += 1);
-            validated += fold.validation.len();
-        }
+        folds.for_each_validated(&self.of_row, self.copies.len(), |_, _, has_twin| {
+            in_training += usize::from(has_twin);
+            validated += 1;
+        });
         Twins { repeated: self.of_row.len() - self.copies.len(), in_training, validated }
     }
 }

@@ -1,4 +1,3 @@
-use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
@@ -10,7 +9,6 @@ use super::search::{Queries, predict};
 use crate::data::{Inputs, Schema, Task};
 use crate::error::{ModelError, OutOfRange, Result};
 use crate::metric::Predictions;
-use crate::model::Predictor;
 
 /// A fitted [`Knn`](super::Knn). It holds its training rows, and is cheap to clone.
 #[derive(Clone)]
@@ -66,20 +64,6 @@ fn between_levels<'x>(x: ArrayView2<'x, f64>, schema: &Schema) -> CowArray<'x, f
         }
     }
     moved
-}
-
-impl<T: Task> Predictor<T> for FittedKnn {
-    fn predict(&self, inputs: &Inputs<'_>) -> Result<Predictions<T>> {
-        Ok(Self::predict_together(&[self], inputs)?.remove(0))
-    }
-
-    fn is_built_in(&self) -> bool {
-        true
-    }
-
-    fn as_any(&self) -> Option<&dyn Any> {
-        Some(self)
-    }
 }
 
 impl fmt::Debug for FittedKnn {

@@ -20,19 +20,19 @@ pub use fitted::FittedKnn;
 #[cfg(feature = "serde")]
 pub(crate) use stored::StoredKnn;
 
+use std::hash::Hash;
 use std::sync::Arc;
 
-use crate::data::{Inputs, RowSet, Rows, Task};
+use super::derive::{family, model, predictor};
+use crate::data::{Inputs, RowSet, Rows, Task, compiled_here};
 use crate::description::Description;
 use crate::error::Result;
 use crate::metric::Predictions;
-use crate::model::family::grid;
-use crate::model::shortcut::{Plan, Shortcut};
-use crate::model::{Family, Model};
+use crate::model::{BuiltIn, Setup, Shortcut};
+
 use ballot::Examples;
 use index::Index;
 use layout::Layout;
-use shared::SharedLayout;
 
 /// Predicts from the `k` training rows that are nearest in Euclidean distance: their mean, or their commonest class.
 ///
@@ -69,44 +69,23 @@ pub struct Knn {
 
 /// [`Knn`] for several values of `k`, which one search at the largest serves. Made by [`Knn::neighbors`].
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct KnnFamily {
-    ks: Vec<usize>,
-    options: Options,
-}
+pub struct KnnFamily(Vec<Knn>);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 struct Options {
     scaled: bool,
     by_distance: bool,
 }
 
-impl Options {
-    const DEFAULT: Self = Self { scaled: true, by_distance: false };
-
-    fn describe(self, k: usize) -> Description {
-        let mut description = Description::built_in("Knn").with("k", k).with_complexity(1.0 / k.max(1) as f64);
-        if self.by_distance {
-            description = description.with("votes", "distance");
-        }
-        if self.scaled { description } else { description.with("scaled", false) }
-    }
-
-    fn index<T: Task>(self, rows: &Rows<T>) -> Result<Arc<Index>> {
-        let examples = Examples::of(rows)?;
-        let layout = Layout::new(&examples, self.scaled)?;
-        Index::new(&examples, &layout, &RowSet::all(rows.len()), self).map(Arc::new)
-    }
-}
-
 impl Knn {
     /// `k` neighbours with equal votes, on standardised columns.
     pub fn new(k: usize) -> Self {
-        Self { k, options: Options::DEFAULT }
+        Self { k, options: Options { scaled: true, by_distance: false } }
     }
 
     /// One candidate for each `k`.
     pub fn neighbors(ks: impl IntoIterator<Item = usize>) -> KnnFamily {
-        KnnFamily { ks: grid(ks).collect(), options: Options::DEFAULT }
+        KnnFamily::of(ks.into_iter().map(Self::new))
     }
 
     /// Measures distances in the columns' own units.
@@ -123,56 +102,57 @@ impl Knn {
 }
 
 impl KnnFamily {
-    /// As [`Knn::unscaled`], for every member.
-    pub fn unscaled(mut self) -> Self {
-        self.options.scaled = false;
-        self
+    /// Sets [`Knn::unscaled`] for every member.
+    pub fn unscaled(self) -> Self {
+        self.map(Knn::unscaled)
     }
 
-    /// As [`Knn::distance_weighted`], for every member.
-    pub fn distance_weighted(mut self) -> Self {
-        self.options.by_distance = true;
-        self
+    /// Sets [`Knn::distance_weighted`] for every member.
+    pub fn distance_weighted(self) -> Self {
+        self.map(Knn::distance_weighted)
     }
 }
 
-impl<T: Task> Model<T> for Knn {
+impl<T: Task> BuiltIn<T> for Knn {
     type Fitted = FittedKnn;
 
-    fn describe(&self) -> Description {
-        self.options.describe(self.k)
+    fn description(&self) -> Description {
+        let mut description =
+            Description::built_in("Knn").with("k", self.k).with_complexity(1.0 / self.k.max(1) as f64);
+        if self.options.by_distance {
+            description = description.with("votes", "distance");
+        }
+        if self.options.scaled { description } else { description.with("scaled", false) }
     }
 
-    fn fit(&self, rows: &Rows<T>) -> Result<FittedKnn> {
-        FittedKnn::new(&self.options.index(rows)?, self.k)
+    fn fit_settings(&self) -> impl Hash {
+        self.options
     }
 
-    fn shortcut<'a>(&'a self, plan: &Plan<'a, T>) -> Option<Box<dyn Shortcut<T> + 'a>> {
-        SharedLayout::prepare(plan, std::slice::from_ref(&self.k), self.options)
+    fn fit_together(models: &[Self], rows: &Rows<T>) -> Result<Vec<Result<FittedKnn>>> {
+        compiled_here!(fit_together as fn(&[Knn], &Rows<T>) -> Result<Vec<Result<FittedKnn>>>)(models, rows)
+    }
+
+    fn predict_together(fitted: &[&FittedKnn], inputs: &Inputs<'_>) -> Result<Vec<Predictions<T>>> {
+        compiled_here!(FittedKnn::predict_together as fn(&[&FittedKnn], &Inputs<'_>) -> Result<Vec<Predictions<T>>>)(
+            fitted, inputs,
+        )
+    }
+
+    fn shortcut<'a>(models: &'a [Self], setup: &Setup<'a, T>) -> Option<Box<dyn Shortcut<T> + 'a>> {
+        compiled_here!(shared::prepare as for<'a> fn(&'a [Knn], &Setup<'a, T>) -> Option<Box<dyn Shortcut<T> + 'a>>)(
+            models, setup,
+        )
     }
 }
 
-impl<T: Task> Family<T> for KnnFamily {
-    type Fitted = FittedKnn;
+model!(Knn as Knn => FittedKnn, for T where T: Task);
+predictor!(Knn => FittedKnn, for T where T: Task);
+family!(KnnFamily of Knn => FittedKnn, for T where T: Task);
 
-    fn size(&self) -> usize {
-        self.ks.len()
-    }
-
-    fn describe_member(&self, member: usize) -> Description {
-        self.options.describe(self.ks[member])
-    }
-
-    fn fit_members(&self, rows: &Rows<T>, members: &[usize]) -> Result<Vec<Result<FittedKnn>>> {
-        let index = self.options.index(rows)?;
-        Ok(members.iter().map(|&member| FittedKnn::new(&index, self.ks[member])).collect())
-    }
-
-    fn predict_members(&self, fitted: &[&FittedKnn], inputs: &Inputs<'_>) -> Result<Vec<Result<Predictions<T>>>> {
-        Ok(FittedKnn::predict_together(fitted, inputs)?.into_iter().map(Ok).collect())
-    }
-
-    fn family_shortcut<'a>(&'a self, plan: &Plan<'a, T>) -> Option<Box<dyn Shortcut<T> + 'a>> {
-        SharedLayout::prepare(plan, &self.ks, self.options)
-    }
+fn fit_together<T: Task>(models: &[Knn], rows: &Rows<T>) -> Result<Vec<Result<FittedKnn>>> {
+    let (examples, options) = (Examples::of(rows)?, models[0].options);
+    let layout = Layout::new(&examples, options.scaled)?;
+    let index = Arc::new(Index::new(&examples, &layout, &RowSet::all(rows.len()), options)?);
+    Ok(models.iter().map(|model| FittedKnn::new(&index, model.k)).collect())
 }

@@ -10,44 +10,38 @@ use super::index::Index;
 use super::layout::Layout;
 use super::search::{Absence, Queries, predict};
 use super::spread::Spread;
-use super::{FittedKnn, Options};
-use crate::data::{RowSet, Task};
+use super::{FittedKnn, Knn};
+use crate::data::{RowSet, Rows, Task};
 use crate::error::Result;
-use crate::model::AnyPredictor;
-use crate::model::shortcut::{Evidence, FoldJob, Plan, Shortcut, Trial, Wants};
-use crate::split::Folds;
+use crate::model::built_in::fits;
+use crate::model::{AnyPredictor, Fits, FoldContext, LeftOut, Setup, Shortcut, Wants};
+use crate::preprocess::Chain;
 
-pub(super) struct SharedLayout<'a> {
-    ks: &'a [usize],
-    options: Options,
+struct SharedLayout<'a> {
+    models: &'a [Knn],
     examples: Examples<'a>,
     layout: Layout,
-    folds: &'a Folds,
     wants: Wants,
     /// Under leave-one-out, the index of all rows, and what is left of each row's ballot without it.
     whole: Option<(Arc<Index>, Vec<Ballot>)>,
 }
 
-impl<'a> SharedLayout<'a> {
-    /// Declines rows that cannot be searched, so that plain fits report why.
-    pub fn prepare<T: Task>(
-        plan: &Plan<'a, T>,
-        ks: &'a [usize],
-        options: Options,
-    ) -> Option<Box<dyn Shortcut<T> + 'a>> {
-        let examples = Examples::of(plan.rows).ok()?;
-        let layout = Layout::new(&examples, options.scaled).ok()?;
-        let mut shared = Self { ks, options, examples, layout, folds: plan.folds, wants: plan.wants, whole: None };
-        if plan.folds.is_leave_one_out() {
-            let index = shared.index(&RowSet::all(plan.rows.len())).ok()?;
-            let remainders = shared.remainders(&index);
-            shared.whole = Some((index, remainders));
-        }
-        Some(Box::new(shared))
+/// Declines rows that cannot be searched, so that plain fits report why.
+pub(super) fn prepare<'a, T: Task>(models: &'a [Knn], setup: &Setup<'a, T>) -> Option<Box<dyn Shortcut<T> + 'a>> {
+    let examples = Examples::of(setup.rows).ok()?;
+    let layout = Layout::new(&examples, models[0].options.scaled).ok()?;
+    let mut shared = SharedLayout { models, examples, layout, wants: setup.wants, whole: None };
+    if setup.folds.is_leave_one_out() {
+        let index = shared.index(setup.rows.positions()).ok()?;
+        let remainders = shared.remainders(&index);
+        shared.whole = Some((index, remainders));
     }
+    Some(Box::new(shared))
+}
 
+impl SharedLayout<'_> {
     fn index(&self, training: &RowSet) -> Result<Arc<Index>> {
-        Index::new(&self.examples, &self.layout, training, self.options).map(Arc::new)
+        Index::new(&self.examples, &self.layout, training, self.models[0].options).map(Arc::new)
     }
 
     /// The equal rows before each row plus those after it. Subtracting the row would leave a trace of its target.
@@ -84,34 +78,33 @@ impl<'a> SharedLayout<'a> {
 }
 
 impl<T: Task> Shortcut<T> for SharedLayout<'_> {
-    fn fold(&self, job: &FoldJob<T>, members: &[usize]) -> Option<Vec<Result<Trial<T>>>> {
-        let index = self.index(&self.folds.fold(job.fold).training).ok()?;
-        let fitted: Vec<_> = members.iter().map(|&member| FittedKnn::new(&index, self.ks[member])).collect();
-        job.trials(&fitted, self.wants, FittedKnn::predict_together).ok()
+    fn fit<'a>(&'a self, fold: &'a FoldContext<T>, members: &[usize]) -> Option<Box<dyn Fits<T> + 'a>> {
+        let index = self.index(fold.training.positions()).ok()?;
+        Some(fits::<T, Knn>(members.iter().map(|&member| FittedKnn::new(&index, self.models[member].k)).collect()))
     }
 
-    fn leave_one_out(&self, run: Range<usize>, members: &[usize]) -> Option<Vec<Option<Trial<T>>>> {
+    fn leave_one_out(&self, run: Range<usize>, members: &[usize]) -> Option<Vec<Option<LeftOut<T>>>> {
         let (index, remainders) = self.whole.as_ref()?;
         let usable = |k: &usize| (1..index.rows).contains(k);
-        let ks = members.iter().map(|&member| self.ks[member]);
+        let ks = members.iter().map(|&member| self.models[member].k);
         let usable_ks: Vec<usize> = ks.clone().filter(usable).collect();
         let absences = run.clone().map(|row| self.absence(index, row, remainders[row]));
         let absences: Vec<Absence> = absences.collect::<Result<_>>().ok()?;
         let x = Matrix::of(self.examples.x.slice_axis(Axis(0), run.into()));
         let on = |absences| predict(index, Queries { x, absences, wants_scores: self.wants.scores }, &usable_ks);
-        let evidence = |absences| Some(on(absences).ok()?.into_iter().map(Evidence::Predictions));
-        let mut validation = evidence(Some(&absences))?;
-        let mut training = if self.wants.training { Some(evidence(None)?) } else { None };
-        let mut trial =
-            || Some(Trial { validation: validation.next()?, training: training.as_mut().and_then(Iterator::next) });
-        Some(ks.map(|k| if usable(&k) { trial() } else { None }).collect())
+        let predictions = |absences| Some(on(absences).ok()?.into_iter());
+        let mut validation = predictions(Some(&absences))?;
+        let mut training = if self.wants.training { Some(predictions(None)?) } else { None };
+        let mut left_out =
+            || Some(LeftOut { validation: validation.next()?, training: training.as_mut().and_then(Iterator::next) });
+        Some(ks.map(|k| if usable(&k) { left_out() } else { None }).collect())
     }
 
-    fn refit(&self, member: usize) -> Option<Result<AnyPredictor<'static, T>>> {
+    fn refit(&self, rows: &Rows<T>, _: &Chain, member: usize) -> Option<AnyPredictor<'static, T>> {
         let index = match &self.whole {
             Some((index, _)) => index.clone(),
-            None => self.index(&RowSet::all(self.layout.point_of_row.len())).ok()?,
+            None => self.index(rows.positions()).ok()?,
         };
-        Some(FittedKnn::new(&index, self.ks[member]).map(|model| Arc::new(model) as _))
+        Some(Arc::new(FittedKnn::new(&index, self.models[member].k).ok()?))
     }
 }

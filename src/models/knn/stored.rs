@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{FittedKnn, Knn, Options};
 use crate::data::{Rows, Schema, Structure, Table, TargetColumn, Targets, Task, check_targets, check_weights};
-use crate::error::Result;
+use crate::error::{Result, SaveError};
 use crate::model::Model;
-use crate::store::{Loaded, Numbers, check_count, check_target, invalid};
+use crate::store::{Loaded, Numbers, Save, SavedPart, Tag, check_count, check_target, invalid};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -26,8 +26,14 @@ pub(crate) struct StoredKnn {
     weights: Option<Numbers>,
 }
 
+impl Save for FittedKnn {
+    fn save(&self) -> Result<SavedPart, SaveError> {
+        Ok(SavedPart::new(Tag::Knn, &StoredKnn::of(self)))
+    }
+}
+
 impl StoredKnn {
-    pub fn of(model: &FittedKnn) -> Self {
+    fn of(model: &FittedKnn) -> Self {
         let (index, table) = (&model.index, &model.index.table);
         Self {
             k: model.k,

@@ -1,4 +1,3 @@
-use std::any::Any;
 use std::sync::Arc;
 
 use super::basis::Basis;
@@ -9,7 +8,6 @@ use super::solve::Solution;
 use crate::data::{Inputs, Regression, Rows, Schema};
 use crate::error::Result;
 use crate::metric::Predictions;
-use crate::model::Predictor;
 use crate::numeric::monomials::monomial_name;
 use crate::numeric::once::Once;
 
@@ -85,19 +83,5 @@ impl FittedLinear {
             );
         }
         Ok(predictions)
-    }
-}
-
-impl Predictor<Regression> for FittedLinear {
-    fn predict(&self, inputs: &Inputs<'_>) -> Result<Predictions<Regression>> {
-        Ok(Self::predict_together(&[self], inputs)?.remove(0))
-    }
-
-    fn is_built_in(&self) -> bool {
-        true
-    }
-
-    fn as_any(&self) -> Option<&dyn Any> {
-        Some(self)
     }
 }

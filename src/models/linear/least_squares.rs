@@ -1,5 +1,7 @@
-use super::GradientDescent;
-use super::recipe::{Member, Recipe, family_from_recipe, model_from_recipe};
+use super::recipe::{Member, Recipe};
+use super::{FittedLinear, GradientDescent};
+use crate::data::Regression;
+use crate::models::derive::{family, model};
 
 /// Ordinary least squares on the columns.
 ///
@@ -21,7 +23,7 @@ pub struct Linear(Recipe);
 impl Linear {
     /// Least squares with an intercept.
     pub fn new() -> Self {
-        Self(Recipe::new("Linear", [Member::Plain], 0.0))
+        Self(Recipe::new("Linear", Member::Plain, 0.0))
     }
 
     /// Forces the fit through the origin.
@@ -51,30 +53,31 @@ pub struct Polynomial(Recipe);
 impl Polynomial {
     /// One polynomial.
     pub fn new(degree: usize) -> Self {
-        Self(Self::degrees([degree]).0)
+        Self(Recipe::new("Polynomial", Member::Degree(degree), 0.0))
     }
 
     /// A family of degrees, which costs about one fit of the highest.
     pub fn degrees(degrees: impl IntoIterator<Item = usize>) -> PolynomialFamily {
-        PolynomialFamily(Recipe::new("Polynomial", degrees.into_iter().map(Member::Degree), 0.0))
+        PolynomialFamily::of(degrees.into_iter().map(|degree| Self::new(degree).0))
     }
 
     /// Fits by gradient descent, not by factorising.
-    pub fn solver(self, descent: GradientDescent) -> Self {
-        Self(PolynomialFamily(self.0).solver(descent).0)
-    }
-}
-
-/// The family that [`Polynomial::degrees`] makes.
-#[derive(Debug, Clone)]
-pub struct PolynomialFamily(Recipe);
-
-impl PolynomialFamily {
-    /// Fits each degree by gradient descent, not by factorising.
     pub fn solver(self, descent: GradientDescent) -> Self {
         Self(Recipe { descent: Some(descent), ..self.0 })
     }
 }
 
-model_from_recipe!(Linear, Polynomial);
-family_from_recipe!(PolynomialFamily);
+/// The family that [`Polynomial::degrees`] makes.
+#[derive(Debug, Clone)]
+pub struct PolynomialFamily(Vec<Recipe>);
+
+impl PolynomialFamily {
+    /// Sets [`Polynomial::solver`] for every member.
+    pub fn solver(self, descent: GradientDescent) -> Self {
+        self.map(|recipe| Polynomial(recipe).solver(descent.clone()).0)
+    }
+}
+
+model!(Linear.0 as Recipe => FittedLinear, for Regression);
+model!(Polynomial.0 as Recipe => FittedLinear, for Regression);
+family!(PolynomialFamily of Recipe => FittedLinear, for Regression);

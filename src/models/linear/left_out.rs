@@ -14,9 +14,10 @@ use super::solve::{Solution, Solutions, read_off};
 use crate::data::{Regression, RowSet};
 use crate::error::Result;
 use crate::metric::Predictions;
-use crate::model::shortcut::{Evidence, Trial};
+use crate::model::LeftOut;
 
-pub(super) struct LeftOut {
+/// The fit on all rows, from which the fits without one follow.
+pub(super) struct WholeFit {
     /// The valid members, rising, and their solutions on all rows.
     members: Vec<usize>,
     solutions: Solutions,
@@ -24,9 +25,9 @@ pub(super) struct LeftOut {
     formula: Option<Formula>,
 }
 
-impl LeftOut {
+impl WholeFit {
     pub fn new(shared: &Shared<'_>, members: &[usize]) -> Option<Self> {
-        let (recipe, design) = (shared.recipe, shared.design());
+        let (recipe, design) = (&shared.recipe, shared.design());
         let moments = shared.total.as_ref().and_then(|total| shared.moments(total, None));
         if !recipe.is_direct() {
             let solutions = recipe.solve_moments(&moments?, design.basis, members)?;
@@ -60,12 +61,12 @@ impl LeftOut {
         self.solutions[self.members.binary_search(&member).ok()?].as_ref().ok()
     }
 
-    pub fn trials(
+    pub fn predict(
         &self,
         shared: &Shared<'_>,
         run: Range<usize>,
         members: &[usize],
-    ) -> Option<Vec<Result<Trial<Regression>>>> {
+    ) -> Option<Vec<Result<LeftOut<Regression>>>> {
         let design = shared.design();
         let mut left_out = match &self.formula {
             Some(formula) => {
@@ -95,11 +96,15 @@ impl LeftOut {
                 .predict(&Picked::Run(run), Solution::stack(solutions.into_iter(), design.terms + 1).as_ref())
                 .into_iter();
         }
-        let evidence = |values| Evidence::Predictions(Predictions::new(values));
         Some(
             left_out
                 .into_iter()
-                .map(|values| Ok(Trial { validation: evidence(values), training: in_sample.next().map(evidence) }))
+                .map(|values| {
+                    Ok(LeftOut {
+                        validation: Predictions::new(values),
+                        training: in_sample.next().map(Predictions::new),
+                    })
+                })
                 .collect(),
         )
     }

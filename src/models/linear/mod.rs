@@ -6,6 +6,7 @@
 
 mod active_set;
 mod basis;
+mod built_in;
 mod centred;
 mod cholesky;
 mod descent;

@@ -1,4 +1,7 @@
-use super::recipe::{Member, Recipe, family_from_recipe, model_from_recipe};
+use super::FittedLinear;
+use super::recipe::{ELASTIC_NET, Member, Recipe};
+use crate::data::Regression;
+use crate::models::derive::{family, model};
 
 /// Least squares with a penalty on the squares of the slopes.
 ///
@@ -36,24 +39,29 @@ pub struct ElasticNet(Recipe);
 /// A family of [`Ridge`], [`Lasso`] or [`ElasticNet`] penalties, which costs about one fit.
 #[derive(Debug, Clone)]
 #[doc(alias("RidgeCV", "LassoCV", "ElasticNetCV", "cv.glmnet"))]
-pub struct PenaltyFamily(Recipe);
+pub struct PenaltyFamily(Vec<Recipe>);
 
 impl PenaltyFamily {
     fn listed(name: &'static str, penalties: impl IntoIterator<Item = f64>, l1_share: f64) -> Self {
-        Self(Recipe::new(name, penalties.into_iter().map(Member::Penalty), l1_share))
+        Self::of(penalties.into_iter().map(|penalty| Recipe::new(name, Member::Penalty(penalty), l1_share)))
     }
 
     fn automatic(name: &'static str, l1_share: f64) -> Self {
         let (steps, decades) = if l1_share == 0.0 { (49, 7.0) } else { (99, 3.0) };
         let ratio = |step: i32| Member::Ratio(10_f64.powf(-decades * f64::from(step) / f64::from(steps)));
-        Self(Recipe::new(name, (0..=steps).map(ratio), l1_share))
+        Self::of((0..=steps).map(|step| Recipe::new(name, ratio(step), l1_share)))
+    }
+
+    /// Sets [`Ridge::unscaled`], or its like, for every member.
+    pub fn unscaled(self) -> Self {
+        self.map(|recipe| Ridge(recipe).unscaled().0)
     }
 }
 
 impl Ridge {
     /// One penalty.
     pub fn new(penalty: f64) -> Self {
-        Self(Self::penalties([penalty]).0)
+        Self(Self::penalties([penalty]).0.remove(0))
     }
 
     /// A family of the given penalties.
@@ -70,7 +78,7 @@ impl Ridge {
 impl Lasso {
     /// One penalty.
     pub fn new(penalty: f64) -> Self {
-        Self(Self::penalties([penalty]).0)
+        Self(Self::penalties([penalty]).0.remove(0))
     }
 
     /// A family of the given penalties.
@@ -85,21 +93,19 @@ impl Lasso {
 }
 
 impl ElasticNet {
-    pub(super) const NAME: &'static str = "ElasticNet";
-
     /// One penalty, of which the share `l1_share`, from 0 to 1, is the lasso's.
     pub fn new(penalty: f64, l1_share: f64) -> Self {
-        Self(Self::penalties([penalty], l1_share).0)
+        Self(Self::penalties([penalty], l1_share).0.remove(0))
     }
 
     /// A family of the given penalties.
     pub fn penalties(penalties: impl IntoIterator<Item = f64>, l1_share: f64) -> PenaltyFamily {
-        PenaltyFamily::listed(Self::NAME, penalties, l1_share)
+        PenaltyFamily::listed(ELASTIC_NET, penalties, l1_share)
     }
 
     /// A family of penalties chosen as by [`Lasso::path`].
     pub fn path(l1_share: f64) -> PenaltyFamily {
-        PenaltyFamily::automatic(Self::NAME, l1_share)
+        PenaltyFamily::automatic(ELASTIC_NET, l1_share)
     }
 }
 
@@ -114,6 +120,8 @@ macro_rules! can_be_unscaled {
     )*};
 }
 
-can_be_unscaled!(Ridge, Lasso, ElasticNet, PenaltyFamily);
-model_from_recipe!(Ridge, Lasso, ElasticNet);
-family_from_recipe!(PenaltyFamily);
+can_be_unscaled!(Ridge, Lasso, ElasticNet);
+model!(Ridge.0 as Recipe => FittedLinear, for Regression);
+model!(Lasso.0 as Recipe => FittedLinear, for Regression);
+model!(ElasticNet.0 as Recipe => FittedLinear, for Regression);
+family!(PenaltyFamily of Recipe => FittedLinear, for Regression);

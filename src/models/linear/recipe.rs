@@ -4,9 +4,11 @@ use super::GradientDescent;
 use super::basis::Basis;
 use crate::description::Description;
 use crate::error::{ModelError, OutOfRange, Result};
-use crate::model::family::grid;
 use crate::numeric::monomials::{MOST_TERMS, count_monomials};
 
+pub(super) const ELASTIC_NET: &str = "ElasticNet";
+
+/// A public model holds a recipe of one member. Those that are fitted together are joined into one.
 #[derive(Debug, Clone)]
 pub(super) struct Recipe {
     pub name: &'static str,
@@ -36,19 +38,28 @@ pub(super) struct Aim {
 }
 
 impl Recipe {
-    pub fn new(name: &'static str, members: impl IntoIterator<Item = Member>, l1_share: f64) -> Self {
-        Self { name, members: grid(members).collect(), intercept: true, scaled: true, l1_share, descent: None }
+    pub fn new(name: &'static str, member: Member, l1_share: f64) -> Self {
+        Self { name, members: vec![member], intercept: true, scaled: true, l1_share, descent: None }
     }
 
-    pub fn describe(&self, member: usize) -> Description {
+    /// One recipe with the members of all `models`, which agree in the rest.
+    pub fn joining(models: &[Self]) -> Self {
+        Self { members: models.iter().map(|model| model.members[0]).collect(), ..models[0].clone() }
+    }
+
+    pub fn describe(&self) -> Description {
         let description = Description::built_in(self.name);
-        let mut description = match self.members[member] {
+        let unit = match (self.scaled, self.name == ELASTIC_NET) {
+            (true, false) => String::new(),
+            (scaled, _) => format!("{} units, l1_share {}", if scaled { "standard" } else { "own" }, self.l1_share),
+        };
+        let mut description = match self.members[0] {
             Member::Plain => description,
             Member::Degree(degree) => description.with("degree", degree).with_complexity(degree as f64),
-            Member::Penalty(penalty) => description.with("penalty", penalty).with_complexity(-penalty.log10()),
-            Member::Ratio(ratio) => description.with("penalty_ratio", ratio).with_complexity(-ratio.log10()),
+            Member::Penalty(penalty) => description.with_penalty("penalty", penalty, &unit),
+            Member::Ratio(ratio) => description.with_penalty("penalty_ratio", ratio, &unit),
         };
-        if self.name == super::ElasticNet::NAME {
+        if self.name == ELASTIC_NET {
             description = description.with("l1_share", self.l1_share);
         }
         if !self.intercept {
@@ -101,63 +112,3 @@ impl Recipe {
         self.l1_share == 0.0 && self.descent.is_none()
     }
 }
-
-/// Implements `Model` for a type that wraps a recipe of one member.
-macro_rules! model_from_recipe {
-    ($($model:ty),*) => {$(
-        impl $crate::model::Model<$crate::data::Regression> for $model {
-            type Fitted = super::FittedLinear;
-
-            fn describe(&self) -> $crate::model::Description {
-                self.0.describe(0)
-            }
-
-            fn fit(&self, rows: &$crate::data::Rows<$crate::data::Regression>) -> $crate::Result<Self::Fitted> {
-                self.0.fit(rows, &[0])?.remove(0)
-            }
-
-            fn shortcut<'a>(&'a self, plan: &super::shared::Plan<'a>) -> super::shared::MaybeShortcut<'a> {
-                super::shared::prepare(&self.0, plan)
-            }
-        }
-    )*};
-}
-
-/// Implements `Family` for a type that wraps a recipe.
-macro_rules! family_from_recipe {
-    ($family:ty) => {
-        impl $crate::model::Family<$crate::data::Regression> for $family {
-            type Fitted = super::FittedLinear;
-
-            fn size(&self) -> usize {
-                self.0.members.len()
-            }
-
-            fn describe_member(&self, member: usize) -> $crate::model::Description {
-                self.0.describe(member)
-            }
-
-            fn fit_members(
-                &self,
-                rows: &$crate::data::Rows<$crate::data::Regression>,
-                members: &[usize],
-            ) -> $crate::Result<Vec<$crate::Result<Self::Fitted>>> {
-                self.0.fit(rows, members)
-            }
-
-            fn predict_members(
-                &self,
-                fitted: &[&Self::Fitted],
-                inputs: &$crate::data::Inputs<'_>,
-            ) -> $crate::Result<Vec<$crate::Result<$crate::metric::Predictions<$crate::data::Regression>>>> {
-                Ok(super::FittedLinear::predict_together(fitted, inputs)?.into_iter().map(Ok).collect())
-            }
-
-            fn family_shortcut<'a>(&'a self, plan: &super::shared::Plan<'a>) -> super::shared::MaybeShortcut<'a> {
-                super::shared::prepare(&self.0, plan)
-            }
-        }
-    };
-}
-
-pub(super) use {family_from_recipe, model_from_recipe};

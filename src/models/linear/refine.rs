@@ -35,7 +35,7 @@ pub(super) fn in_user_units(basis: &Basis, solution: &Solution, rows: Option<&Ro
 }
 
 fn refine(design: &Design<'_>, parameters: &mut [TwoFloat]) {
-    let Ok((directions, aims)) = Recipe::new("", [Member::Plain], 0.0).directions_of_rows(design, &[0]) else { return };
+    let Ok((directions, aims)) = Recipe::new("", Member::Plain, 0.0).directions_of_rows(design, &[0]) else { return };
     let length = |projections: &[f64]| -> f64 {
         projections
             .iter()

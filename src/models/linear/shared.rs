@@ -10,20 +10,17 @@ use super::FittedLinear;
 use super::basis::Basis;
 use super::centred::Moments;
 use super::design::{Design, Picked};
-use super::left_out::LeftOut;
+use super::left_out::WholeFit;
 use super::recipe::Recipe;
-use super::solve::{MOST_SQUARE, Solution, Solutions, is_wide};
-use crate::data::{Regression, RowSet, Rows};
+use super::solve::{MOST_SQUARE, Solution, is_wide};
+use crate::data::{Inputs, Regression, RowSet, Rows};
 use crate::error::Result;
 use crate::metric::{Predictions, SquaredError};
-use crate::model::shortcut::{Evidence, FoldJob, Shortcut, Trial, Wants};
-use crate::model::{AnyPredictor, shortcut};
+use crate::model::built_in::fits;
+use crate::model::{AnyPredictor, Fits, FoldContext, LeftOut, Setup, Shortcut, Side, Wants, for_usable};
 use crate::numeric::matrix::multiply;
 use crate::numeric::simd::dot;
-use crate::split::{Fold, Folds};
-
-pub(super) type Plan<'a> = shortcut::Plan<'a, Regression>;
-pub(super) type MaybeShortcut<'a> = Option<Box<dyn Shortcut<Regression> + 'a>>;
+use crate::preprocess::Chain;
 
 /// Every fold's sums are kept if they take no more numbers than this, or than the data does.
 const FEW_NUMBERS: usize = 1 << 22;
@@ -32,9 +29,8 @@ const FEW_NUMBERS: usize = 1 << 22;
 const LEAST_ERROR_SHARE: f64 = 1e-6;
 
 pub(super) struct Shared<'a> {
-    pub recipe: &'a Recipe,
+    pub recipe: Recipe,
     pub rows: &'a Rows<Regression>,
-    folds: &'a Folds,
     pub wants: Wants,
     basis: Arc<Basis>,
     wide: bool,
@@ -42,11 +38,11 @@ pub(super) struct Shared<'a> {
     pub total: Option<Mat<f64>>,
     /// The sums of each fold's validation rows, or none.
     by_fold: Vec<Mat<f64>>,
-    left_out: Option<LeftOut>,
+    left_out: Option<WholeFit>,
 }
 
-pub(super) fn prepare<'a>(recipe: &'a Recipe, plan: &Plan<'a>) -> MaybeShortcut<'a> {
-    let (rows, folds, x) = (plan.rows, plan.folds, plan.rows.x().ok()?);
+pub(super) fn prepare<'a>(recipe: Recipe, setup: &Setup<'a, Regression>) -> Option<Box<dyn Shortcut<Regression> + 'a>> {
+    let (rows, folds, x) = (setup.rows, setup.folds, setup.rows.x().ok()?);
     rows.check_total_weight().ok()?;
     let valid: Vec<usize> =
         (0..recipe.members.len()).filter(|&member| recipe.check(member, x.ncols()).is_ok()).collect();
@@ -69,8 +65,8 @@ pub(super) fn prepare<'a>(recipe: &'a Recipe, plan: &Plan<'a>) -> MaybeShortcut<
         }
         _ => (partitions.is_some() || folds.is_leave_one_out() && !wide).then(|| design.sums(&design.all())),
     };
-    let mut shared = Shared { recipe, rows, folds, wants: plan.wants, basis, wide, total, by_fold, left_out: None };
-    shared.left_out = folds.is_leave_one_out().then(|| LeftOut::new(&shared, &valid)).flatten();
+    let mut shared = Shared { recipe, rows, wants: setup.wants, basis, wide, total, by_fold, left_out: None };
+    shared.left_out = folds.is_leave_one_out().then(|| WholeFit::new(&shared, &valid)).flatten();
     Some(Box::new(shared))
 }
 
@@ -92,73 +88,57 @@ impl Shared<'_> {
         self.recipe.fit(&rows, members).ok()
     }
 
-    fn wide_fold(&self, job: &FoldJob<Regression>, members: &[usize]) -> Option<Vec<Result<Trial<Regression>>>> {
-        let fitted = self.fit_in_place(&self.folds.fold(job.fold).training, members)?;
-        let usable: Vec<&FittedLinear> = fitted.iter().flatten().collect();
-        let predict = |rows: &Rows<Regression>| {
-            let predictions = FittedLinear::predict_together(&usable, &rows.inputs()).ok()?;
-            Some(predictions.into_iter().map(Evidence::Predictions).collect())
-        };
-        let training = job.training_sample.as_ref().map_or(Some(Vec::new()), |sample| predict(&sample.rows))?;
-        Some(trials(
-            fitted.iter().map(|one| one.as_ref().map(drop).map_err(Clone::clone)),
-            predict(&job.validation)?,
-            training,
-        ))
-    }
-
-    fn tall_fold(&self, job: &FoldJob<Regression>, members: &[usize]) -> Option<Vec<Result<Trial<Regression>>>> {
-        let (design, Fold { training, validation }) = (self.design(), self.folds.fold(job.fold));
-        let sums_of = |rows: &RowSet| design.sums(&Picked::List(&rows.to_vec()));
-        let held = (self.total.is_some() || !self.wants.validation_predictions)
-            .then(|| self.by_fold.get(job.fold).map_or_else(|| Cow::Owned(sums_of(&validation)), Cow::Borrowed));
-        let (gross, less) = match &self.total {
-            Some(total) => (Cow::Borrowed(total), held.as_deref()),
-            None => (Cow::Owned(sums_of(&training)), None),
-        };
-        let solutions: Solutions = self.recipe.solve_moments(&self.moments(&gross, less)?, &self.basis, members)?;
-
-        let solved: Vec<&Solution> = solutions.iter().flatten().collect();
-        let mut residuals = Solution::stack(solved.into_iter(), design.width());
-        residuals.row_mut(design.terms + 1).fill(-1.0);
-        let predict = |rows: &RowSet| -> Vec<Evidence<Regression>> {
-            let predictions = design.predict(&Picked::List(&rows.to_vec()), residuals.get(..design.terms + 1, ..));
-            predictions.into_iter().map(|values| Evidence::Predictions(Predictions::new(values))).collect()
-        };
-        let from_sums = |net: &Mat<f64>, gross: &Mat<f64>| {
-            squared_errors(net.as_ref(), gross.as_ref(), &residuals, self.basis.target_origin)
-        };
-
-        let quick =
-            held.as_deref().filter(|_| !self.wants.validation_predictions).and_then(|held| from_sums(held, held));
-        let on_validation = quick.unwrap_or_else(|| predict(&validation));
-        let on_training = job.training_sample.as_ref().map_or_else(Vec::new, |sample| {
-            let net = || less.map_or(Cow::Borrowed(&*gross), |less| Cow::Owned(&*gross - less));
-            (!self.wants.training_predictions)
-                .then(|| from_sums(&net(), &gross))
-                .flatten()
-                .unwrap_or_else(|| predict(&sample.positions))
+    fn tall_fold<'a>(&'a self, fold: &'a FoldContext<Regression>, members: &[usize]) -> Option<FoldFits<'a>> {
+        let design = self.design();
+        let sums_of = |rows: &Rows<Regression>| design.sums(&Picked::List(&rows.positions().to_vec()));
+        let held = (self.total.is_some() || !self.wants.validation_predictions).then(|| {
+            self.by_fold.get(fold.number).map_or_else(|| Cow::Owned(sums_of(&fold.validation)), Cow::Borrowed)
         });
-        Some(trials(
-            solutions.iter().map(|one| one.as_ref().map(drop).map_err(|cause| cause.clone().into())),
-            on_validation,
-            on_training,
-        ))
+        let gross = self.total.as_ref().map_or_else(|| Cow::Owned(sums_of(&fold.training)), Cow::Borrowed);
+        let moments = self.moments(&gross, held.as_deref().filter(|_| self.total.is_some()))?;
+        let solve = |valid: &[usize]| {
+            let solutions = self.recipe.solve_moments(&moments, &self.basis, valid).ok_or(())?;
+            Ok::<_, ()>(solutions.into_iter().map(|solution| Ok(solution?)).collect())
+        };
+        let solutions = self.recipe.for_valid(members, self.basis.columns, solve).ok()?;
+        Some(FoldFits { shared: self, solutions, gross, held })
     }
 }
 
-/// Pairs the evidence, which covers the members that were solved, with all the members.
-fn trials(
-    solved: impl Iterator<Item = Result<()>>,
-    validation: Vec<Evidence<Regression>>,
-    training: Vec<Evidence<Regression>>,
-) -> Vec<Result<Trial<Regression>>> {
-    let (mut validation, mut training) = (validation.into_iter(), training.into_iter());
-    let mut trial = |()| Trial {
-        validation: validation.next().expect("evidence for each solved member"),
-        training: training.next(),
-    };
-    solved.map(|solved| solved.map(&mut trial)).collect()
+/// The members' solutions on one fold, with the sums that they came from.
+struct FoldFits<'a> {
+    shared: &'a Shared<'a>,
+    solutions: Vec<Result<Solution>>,
+    /// The sums of the training rows, and of the validation rows too if those were taken off a total.
+    gross: Cow<'a, Mat<f64>>,
+    /// The sums of the validation rows, if they were needed.
+    held: Option<Cow<'a, Mat<f64>>>,
+}
+
+impl Fits<Regression> for FoldFits<'_> {
+    fn predict(&self, candidates: Range<usize>, inputs: &Inputs<'_>) -> Vec<Result<Predictions<Regression>>> {
+        let (design, rows) = (self.shared.design(), inputs.positions().expect("a fold's rows are development rows"));
+        for_usable(&self.solutions[candidates], |solved| {
+            let coefficients = Solution::stack(solved.iter().copied(), design.terms + 1);
+            let predictions = design.predict(&Picked::List(&rows.to_vec()), coefficients.as_ref());
+            Ok(predictions.into_iter().map(|values| Ok(Predictions::new(values))).collect())
+        })
+    }
+
+    fn squared_errors(&self, side: Side) -> Option<Vec<Result<SquaredError>>> {
+        let (net, gross) = match (side, self.held.as_deref()) {
+            (Side::Validation, held) => (Cow::Borrowed(held?), held?),
+            (Side::Training, Some(held)) if self.shared.total.is_some() => {
+                (Cow::Owned(&*self.gross - held), &*self.gross)
+            }
+            (Side::Training, _) => (Cow::Borrowed(&*self.gross), &*self.gross),
+        };
+        let solved: Vec<&Solution> = self.solutions.iter().flatten().collect();
+        let mut residuals = Solution::stack(solved.into_iter(), gross.ncols());
+        residuals.row_mut(gross.ncols() - 1).fill(-1.0);
+        let errors = squared_errors((*net).as_ref(), gross.as_ref(), &residuals, self.shared.basis.target_origin)?;
+        Some(for_usable(&self.solutions, |_| Ok(errors.into_iter().map(Ok).collect())))
+    }
 }
 
 /// Each column of `residuals` combines the table's columns into a residual, whose sum of squares is rᵀ `sums` r.
@@ -167,7 +147,7 @@ fn squared_errors(
     gross: MatRef<'_, f64>,
     residuals: &Mat<f64>,
     origin: f64,
-) -> Option<Vec<Evidence<Regression>>> {
+) -> Option<Vec<SquaredError>> {
     let (last, weight) = (sums.ncols() - 1, sums[(0, 0)]);
     let mean = sums[(0, last)] / weight;
     let truth_spread = sums[(last, last)] - mean * sums[(0, last)];
@@ -178,40 +158,37 @@ fn squared_errors(
         let squared_error = dot(residual, products.col_as_slice(member));
         let cancelling: f64 = residual.iter().zip(&sizes).map(|(factor, size)| factor * factor * size).sum();
         let trusted = squared_error > LEAST_ERROR_SHARE * cancelling && truth_spread > LEAST_ERROR_SHARE * sizes[last];
-        trusted.then_some(Evidence::SquaredError(SquaredError {
-            weight,
-            squared_error,
-            truth_mean: origin + mean,
-            truth_spread,
-        }))
+        trusted.then_some(SquaredError { weight, squared_error, truth_mean: origin + mean, truth_spread })
     };
     (0..residuals.ncols()).map(error).collect()
 }
 
 impl Shortcut<Regression> for Shared<'_> {
-    fn fold(&self, job: &FoldJob<Regression>, members: &[usize]) -> Option<Vec<Result<Trial<Regression>>>> {
-        let work =
-            |valid: &[usize]| if self.wide { self.wide_fold(job, valid) } else { self.tall_fold(job, valid) }.ok_or(());
-        self.recipe.for_valid(members, self.basis.columns, work).ok()
+    fn fit<'a>(
+        &'a self,
+        fold: &'a FoldContext<Regression>,
+        members: &[usize],
+    ) -> Option<Box<dyn Fits<Regression> + 'a>> {
+        Some(match self.wide {
+            true => fits::<Regression, Recipe>(self.fit_in_place(fold.training.positions(), members)?),
+            false => Box::new(self.tall_fold(fold, members)?),
+        })
     }
 
-    fn leave_one_out(&self, run: Range<usize>, members: &[usize]) -> Option<Vec<Option<Trial<Regression>>>> {
+    fn leave_one_out(&self, run: Range<usize>, members: &[usize]) -> Option<Vec<Option<LeftOut<Regression>>>> {
         let work =
-            |valid: &[usize]| self.left_out.as_ref().and_then(|left_out| left_out.trials(self, run, valid)).ok_or(());
+            |valid: &[usize]| self.left_out.as_ref().and_then(|left_out| left_out.predict(self, run, valid)).ok_or(());
         Some(self.recipe.for_valid(members, self.basis.columns, work).ok()?.into_iter().map(Result::ok).collect())
     }
 
-    fn refit(&self, member: usize) -> Option<Result<AnyPredictor<'static, Regression>>> {
+    fn refit(&self, rows: &Rows<Regression>, _: &Chain, member: usize) -> Option<AnyPredictor<'static, Regression>> {
         let solution = match &self.left_out {
-            Some(left_out) => Ok(left_out.solution(member)?.clone()),
+            Some(left_out) => left_out.solution(member)?.clone(),
             None => {
-                self.recipe.solve_moments(&self.moments(self.total.as_ref()?, None)?, &self.basis, &[member])?.remove(0)
+                let moments = self.moments(self.total.as_ref()?, None)?;
+                self.recipe.solve_moments(&moments, &self.basis, &[member])?.remove(0).ok()?
             }
         };
-        Some(
-            solution
-                .map_err(Into::into)
-                .map(|solution| Arc::new(FittedLinear::new(self.recipe, &self.basis, solution, self.rows)) as _),
-        )
+        Some(Arc::new(FittedLinear::new(&self.recipe, &self.basis, solution, rows)))
     }
 }

@@ -8,8 +8,9 @@ use super::FittedLinear;
 use super::basis::{Basis, Product, Terms};
 use super::solve::Solution;
 use crate::data::Schema;
+use crate::error::SaveError;
 use crate::numeric::monomials::MOST_TERMS;
-use crate::store::{Loaded, Number, Numbers, check_count, check_position, require};
+use crate::store::{Loaded, Number, Numbers, Save, SavedPart, Tag, check_count, check_position, require};
 
 /// It predicts `target_origin + (offset + Σ slope × term)`.
 #[derive(Serialize, Deserialize)]
@@ -44,8 +45,14 @@ struct StoredProduct {
     scale: Number,
 }
 
+impl Save for FittedLinear {
+    fn save(&self) -> Result<SavedPart, SaveError> {
+        Ok(SavedPart::new(Tag::Linear, &StoredLinear::of(self)))
+    }
+}
+
 impl StoredLinear {
-    pub fn of(model: &FittedLinear) -> Self {
+    fn of(model: &FittedLinear) -> Self {
         let FittedLinear { basis, solution, .. } = model;
         let store = |&Product { parent, column, node, scale }: &Product| StoredProduct {
             parent,

@@ -1,4 +1,3 @@
-use std::any::Any;
 use std::sync::Arc;
 
 use ndarray::{Array1, Array2};
@@ -9,7 +8,6 @@ use super::products::some_columns;
 use crate::data::{Classification, Inputs, first_non_finite};
 use crate::error::{ModelError, Result};
 use crate::metric::{Predictions, with_absent_classes};
-use crate::model::Predictor;
 use crate::numeric::order::first_largest;
 
 /// A fitted [`Logistic`](super::Logistic).
@@ -91,18 +89,4 @@ pub(super) fn predict_together(
         }
     }
     Ok(predictions)
-}
-
-impl Predictor<Classification> for FittedLogistic {
-    fn predict(&self, inputs: &Inputs<'_>) -> Result<Predictions<Classification>> {
-        Ok(predict_together(&[self], inputs)?.remove(0))
-    }
-
-    fn is_built_in(&self) -> bool {
-        true
-    }
-
-    fn as_any(&self) -> Option<&dyn Any> {
-        Some(self)
-    }
 }

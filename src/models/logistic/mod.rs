@@ -3,8 +3,8 @@
 mod curvature;
 mod descent;
 mod design;
-mod family;
 mod fitted;
+mod in_place;
 mod link;
 mod path;
 mod problem;
@@ -14,17 +14,18 @@ mod separation;
 mod stored;
 mod training;
 
-pub use family::LogisticFamily;
 pub use fitted::FittedLogistic;
 #[cfg(feature = "serde")]
 pub(crate) use stored::StoredLogistic;
 
-use crate::data::{Classification, RowSet, Rows};
+use std::hash::Hash;
+
+use super::derive::{family, model, predictor};
+use crate::data::{Classification, Inputs, RowSet, Rows};
 use crate::description::Description;
 use crate::error::{OutOfRange, Result};
-use crate::model::Model;
-use crate::model::family::grid;
-use crate::model::shortcut::{Plan, Shortcut};
+use crate::metric::Predictions;
+use crate::model::{BuiltIn, Setup, Shortcut};
 
 /// Logistic regression, multinomial if there are more than two classes.
 ///
@@ -78,7 +79,7 @@ impl Logistic {
 
     /// One candidate for each penalty.
     pub fn penalties(penalties: impl IntoIterator<Item = f64>) -> LogisticFamily {
-        LogisticFamily(grid(penalties).map(Self::new).collect())
+        LogisticFamily::of(penalties.into_iter().map(Self::new))
     }
 
     /// 22 penalties, from one that leaves little of any coefficient down to 10⁻⁷ of it.
@@ -87,7 +88,7 @@ impl Logistic {
     /// measures it on its own training rows, so no validation row shapes the grid.
     pub fn path() -> LogisticFamily {
         let member = |step: i32| Self { penalty: Penalty::Ratio(10_f64.powf(f64::from(-step) / 3.0)), scaled: true };
-        LogisticFamily((0..=21).map(member).collect())
+        LogisticFamily::of((0..=21).map(member))
     }
 
     fn check(&self) -> Result<()> {
@@ -98,23 +99,54 @@ impl Logistic {
     }
 }
 
-impl Model<Classification> for Logistic {
+/// Logistic regressions that differ only in penalty, and so start from each other and share passes over the rows.
+///
+/// [`Logistic::penalties`] and [`Logistic::path`] make one.
+#[derive(Debug, Clone, PartialEq)]
+pub struct LogisticFamily(Vec<Logistic>);
+
+impl LogisticFamily {
+    /// Sets [`Logistic::unscaled`] for every member.
+    pub fn unscaled(self) -> Self {
+        self.map(Logistic::unscaled)
+    }
+}
+
+impl BuiltIn<Classification> for Logistic {
     type Fitted = FittedLogistic;
 
-    fn describe(&self) -> Description {
+    fn description(&self) -> Description {
         let (name, value) = match self.penalty {
             Penalty::Fixed(penalty) => ("penalty", penalty),
             Penalty::Ratio(ratio) => ("penalty_ratio", ratio),
         };
-        let description = Description::built_in("Logistic").with(name, value).with_complexity(-value.log10());
-        if self.scaled { description } else { description.with("scaled", false) }
+        match self.scaled {
+            true => Description::built_in("Logistic").with_penalty(name, value, ""),
+            false => Description::built_in("Logistic").with_penalty(name, value, "own units").with("scaled", false),
+        }
     }
 
-    fn fit(&self, rows: &Rows<Classification>) -> Result<FittedLogistic> {
-        training::fit_together(&[*self], rows, &RowSet::all(rows.len()))?.remove(0)
+    fn fit_settings(&self) -> impl Hash {
+        self.scaled
     }
 
-    fn shortcut<'a>(&'a self, plan: &Plan<'a, Classification>) -> Option<Box<dyn Shortcut<Classification> + 'a>> {
-        family::InPlace::prepare(std::slice::from_ref(self), plan)
+    fn fit_together(models: &[Self], rows: &Rows<Classification>) -> Result<Vec<Result<FittedLogistic>>> {
+        training::fit_together(models, rows, &RowSet::all(rows.len()))
+    }
+
+    fn predict_together(fitted: &[&FittedLogistic], inputs: &Inputs<'_>) -> Result<Vec<Predictions<Classification>>> {
+        fitted::predict_together(fitted, inputs)
+    }
+
+    fn shortcut<'a>(
+        models: &'a [Self],
+        setup: &Setup<'a, Classification>,
+    ) -> Option<Box<dyn Shortcut<Classification> + 'a>> {
+        setup.rows.x().ok()?;
+        Some(Box::new(in_place::InPlace { models, rows: setup.rows }))
     }
 }
+
+model!(Logistic as Logistic => FittedLogistic, for Classification);
+predictor!(Logistic => FittedLogistic, for Classification);
+family!(LogisticFamily of Logistic => FittedLogistic, for Classification);

@@ -8,7 +8,8 @@ use super::FittedLogistic;
 use super::design::Basis;
 use super::link::margins_for;
 use crate::data::Schema;
-use crate::store::{Loaded, Number, Numbers, check_count, check_position, require};
+use crate::error::SaveError;
+use crate::store::{Loaded, Number, Numbers, Save, SavedPart, Tag, check_count, check_position, require};
 
 /// Each margin is `Σ slope × (x − centre) × scale + intercept`.
 #[derive(Serialize, Deserialize)]
@@ -23,8 +24,14 @@ pub(crate) struct StoredLogistic {
     penalty: Number,
 }
 
+impl Save for FittedLogistic {
+    fn save(&self) -> Result<SavedPart, SaveError> {
+        Ok(SavedPart::new(Tag::Logistic, &StoredLogistic::of(self)))
+    }
+}
+
 impl StoredLogistic {
-    pub fn of(model: &FittedLogistic) -> Self {
+    fn of(model: &FittedLogistic) -> Self {
         Self {
             classes: model.classes.clone(),
             centres: model.basis.centres[..].into(),

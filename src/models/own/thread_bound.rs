@@ -1,12 +1,10 @@
-use std::any::Any;
-
 use send_wrapper::SendWrapper;
 
 use crate::data::{Inputs, Rows, Task};
 use crate::description::Description;
 use crate::error::Result;
 use crate::metric::Predictions;
-use crate::model::{Family, Predictor};
+use crate::model::{Family, Part, Predictor};
 
 /// A family or fitted model that is stored as if it could cross threads.
 ///
@@ -48,15 +46,7 @@ impl<T: Task, P: Predictor<T>> Predictor<T> for ThreadBound<P> {
         self.0.predict(inputs)
     }
 
-    fn is_built_in(&self) -> bool {
-        self.0.is_built_in()
-    }
-
-    fn as_any(&self) -> Option<&dyn Any> {
-        self.0.as_any()
-    }
-
-    fn inner(&self) -> Option<&dyn Predictor<T>> {
-        self.0.inner()
+    fn part(&self) -> Option<Part<'_, T>> {
+        Some(Part::of(&*self.0))
     }
 }

@@ -13,10 +13,10 @@ use super::{FittedTree, Tree};
 use crate::data::{Inputs, RowSet, Rows, Task};
 use crate::error::{ModelError, Result};
 use crate::metric::Predictions;
-use crate::model::AnyPredictor;
-use crate::model::shortcut::{FoldJob, Plan, Shortcut, Trial, Wants};
+use crate::model::built_in::{fits, pick};
+use crate::model::{AnyPredictor, Fits, FoldContext, Setup, Shortcut};
 use crate::numeric::moments::power_of_two_below;
-use crate::split::Folds;
+use crate::preprocess::Chain;
 
 /// Sorting a row costs about as much as skipping this many in a sorted column.
 const SORTING_COST: usize = 16;
@@ -102,32 +102,24 @@ pub(super) fn predict_together<T: Task>(fitted: &[&FittedTree], inputs: &Inputs<
 }
 
 /// Sorts the development rows once, for every fold and the refit.
-pub(super) struct SharedSort<'a, T> {
+struct SharedSort<'a, T> {
     trees: &'a [Tree],
     sorted: Sorted<'a, T>,
-    folds: &'a Folds,
-    wants: Wants,
 }
 
-impl<'a, T: Task> SharedSort<'a, T> {
-    pub fn prepare(trees: &'a [Tree], plan: &Plan<'a, T>) -> Option<Box<dyn Shortcut<T> + 'a>> {
-        let sorted = Sorted::new(plan.rows).ok()?;
-        Some(Box::new(Self { trees, sorted, folds: plan.folds, wants: plan.wants }))
-    }
+pub(super) fn prepare<'a, T: Task>(trees: &'a [Tree], setup: &Setup<'a, T>) -> Option<Box<dyn Shortcut<T> + 'a>> {
+    Some(Box::new(SharedSort { trees, sorted: Sorted::new(setup.rows).ok()? }))
 }
 
 impl<T: Task> Shortcut<T> for SharedSort<'_, T> {
-    fn fold(&self, job: &FoldJob<T>, members: &[usize]) -> Option<Vec<Result<Trial<T>>>> {
-        if job.training.len() * SORTING_COST < self.sorted.rows.len() {
+    fn fit<'a>(&'a self, fold: &'a FoldContext<T>, members: &[usize]) -> Option<Box<dyn Fits<T> + 'a>> {
+        if fold.training.len() * SORTING_COST < self.sorted.rows.len() {
             return None;
         }
-        let trees: Vec<Tree> = members.iter().map(|&member| self.trees[member]).collect();
-        let fitted = self.sorted.fit(&trees, &self.folds.fold(job.fold).training).ok()?;
-        job.trials(&fitted, self.wants, predict_together).ok()
+        Some(fits::<T, Tree>(self.sorted.fit(&pick(self.trees, members), fold.training.positions()).ok()?))
     }
 
-    fn refit(&self, member: usize) -> Option<Result<AnyPredictor<'static, T>>> {
-        let fitted = self.sorted.fit(&self.trees[member..=member], &RowSet::all(self.sorted.rows.len()));
-        Some(fitted.and_then(|mut fitted| Ok(Arc::new(fitted.remove(0)?) as AnyPredictor<'static, T>)))
+    fn refit(&self, rows: &Rows<T>, _: &Chain, member: usize) -> Option<AnyPredictor<'static, T>> {
+        Some(Arc::new(self.sorted.fit(&self.trees[member..=member], rows.positions()).ok()?.remove(0).ok()?))
     }
 }

@@ -1,4 +1,3 @@
-use std::any::Any;
 use std::sync::Arc;
 
 use ndarray::{Array1, Array2};
@@ -7,7 +6,6 @@ use super::nodes::Nodes;
 use crate::data::{Column, Inputs, Schema, Task};
 use crate::error::Result;
 use crate::metric::Predictions;
-use crate::model::Predictor;
 use crate::numeric::order::first_largest;
 
 /// A fitted [`Tree`](super::Tree). It displays as its rules, with the names of the columns and classes.
@@ -148,20 +146,6 @@ pub(super) struct Located<'x> {
     leaves: Vec<u32>,
     /// The rows with an unknown level, which reach several leaves.
     unknown: Vec<(usize, &'x [f64])>,
-}
-
-impl<T: Task> Predictor<T> for FittedTree {
-    fn predict(&self, inputs: &Inputs<'_>) -> Result<Predictions<T>> {
-        Ok(self.predict_located(&self.locate(inputs)?, inputs.wants_scores()))
-    }
-
-    fn is_built_in(&self) -> bool {
-        true
-    }
-
-    fn as_any(&self) -> Option<&dyn Any> {
-        Some(self)
-    }
 }
 
 impl<'a> TreeNode<'a> {

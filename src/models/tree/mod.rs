@@ -1,6 +1,5 @@
 //! Decision trees.
 
-mod family;
 mod fit;
 mod fitted;
 mod grow;
@@ -12,17 +11,18 @@ mod scan;
 mod stored;
 mod targets;
 
-pub use family::TreeFamily;
 pub use fitted::{FittedTree, TreeNode, TreeSplit};
 #[cfg(feature = "serde")]
 pub(crate) use stored::StoredTree;
 
-use crate::data::{Rows, Task};
+use std::hash::Hash;
+
+use super::derive::{family, model, predictor};
+use crate::data::{Inputs, Rows, Task, compiled_here};
 use crate::description::Description;
 use crate::error::{ModelError, OutOfRange, Result};
-use crate::model::Model;
-use crate::model::family::grid;
-use crate::model::shortcut::{Plan, Shortcut};
+use crate::metric::Predictions;
+use crate::model::{BuiltIn, Setup, Shortcut};
 use prune::Pruning;
 
 const UNLIMITED: usize = usize::MAX;
@@ -89,12 +89,12 @@ impl Tree {
 
     /// One candidate for each [maximum depth](Self::max_depth).
     pub fn depths(depths: impl IntoIterator<Item = usize>) -> TreeFamily {
-        TreeFamily(grid(depths).map(|depth| Self::new().max_depth(depth)).collect())
+        TreeFamily::of(depths.into_iter().map(|depth| Self::new().max_depth(depth)))
     }
 
     /// One candidate for each pruning [penalty](Self::penalty).
     pub fn penalties(penalties: impl IntoIterator<Item = f64>) -> TreeFamily {
-        TreeFamily(grid(penalties).map(|penalty| Self::new().penalty(penalty)).collect())
+        TreeFamily::of(penalties.into_iter().map(|penalty| Self::new().penalty(penalty)))
     }
 
     /// 26 pruning penalties, from the least that leaves only the root down to 10⁻⁵ of it.
@@ -103,7 +103,11 @@ impl Tree {
     #[doc(alias = "cost_complexity_pruning_path")]
     pub fn path() -> TreeFamily {
         let member = |step: i32| Self { pruning: Pruning::Ratio(10_f64.powf(f64::from(-step) / 5.0)), ..Self::new() };
-        TreeFamily((0..=25).map(member).collect())
+        TreeFamily::of((0..=25).map(member))
+    }
+
+    fn impurity_unit(&self) -> &'static str {
+        if self.entropy { "bits" } else { "" }
     }
 
     fn check(&self, is_regression: bool) -> Result<()> {
@@ -114,6 +118,39 @@ impl Tree {
             Pruning::Ratio(_) => Ok(()),
         }
     }
+}
+
+impl Default for Tree {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Trees that differ only in depth or pruning, and so are all read off one grown tree.
+///
+/// [`Tree::depths`], [`Tree::penalties`] and [`Tree::path`] make one. Its settings apply to every member.
+#[derive(Debug, Clone, PartialEq)]
+pub struct TreeFamily(Vec<Tree>);
+
+impl TreeFamily {
+    /// Sets [`Tree::max_depth`]. A member that is already shallower stays so.
+    pub fn max_depth(self, depth: usize) -> Self {
+        self.map(|tree| tree.max_depth(depth.min(tree.max_depth)))
+    }
+
+    /// Sets [`Tree::min_leaf_size`].
+    pub fn min_leaf_size(self, rows: usize) -> Self {
+        self.map(|tree| tree.min_leaf_size(rows))
+    }
+
+    /// Sets [`Tree::entropy`].
+    pub fn entropy(self) -> Self {
+        self.map(Tree::entropy)
+    }
+}
+
+impl<T: Task> BuiltIn<T> for Tree {
+    type Fitted = FittedTree;
 
     fn description(&self) -> Description {
         let mut description = Description::built_in("Tree");
@@ -126,35 +163,39 @@ impl Tree {
         if self.entropy {
             description = description.with("impurity", "entropy");
         }
-        let (description, penalty) = match self.pruning {
-            Pruning::Penalty(0.0) => (description, 0.0),
-            Pruning::Penalty(penalty) => (description.with("penalty", penalty), penalty),
-            Pruning::Ratio(ratio) => (description.with("penalty_ratio", ratio), ratio),
+        description = match self.pruning {
+            Pruning::Penalty(0.0) => description,
+            Pruning::Penalty(penalty) => description.with_penalty("penalty", penalty, self.impurity_unit()),
+            Pruning::Ratio(ratio) => description.with_penalty("penalty_ratio", ratio, self.impurity_unit()),
         };
-        // The depth, discounted for pruning and large leaves. No tree is deeper than it has rows.
-        let depth = self.max_depth.min(order::MOST_ROWS) as f64;
-        description.with_complexity(depth / ((1.0 + penalty.abs().sqrt()) * self.min_leaf_size.max(1) as f64))
+        if self.max_depth != UNLIMITED {
+            description = description.with_complexity_in("depth", self.max_depth as f64);
+        }
+        let leaves = if self.min_leaf_size == 1 { f64::INFINITY } else { (self.min_leaf_size as f64).recip() };
+        description.with_complexity_in("leaf size", leaves)
+    }
+
+    fn fit_settings(&self) -> impl Hash {
+        (self.min_leaf_size, self.entropy)
+    }
+
+    fn fit_together(models: &[Self], rows: &Rows<T>) -> Result<Vec<Result<FittedTree>>> {
+        compiled_here!(fit::fit_together as fn(&[Tree], &Rows<T>) -> Result<Vec<Result<FittedTree>>>)(models, rows)
+    }
+
+    fn predict_together(fitted: &[&FittedTree], inputs: &Inputs<'_>) -> Result<Vec<Predictions<T>>> {
+        compiled_here!(fit::predict_together as fn(&[&FittedTree], &Inputs<'_>) -> Result<Vec<Predictions<T>>>)(
+            fitted, inputs,
+        )
+    }
+
+    fn shortcut<'a>(models: &'a [Self], setup: &Setup<'a, T>) -> Option<Box<dyn Shortcut<T> + 'a>> {
+        compiled_here!(fit::prepare as for<'a> fn(&'a [Tree], &Setup<'a, T>) -> Option<Box<dyn Shortcut<T> + 'a>>)(
+            models, setup,
+        )
     }
 }
 
-impl Default for Tree {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl<T: Task> Model<T> for Tree {
-    type Fitted = FittedTree;
-
-    fn describe(&self) -> Description {
-        self.description()
-    }
-
-    fn fit(&self, rows: &Rows<T>) -> Result<FittedTree> {
-        fit::fit_together(&[*self], rows)?.remove(0)
-    }
-
-    fn shortcut<'a>(&'a self, plan: &Plan<'a, T>) -> Option<Box<dyn Shortcut<T> + 'a>> {
-        fit::SharedSort::prepare(std::slice::from_ref(self), plan)
-    }
-}
+model!(Tree as Tree => FittedTree, for T where T: Task);
+predictor!(Tree => FittedTree, for T where T: Task);
+family!(TreeFamily of Tree => FittedTree, for T where T: Task);

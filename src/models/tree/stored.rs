@@ -8,7 +8,8 @@ use super::FittedTree;
 use super::nodes::{Branch, Nodes, Summary};
 use super::prune::trimmed;
 use crate::data::Schema;
-use crate::store::{Loaded, Number, check_position, check_target, require};
+use crate::error::SaveError;
+use crate::store::{Loaded, Number, Save, SavedPart, Tag, check_position, check_target, require};
 
 /// The root comes first, and children after their parent.
 #[derive(Serialize, Deserialize)]
@@ -40,8 +41,14 @@ struct StoredSplit {
     left: u32,
 }
 
+impl Save for FittedTree {
+    fn save(&self) -> Result<SavedPart, SaveError> {
+        Ok(SavedPart::new(Tag::Tree, &StoredTree::of(self)))
+    }
+}
+
 impl StoredTree {
-    pub fn of(tree: &FittedTree) -> Self {
+    fn of(tree: &FittedTree) -> Self {
         let nodes = trimmed(&tree.nodes, &tree.stops);
         let store = |node: usize| {
             let (Branch { threshold, column, left }, summary) = (nodes.branches[node], &nodes.summaries[node]);

@@ -40,11 +40,14 @@ impl<M> ClassWeighted<M> {
     }
 
     fn mark(&self, description: Description) -> Description {
-        let Some(factors) = &self.factors else { return description.with("class_weights", "balanced") };
-        factors
-            .iter()
-            .flatten()
-            .fold(description, |marked, (class, factor)| marked.with(format!("weight of {class}"), *factor))
+        let wrapper = Description::built_in("ClassWeighted");
+        description.wrapped_in(match &self.factors {
+            Some(factors) => factors
+                .iter()
+                .flatten()
+                .fold(wrapper, |own, (class, factor)| own.with(format!("weight of {class}"), *factor)),
+            None => wrapper.with("class_weights", "balanced"),
+        })
     }
 
     fn training_rows(&self, rows: &Rows<Classification>) -> Result<Rows<Classification>> {

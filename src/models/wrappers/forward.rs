@@ -3,15 +3,16 @@
 /// Implements `Model` and `Family` for a wrapper whose field `$inner` holds the model or family.
 ///
 /// The wrapper provides `mark(&self, Description) -> Description` and
-/// `training_rows(&self, &Rows<$task>) -> Result<Rows<$task>>`. The cross-fold shortcut is not passed on, since it
-/// would read the unchanged rows.
+/// `training_rows(&self, &Rows<$task>) -> Result<Rows<$task>>`. The model inside is not offered for pooling, since
+/// a pool would read the unchanged rows.
 macro_rules! forward_with_other_rows {
     ($wrapper:ident.$inner:tt for $task:ty $(where $generic:ident: Task)?) => {
         const _: () = {
             use $crate::data::{Inputs, Rows};
             use $crate::error::Result;
             use $crate::metric::Predictions;
-            use $crate::model::{Description, Family, Model};
+            use $crate::description::Description;
+            use $crate::model::{Family, Model};
 
             impl<$($generic: Task,)? M: Model<$task>> Model<$task> for $wrapper<M> {
                 type Fitted = M::Fitted;

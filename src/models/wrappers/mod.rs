@@ -1,5 +1,6 @@
 //! Models around other models. They change the features, the fitting or the decision, never the scoring.
 
+mod chosen;
 mod class_weighted;
 mod forward;
 mod pipeline;
@@ -18,3 +19,6 @@ pub(crate) use stored::StoredThreshold;
 pub use threshold::{FittedThreshold, Threshold};
 pub use thresholds::Thresholds;
 pub use unweighted::Unweighted;
+
+pub(crate) use chosen::Chosen;
+pub(crate) use threshold::threshold_of;

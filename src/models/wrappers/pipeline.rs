@@ -1,4 +1,3 @@
-use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
@@ -6,8 +5,7 @@ use crate::data::{Inputs, Rows, Task, listed};
 use crate::description::{Description, WeightUse};
 use crate::error::Result;
 use crate::metric::Predictions;
-use crate::model::family::{fit_guarded, predict_guarded, read_raw};
-use crate::model::{Family, Model, Predictor};
+use crate::model::{Family, Model, Part, Poolable, Predictor, fit_guarded, predict_guarded, read_raw};
 use crate::preprocess::{Chain, Stage, Step};
 
 /// Preprocessing steps in front of a model or a family, fitted on each fold's training rows.
@@ -74,18 +72,27 @@ impl<T: Task> Default for Pipeline<T> {
 }
 
 impl<T: Task, M> Pipeline<T, M> {
-    fn describe_around(&self, mut description: Description) -> Description {
+    fn describe_around(&self, inner: Description) -> Description {
+        let mut whole = inner.clone();
         for stage in self.stages.iter().rev() {
-            let step = &stage.description;
-            description.model = format!("{} > {}", stage.label(), description.model).into();
-            // The name rounds a step's settings, so the version holds them in full.
-            let versions = step.version.as_ref().zip(description.version);
-            description.version = versions.map(|(own, rest)| format!("{own} {:?} {rest}", step.hyperparameters).into());
-            if step.weights == WeightUse::Unstated {
-                description.weights = WeightUse::Unstated;
+            whole.model = format!("{} > {}", stage.label(), whole.model).into();
+            whole.version.take_if(|_| stage.description.version.is_none());
+            if stage.description.weights == WeightUse::Unstated {
+                whole.weights = WeightUse::Unstated;
             }
         }
-        description.reads_raw_features()
+        let step = |stage: &Stage<T>| {
+            stage
+                .names
+                .iter()
+                .flatten()
+                .flatten()
+                .fold(stage.description.clone(), |step, name| step.with("column", name.as_str()))
+        };
+        // The pipeline itself is a part, since the default steps that it may add change with the crate.
+        let steps = std::iter::once(Description::built_in("Pipeline")).chain(self.stages.iter().map(step));
+        whole.parts = steps.chain([inner]).collect();
+        whole.reads_raw_features()
     }
 }
 
@@ -100,9 +107,12 @@ impl<T: Task, M: Model<T>> Model<T> for Pipeline<T, M> {
         let (chain, rows) = Chain::fit(&self.stages, rows, || self.model.describe().reads_raw_features)?;
         Ok(FittedPipeline { chain, model: self.model.fit(&rows)? })
     }
+
+    fn poolable(&self) -> Option<Poolable<T>> {
+        self.model.poolable()?.behind(&self.stages)
+    }
 }
 
-// The cross-fold shortcut is not passed on: it would skip the steps, or fit them on validation rows.
 impl<T: Task, F: Family<T>> Family<T> for Pipeline<T, F> {
     type Fitted = FittedPipeline<F::Fitted>;
 
@@ -124,6 +134,10 @@ impl<T: Task, F: Family<T>> Family<T> for Pipeline<T, F> {
         let Some(first) = fitted.first() else { return Ok(Vec::new()) };
         let models: Vec<&F::Fitted> = fitted.iter().map(|pipeline| &pipeline.model).collect();
         first.chain.apply(inputs, |inputs| predict_guarded(&self.model, &models, inputs))
+    }
+
+    fn poolable_member(&self, member: usize) -> Option<Poolable<T>> {
+        self.model.poolable_member(member)?.behind(&self.stages)
     }
 }
 
@@ -153,16 +167,8 @@ impl<T: Task, P: Predictor<T>> Predictor<T> for FittedPipeline<P> {
         self.chain.apply(inputs, |inputs| self.model.predict(inputs))
     }
 
-    fn is_built_in(&self) -> bool {
-        true
-    }
-
-    fn as_any(&self) -> Option<&dyn Any> {
-        Some(&*self.chain)
-    }
-
-    fn inner(&self) -> Option<&dyn Predictor<T>> {
-        Some(&self.model)
+    fn part(&self) -> Option<Part<'_, T>> {
+        Part::new(&*self.chain, vec![&self.model])
     }
 }
 

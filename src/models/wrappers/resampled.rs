@@ -37,8 +37,8 @@ impl<M> Resampled<M> {
     }
 
     fn mark(&self, description: Description) -> Description {
-        let description = description.with("resampled", if self.upward { "up" } else { "down" });
-        if self.ratio == 1.0 { description } else { description.with("class_ratio", self.ratio) }
+        let wrapper = Description::built_in("Resampled").with("resampled", if self.upward { "up" } else { "down" });
+        description.wrapped_in(if self.ratio == 1.0 { wrapper } else { wrapper.with("class_ratio", self.ratio) })
     }
 
     fn training_rows(&self, rows: &Rows<Classification>) -> Result<Rows<Classification>> {

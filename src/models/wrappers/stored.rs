@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::threshold::Rule;
 use crate::data::Schema;
-use crate::store::{Loaded, Number, check_position, invalid};
+use crate::error::SaveError;
+use crate::store::{Loaded, Number, Save, SavedPart, Tag, check_position, invalid};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -15,8 +16,14 @@ pub(crate) struct StoredThreshold {
     threshold: Number,
 }
 
+impl Save for Rule {
+    fn save(&self) -> Result<SavedPart, SaveError> {
+        Ok(SavedPart::new(Tag::Threshold, &StoredThreshold::of(self)))
+    }
+}
+
 impl StoredThreshold {
-    pub fn of(rule: &Rule) -> Self {
+    fn of(rule: &Rule) -> Self {
         Self { model: rule.model.clone(), positive: rule.positive, threshold: Number(rule.threshold) }
     }
 

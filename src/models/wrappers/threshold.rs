@@ -1,11 +1,12 @@
-use std::any::Any;
 use std::sync::Arc;
 
 use crate::data::{Classification, Inputs, Label, Rows, label_name};
 use crate::description::Description;
 use crate::error::{ModelError, OutOfRange, Result};
 use crate::metric::{Predictions, class_code};
-use crate::model::{Model, Predictor};
+use crate::model::{Model, Part, Predictor};
+
+const NAME: &str = "Threshold";
 
 /// Predicts one class wherever a model gives it at least some probability, and elsewhere the likeliest other class.
 ///
@@ -26,7 +27,13 @@ impl<M> Threshold<M> {
 }
 
 pub(super) fn mark(description: Description, positive: &str, threshold: f64) -> Description {
-    description.with("positive", positive).with("threshold", threshold)
+    description.wrapped_in(Description::built_in(NAME).with("positive", positive).with("threshold", threshold))
+}
+
+/// If a candidate has a threshold: that wrapper, and the model inside it.
+pub(crate) fn threshold_of(candidate: &Description) -> Option<&[Description; 2]> {
+    let pairs = candidate.with_all_parts().into_iter().filter_map(|part| part.parts[..].try_into().ok());
+    pairs.into_iter().find(|[wrapper, _]: &&[Description; 2]| wrapper.model() == NAME)
 }
 
 impl<M: Model<Classification>> Model<Classification> for Threshold<M> {
@@ -99,15 +106,7 @@ impl<P: Predictor<Classification>> Predictor<Classification> for FittedThreshold
         Ok(self.rule.decide(&self.rule.odds(predictions, inputs)?))
     }
 
-    fn is_built_in(&self) -> bool {
-        true
-    }
-
-    fn as_any(&self) -> Option<&dyn Any> {
-        Some(&self.rule)
-    }
-
-    fn inner(&self) -> Option<&dyn Predictor<Classification>> {
-        Some(&*self.model)
+    fn part(&self) -> Option<Part<'_, Classification>> {
+        Part::new(&self.rule, vec![&*self.model])
     }
 }

@@ -6,8 +6,7 @@ use crate::data::{Classification, Inputs, Label, Rows, label_name};
 use crate::description::Description;
 use crate::error::Result;
 use crate::metric::{Predictions, class_code};
-use crate::model::family::{fit_guarded, grid, predict_guarded};
-use crate::model::{Family, Model};
+use crate::model::{Family, MOST_CANDIDATES, Model, fit_guarded, predict_guarded};
 
 /// A family of decision [thresholds](super::Threshold) over a model or a family, served by one fit per fold.
 ///
@@ -57,7 +56,7 @@ impl<F: Family<Classification>> Thresholds<F> {
 
     /// Tries these thresholds instead.
     pub fn at(self, thresholds: impl IntoIterator<Item = f64>) -> Self {
-        Self { thresholds: grid(thresholds).collect(), ..self }
+        Self { thresholds: thresholds.into_iter().take(MOST_CANDIDATES + 1).collect(), ..self }
     }
 
     /// A member's place in the wrapped family, and its threshold.

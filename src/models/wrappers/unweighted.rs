@@ -9,7 +9,10 @@ pub struct Unweighted<M>(pub M);
 
 impl<M> Unweighted<M> {
     fn mark(&self, description: Description) -> Description {
-        Description { weights: WeightUse::IgnoredOnPurpose, ..description.with("weighted", false) }
+        Description {
+            weights: WeightUse::IgnoredOnPurpose,
+            ..description.wrapped_in(Description::built_in("Unweighted").with("weighted", false))
+        }
     }
 
     fn training_rows<T: Task>(&self, rows: &Rows<T>) -> Result<Rows<T>> {

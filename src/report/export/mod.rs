@@ -7,9 +7,9 @@ mod values;
 
 use serde::Serialize;
 
-use crate::data::Task;
-use crate::select::Selection;
-use crate::test_set::Report;
+use crate::data::{Task, compiled_here};
+use crate::select::{Results, Selection};
+use crate::test_set::{Opened, Report};
 use ranking::Ranking;
 use test_report::TestReport;
 
@@ -32,7 +32,7 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
     /// # Ok::<(), heldout::Error>(())
     /// ```
     pub fn to_json(&self) -> String {
-        json(&Ranking::of(self))
+        compiled_here!((|results| json(&Ranking::of(results))) as fn(&Results<'_, T>) -> String)(self.results())
     }
 
     /// One row for each candidate, with a column for each score and hyperparameter.
@@ -40,7 +40,7 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
     /// Text that a spreadsheet would take as a formula gets an apostrophe in front, also after a semicolon, tab or line
     /// break. An undefined score is an empty cell, with its reason in the column `note`.
     pub fn to_csv(&self) -> String {
-        Ranking::of(self).to_csv()
+        compiled_here!((|results| Ranking::of(results).to_csv()) as fn(&Results<'_, T>) -> String)(self.results())
     }
 }
 
@@ -55,14 +55,17 @@ impl<T: Task, L, K> Report<'_, T, L, K> {
             report: TestReport,
             selection: Ranking,
         }
-        json(&Whole { report: TestReport::of(self), selection: Ranking::of(self.selection()) })
+        compiled_here!(
+            (|opened| json(&Whole { report: TestReport::of(opened), selection: Ranking::of(opened.results()) }))
+                as fn(&Opened<'_, T>) -> String
+        )(self.opened())
     }
 
     /// One row for each metric, with its test score, interval, validation score and baseline.
     ///
     /// Cells are written as in [`Selection::to_csv`].
     pub fn to_csv(&self) -> String {
-        TestReport::of(self).to_csv()
+        compiled_here!((|opened| TestReport::of(opened).to_csv()) as fn(&Opened<'_, T>) -> String)(self.opened())
     }
 }
 

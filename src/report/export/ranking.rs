@@ -7,9 +7,9 @@ use super::VERSION;
 use super::sheet::Sheet;
 use super::values::{Candidate, Known, Named, Score, better};
 use crate::data::Task;
+use crate::evaluate::{Evaluated, Uncertainty};
 use crate::report::selection::overrides;
-use crate::saving::task_name;
-use crate::select::{Dropped, Failure, Scored, Selection, Uncertainty};
+use crate::select::{Dropped, Failure, Results};
 use crate::store::Number;
 
 #[derive(Serialize)]
@@ -72,9 +72,9 @@ struct Unfinished {
 }
 
 impl Ranking {
-    pub fn of<T: Task, L, K>(selection: &Selection<'_, T, L, K>) -> Self {
-        let study = selection.study();
-        let metrics: Named<_> = study.metrics.iter().map(|metric| (metric.name(), better(&**metric))).collect();
+    pub fn of<T: Task>(selection: &Results<'_, T>) -> Self {
+        let plan = selection.plan();
+        let metrics: Named<_> = plan.metrics().iter().map(|metric| (metric.name(), better(&**metric))).collect();
         let failed = |one: &Failure| Failed { name: one.name().to_owned(), cause: one.cause().to_string() };
         let unfinished = |one: &Dropped| Unfinished {
             candidate: Candidate::of(one.description()),
@@ -84,10 +84,10 @@ impl Ranking {
         Self {
             format: "heldout ranking",
             version: VERSION,
-            task: task_name::<T>(),
-            rows: study.rows.len(),
-            cross_validator: study.folds.name().to_owned(),
-            folds: study.folds.len(),
+            task: T::NAME,
+            rows: plan.rows().len(),
+            cross_validator: plan.folds().name().to_owned(),
+            folds: plan.folds().len(),
             metrics: metrics.0.into_iter().map(|(name, better)| MetricEntry { name, better }).collect(),
             chosen: selection.best().name().to_owned(),
             corrected_score: selection.corrected_score().into(),
@@ -133,28 +133,27 @@ impl Ranking {
     }
 }
 
-fn ranked<T: Task, L, K>(selection: &Selection<'_, T, L, K>) -> Vec<Ranked> {
-    let (study, uncertainty) = (selection.study(), Uncertainty::of(selection.ranking()));
+fn ranked<T: Task>(selection: &Results<'_, T>) -> Vec<Ranked> {
+    let (plan, uncertainty) = (selection.plan(), Uncertainty::of(selection.ranking()));
     let verdicts = selection.verdicts().ok();
-    let tied: Option<HashSet<usize>> =
-        selection.tied_with_best().ok().map(|rows| rows.iter().map(|row| row.position()).collect());
-    let describe = |(place, row): (usize, &Scored<'_, T, L>)| {
+    let tied: Option<HashSet<usize>> = selection.tied_with_best().ok().map(HashSet::from_iter);
+    let describe = |(place, row): (usize, &Evaluated<'_, T>)| {
         let scores = |metric: usize| Scores {
-            validation: row.record.validation_score(study, metric).into(),
-            training: row.record.training_score(study, metric).map(Score::from),
+            validation: row.validation_score_at(metric).into(),
+            training: row.training_score_at(metric).map(Score::from),
         };
-        let chosen = place == selection.chosen;
+        let chosen = place == selection.chosen();
         let fold_scores =
             || Known::new(row.fold_scores(), |folds| folds.into_iter().map(|fold| fold.validation.into()).collect());
         Ranked {
             rank: place + 1,
             candidate: Candidate::of(row.description()),
             chosen,
-            scores: study.metrics.iter().enumerate().map(|(at, metric)| (metric.name(), scores(at))).collect(),
+            scores: plan.metrics().iter().enumerate().map(|(at, metric)| (metric.name(), scores(at))).collect(),
             standard_error: uncertainty.variance(place).map(|variance| variance.standard_error()).into(),
-            tied_with_chosen: tied.as_ref().filter(|_| !chosen).map(|tied| tied.contains(&row.position())),
+            tied_with_chosen: tied.as_ref().filter(|_| !chosen).map(|tied| tied.contains(&place)),
             verdict: verdicts.as_ref().map(|verdicts| verdicts[place].to_string()),
-            fold_scores: (!study.folds.is_leave_one_out()).then(fold_scores),
+            fold_scores: (!plan.folds().is_leave_one_out()).then(fold_scores),
         }
     };
     selection.ranking().iter().enumerate().map(describe).collect()

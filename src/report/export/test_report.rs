@@ -9,15 +9,14 @@ use super::sheet::Sheet;
 use super::values::{Candidate, Known, Named, Score, better};
 use crate::data::Task;
 use crate::diagnose::Drift;
+use crate::evaluate::checked_score;
 use crate::metric::ConfusionMatrix;
 use crate::report::audit::leak_lines;
 use crate::report::ledger::looks;
 use crate::report::test_report::{class_outcomes, intervals, override_notes};
-use crate::saving::task_name;
-use crate::select::checked_score;
 use crate::stats::LEVEL;
 use crate::store::{Number, Numbers};
-use crate::test_set::{Opening, Report};
+use crate::test_set::{Opened, Opening};
 
 #[derive(Serialize)]
 pub(super) struct TestReport {
@@ -95,11 +94,11 @@ impl Confusion {
 }
 
 impl TestReport {
-    pub fn of<T: Task, L, K>(report: &Report<'_, T, L, K>) -> Self {
-        let (selection, intervals, twins) = (report.selection(), intervals(report), report.twins());
-        let (study, winner, corrected) = (selection.study(), selection.best(), selection.corrected_score());
+    pub fn of<T: Task>(report: &Opened<'_, T>) -> Self {
+        let (selection, intervals, twins) = (report.results(), intervals(report), report.twins());
+        let (plan, winner, corrected) = (selection.plan(), selection.best(), selection.corrected_score());
         let verdict = corrected.clone().and_then(|expected| report.verdict_against(expected, intervals[0].clone()));
-        let scores = study.metrics.iter().zip(intervals).enumerate().map(|(position, (metric, interval))| {
+        let scores = plan.metrics().iter().zip(intervals).enumerate().map(|(position, (metric, interval))| {
             let scores = Scores {
                 better: better(&**metric),
                 test: checked_score(&**metric, &report.outcomes()).into(),
@@ -107,7 +106,7 @@ impl TestReport {
                     low: Number(*ends.start()),
                     high: Number(*ends.end()),
                 }),
-                validation: winner.record.validation_score(study, position).into(),
+                validation: winner.validation_score_at(position).into(),
                 baseline: report.baseline_score_by(&**metric).into(),
             };
             (metric.name(), scores)
@@ -119,10 +118,10 @@ impl TestReport {
         Self {
             format: "heldout test report",
             version: VERSION,
-            task: task_name::<T>(),
+            task: T::NAME,
             chosen: Candidate::of(winner.description()),
-            baseline: Candidate::of(&selection.selector.settings.baseline.description(0)),
-            test_rows: report.rows.len(),
+            baseline: Candidate::of(report.baseline()),
+            test_rows: report.rows().len(),
             interval_level: LEVEL,
             scores: scores.collect(),
             corrected_score: corrected.into(),

@@ -12,11 +12,11 @@ use super::findings::Findings;
 use super::number::{counted, score};
 use super::plot::text::escaped;
 use super::plot::{Plot, save};
-use crate::data::Task;
+use crate::data::{Task, compiled_here};
 use crate::error::Result;
 use crate::read::CsvSummary;
-use crate::select::Selection;
-use crate::test_set::Report;
+use crate::select::{Results, Selection};
+use crate::test_set::{Opened, Report};
 use html::{Block, Section};
 
 /// The most rows of a table, or lines of a list.
@@ -64,26 +64,34 @@ impl Page {
     /// It runs the [`audit`](Selection::audit). If the winner's validation predictions were not kept, it also refits
     /// the winner on up to 10 folds.
     pub fn of_selection<T: Task, L, K>(selection: &Selection<'_, T, L, K>) -> Self {
-        let outcome = Section { heading: "Predictions", blocks: predictions::of_validation_rows(selection) };
-        Self::new(selection, "This page shows no test result.", outcome)
+        compiled_here!(Page::of_results as fn(&Results<'_, T>) -> Page)(selection.results())
     }
 
     /// A page about the report's selection, with the test result and plots of the test rows' predictions.
     ///
     /// It runs the [`audit`](Selection::audit).
     pub fn of_report<T: Task, L, K>(report: &Report<'_, T, L, K>) -> Self {
-        let (metric, rows) = (report.selection.study().ranking_metric().name(), counted(report.rows.len(), "test row"));
-        let result = format!("On {rows}, its {metric} is {}.", score(report.score()));
-        Self::new(&report.selection, &result, Section { heading: "Test", blocks: sections::test(report) })
+        compiled_here!(Page::of_opened as fn(&Opened<'_, T>) -> Page)(report.opened())
     }
 
-    fn new<T: Task, L, K>(selection: &Selection<'_, T, L, K>, result: &str, outcome: Section) -> Self {
+    fn of_results<T: Task>(selection: &Results<'_, T>) -> Self {
+        let outcome = Section { heading: "Predictions", blocks: predictions::of_validation_rows(selection) };
+        Self::new(selection, "This page shows no test result.", outcome)
+    }
+
+    fn of_opened<T: Task>(report: &Opened<'_, T>) -> Self {
+        let (metric, rows) = (report.results().metric().name(), counted(report.rows().len(), "test row"));
+        let result = format!("On {rows}, its {metric} is {}.", score(report.score()));
+        Self::new(report.results(), &result, Section { heading: "Test", blocks: sections::test(report) })
+    }
+
+    fn new<T: Task>(selection: &Results<'_, T>, result: &str, outcome: Section) -> Self {
         let findings = Findings::of(selection, selection.ranking().len().min(MOST_ROWS));
         let (diagnosis, plots) = sections::diagnosis(selection, &findings);
         Self {
             title: "Model selection".to_owned(),
             headline: format!("{} {result}", findings.lines[0]),
-            data: data::summary(&selection.development.table),
+            data: data::summary(selection.table()),
             ranking: sections::ranking(selection, &findings),
             diagnosis,
             plots,

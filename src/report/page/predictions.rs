@@ -13,7 +13,7 @@ use crate::numeric::random::derive_seed;
 use crate::report::confusion::class_table;
 use crate::report::number::counted;
 use crate::report::plot::Plot;
-use crate::select::Selection;
+use crate::select::Results;
 
 /// Refitting stops after this many folds, or once this many rows are predicted.
 const MOST_REFITS: usize = 10;
@@ -22,11 +22,9 @@ const ENOUGH_ROWS: usize = 20_000;
 const MOST_CURVES: usize = 30;
 const CALIBRATION_BINS: Bins = Bins::Uniform(10);
 
-pub(super) fn of_validation_rows<T: Task, L, K>(selection: &Selection<'_, T, L, K>) -> Vec<Block> {
-    let study = selection.study();
-    let has_all = study.wants.scores || study.rows.schema().classes().is_empty();
-    let predicted = match selection.best().record.predictions().filter(|_| has_all) {
-        Some(kept) => Ok((study.validated().1.clone(), kept.into_owned(), String::new())),
+pub(super) fn of_validation_rows<T: Task>(selection: &Results<'_, T>) -> Vec<Block> {
+    let predicted = match selection.best().predictions().ok().filter(|_| selection.plan().has_all_outputs()) {
+        Some(kept) => Ok((selection.plan().validated().clone(), kept.into_owned(), String::new())),
         None => refitted(selection),
     };
     match predicted {
@@ -40,8 +38,8 @@ pub(super) fn of_validation_rows<T: Task, L, K>(selection: &Selection<'_, T, L, 
 }
 
 /// Some folds' validation rows, the winner's predictions for them, and a sentence on which folds they are.
-fn refitted<T: Task, L, K>(selection: &Selection<'_, T, L, K>) -> Result<(Rows<T>, Predictions<T>, String)> {
-    let (rows, folds) = (&selection.study().rows, selection.folds_for_refits()?);
+fn refitted<T: Task>(selection: &Results<'_, T>) -> Result<(Rows<T>, Predictions<T>, String)> {
+    let (rows, folds) = (selection.rows(), selection.folds_for_refits()?);
     let (mut positions, mut parts) = (Vec::new(), Vec::new());
     // With times, the last folds have the most training rows.
     for number in (0..folds.len()).rev().take(MOST_REFITS) {

@@ -8,13 +8,13 @@ use crate::report::number::counted;
 use crate::report::plot::Plot;
 use crate::report::selection::{legend, overrides, ranking_heading, ranking_table, unranked_lines};
 use crate::report::test_report::{intervals, remarks, scores_table, test_heading};
-use crate::select::Selection;
-use crate::test_set::Report;
+use crate::select::Results;
+use crate::test_set::Opened;
 
 const MOST_CURVES: usize = 8;
 const MOST_FAILURES: usize = 20;
 
-pub(super) fn ranking<T: Task, L, K>(selection: &Selection<'_, T, L, K>, findings: &Findings) -> Vec<Block> {
+pub(super) fn ranking<T: Task>(selection: &Results<'_, T>, findings: &Findings) -> Vec<Block> {
     let (ranking, heading) = (selection.ranking(), ranking_heading(selection));
     let mut blocks = vec![Block::Paragraph(heading + "."), Block::Table(ranking_table(ranking, findings))];
     let hidden = ranking.len() - findings.standings.len();
@@ -26,10 +26,7 @@ pub(super) fn ranking<T: Task, L, K>(selection: &Selection<'_, T, L, K>, finding
 }
 
 /// The sentences, and the plots that need no refit.
-pub(super) fn diagnosis<T: Task, L, K>(
-    selection: &Selection<'_, T, L, K>,
-    findings: &Findings,
-) -> (Vec<Block>, Vec<Plot>) {
+pub(super) fn diagnosis<T: Task>(selection: &Results<'_, T>, findings: &Findings) -> (Vec<Block>, Vec<Plot>) {
     let mut lines: Vec<String> = findings.lines.iter().cloned().chain(overrides(selection)).collect();
     let mut curves = selection.validation_curves();
     curves.sort_by_key(|curve| !curve.points.iter().any(|point| point.is_chosen));
@@ -38,10 +35,10 @@ pub(super) fn diagnosis<T: Task, L, K>(
     }
     let mut plots: Vec<Plot> = curves.iter().take(MOST_CURVES).map(Plot::validation_curve).collect();
 
-    let (study, schema) = (selection.study(), selection.development.schema());
+    let (plan, schema) = (selection.plan(), selection.rows().schema());
     let has_curve = schema.classes().is_empty() && matches!(schema.columns(), [only] if only.is_numeric());
     let curve = has_curve.then(|| Plot::fitted_curve_along(selection, 0));
-    for plot in curve.into_iter().chain([Plot::folds(&study.folds, &study.rows.structure())]) {
+    for plot in curve.into_iter().chain([Plot::folds(plan.folds(), &plan.rows().structure())]) {
         match plot {
             Ok(plot) => plots.push(plot),
             Err(cause) => lines.push(format!("A plot is left out: {cause}.")),
@@ -50,10 +47,10 @@ pub(super) fn diagnosis<T: Task, L, K>(
     (vec![list(lines)], plots)
 }
 
-pub(super) fn test<T: Task, L, K>(report: &Report<'_, T, L, K>) -> Vec<Block> {
+pub(super) fn test<T: Task>(report: &Opened<'_, T>) -> Vec<Block> {
     let intervals = intervals(report);
     let lines = remarks(report, &intervals).join("\n").lines().map(str::to_owned).collect();
     let result =
         [Block::Paragraph(test_heading(report) + "."), Block::Table(scores_table(report, &intervals)), list(lines)];
-    result.into_iter().chain(predictions::blocks(&report.rows, &report.predictions)).collect()
+    result.into_iter().chain(predictions::blocks(report.rows(), report.predictions())).collect()
 }

@@ -3,11 +3,12 @@
 use super::Plot;
 use super::axis::Axis;
 use super::layer::{BLUE, GREY, Layer, Mark, SKY, VERMILION};
-use crate::data::Task;
+use crate::data::{Task, compiled_here};
+use crate::evaluate::Uncertainty;
 use crate::report::findings::{Findings, Standing};
 use crate::report::number::counted;
 use crate::report::selection::{MARKS, ranking_heading};
-use crate::select::{Selection, Uncertainty};
+use crate::select::{Results, Selection};
 use crate::stats::{LEVEL, interval_from_variance};
 
 const MOST_SHOWN: usize = 25;
@@ -20,24 +21,24 @@ impl Plot {
     /// The intervals allow for the overlap of the folds. They are not paired, so two that overlap may still differ
     /// clearly. The colours show the paired test.
     pub fn ranking<T: Task, L, K>(selection: &Selection<'_, T, L, K>) -> Self {
-        let shown = selection.ranking().len().min(MOST_SHOWN);
-        Self::ranking_with(selection, &Findings::of(selection, shown))
+        compiled_here!(Plot::of_results as fn(&Results<'_, T>) -> Plot)(selection.results())
+    }
+
+    fn of_results<T: Task>(results: &Results<'_, T>) -> Self {
+        Self::ranking_with(results, &Findings::of(results, results.ranking().len().min(MOST_SHOWN)))
     }
 
     /// `findings` must be about all the rows that are shown, but for the winner.
-    pub(in crate::report) fn ranking_with<T: Task, L, K>(
-        selection: &Selection<'_, T, L, K>,
-        findings: &Findings,
-    ) -> Self {
-        let (ranking, study) = (selection.ranking(), selection.study());
+    pub(in crate::report) fn ranking_with<T: Task>(selection: &Results<'_, T>, findings: &Findings) -> Self {
+        let (ranking, plan) = (selection.ranking(), selection.plan());
         let mut places: Vec<usize> = (0..ranking.len().min(MOST_SHOWN)).collect();
-        places.extend(Some(selection.chosen).filter(|&chosen| chosen >= MOST_SHOWN));
-        let (metric, rows) = (study.ranking_metric(), places.iter().map(|&place| &ranking[place]));
+        places.extend(Some(selection.chosen()).filter(|&chosen| chosen >= MOST_SHOWN));
+        let (metric, rows) = (plan.metric(), places.iter().map(|&place| &ranking[place]));
         let (uncertainty, scores) =
             (Uncertainty::of(rows.clone()), Vec::from_iter(rows.map(|row| row.validation_score())));
         let interval = |row: usize| {
             let variance = uncertainty.variance(row).ok()?;
-            Some(interval_from_variance(metric, &study.rows, scores[row], variance, LEVEL).into_inner())
+            Some(interval_from_variance(metric, plan.rows(), scores[row], variance, LEVEL).into_inner())
         };
         let intervals: Vec<Option<(f64, f64)>> = (0..places.len()).map(interval).collect();
 

@@ -12,7 +12,7 @@ use crate::metric::Outcomes;
 use crate::model::predict_checked;
 use crate::numeric::random::{DEFAULT_SEED, Random};
 use crate::report::number::counted;
-use crate::select::Selection;
+use crate::select::{Results, Selection};
 use crate::text::separated;
 
 /// Beyond this many rows a seeded sample is drawn, and with it this many of the highest and lowest.
@@ -95,14 +95,11 @@ impl Plot {
     /// If there is no such column, it holds no numbers, or the model cannot predict from features alone.
     #[doc(alias = "partial_dependence")]
     pub fn fitted_curve<K>(selection: &Selection<'_, Regression, f64, K>, column: &str) -> Result<Self> {
-        Self::fitted_curve_along(selection, selection.development.schema().position(column)?)
+        Self::fitted_curve_along(selection.results(), selection.development().schema().position(column)?)
     }
 
-    pub(in crate::report) fn fitted_curve_along<T: Task, L, K>(
-        selection: &Selection<'_, T, L, K>,
-        column: usize,
-    ) -> Result<Self> {
-        let (rows, schema) = (&selection.study().rows, selection.development.schema());
+    pub(in crate::report) fn fitted_curve_along<T: Task>(selection: &Results<'_, T>, column: usize) -> Result<Self> {
+        let (rows, schema) = (selection.rows(), selection.rows().schema());
         let (features, name) = (rows.raw_x(), schema.columns()[column].name());
         let (low, high) = extent(features.column(column).iter().copied())
             .filter(|_| schema.columns()[column].is_numeric())
@@ -117,7 +114,7 @@ impl Plot {
             true => along(row / count),
             false => features[[background[row % count], feature]],
         });
-        let predictions = predict_checked(&*selection.model.predictor, &Inputs::of_matrix(grid.view(), schema))?;
+        let predictions = predict_checked(&**selection.winner(), &Inputs::of_matrix(grid.view(), schema))?;
         let means = predictions.values().chunks(count).map(|at| at.iter().map(|&y| y.into() / count as f64).sum());
         let curve: Vec<Point> = (0..GRID).map(along).zip(means).collect();
 

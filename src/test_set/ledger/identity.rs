@@ -4,11 +4,11 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::content::Content;
 use crate::data::{RowSet, Rows, Targets, Task};
-use crate::description::{Description, Value};
+use crate::description::Description;
 use crate::error::Result;
 use crate::metric::Predictions;
 use crate::model::predict_checked;
-use crate::select::Selection;
+use crate::select::Results;
 use crate::store::Digest;
 
 /// The key holds the winner's predictions for this many development rows.
@@ -25,11 +25,11 @@ pub(super) struct TrialKey {
 impl TrialKey {
     /// A description does not change when a model's code does, so the winner's behaviour goes in too. It goes in as
     /// `f32`, since machines differ in the last digits of an `f64`.
-    pub fn new<T: Task, L, K>(selection: &Selection<'_, T, L, K>, content: &Content) -> Result<Self> {
-        let (rows, winner) = (&selection.study().rows, selection.best().description());
-        let baseline = selection.selector.settings.baseline.description(0);
+    pub fn new<T: Task>(selection: &Results<'_, T>, content: &Content) -> Result<Self> {
+        let (rows, winner) = (selection.rows(), selection.best().description());
+        let baseline = selection.baseline()?.description;
         let probe = rows.subset(&RowSet::from_iter((0..rows.len()).step_by(rows.len().div_ceil(PROBED_ROWS))));
-        let predictions = predict_checked(&*selection.model.predictor, &probe.inputs())?;
+        let predictions = predict_checked(&**selection.winner(), &probe.inputs())?;
         let values = predictions.values.iter().map(|&value| value.into());
         let behaviour = values.chain(predictions.scores.iter().flatten().copied());
 
@@ -46,15 +46,7 @@ impl TrialKey {
 /// model from one release to the next for as long as they predict the same.
 fn add_description(digest: &mut Digest, description: &Description) {
     let version = description.version.as_deref().unwrap_or_default().replace(env!("CARGO_PKG_VERSION"), "0.1.0");
-    digest.text(description.model()).text(&version);
-    for (name, value) in description.hyperparameters() {
-        match value {
-            Value::Integer(value) => digest.text(name).words([0, *value as u64]),
-            Value::Real(value) => digest.text(name).words([1, value.to_bits()]),
-            Value::Flag(value) => digest.text(name).words([2, u64::from(*value)]),
-            Value::Text(value) => digest.text(name).text(value).words([3]),
-        };
-    }
+    digest.name_and_settings(description, &version);
 }
 
 /// Whether nine in ten predictions are just the row's target, as those of any model that memorises are.

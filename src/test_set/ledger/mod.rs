@@ -7,11 +7,12 @@ mod overlap;
 mod record;
 mod visit;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::report::Answers;
+use super::opened::{Admitted, Opened};
 use super::{EvaluateError, Report, TestSet};
-use crate::data::Task;
+use crate::data::{Task, compiled_here};
+use crate::error::Result;
 use crate::select::Selection;
 use visit::{SecondLook, Visit};
 
@@ -79,11 +80,19 @@ impl Ledger {
         selection: &Selection<'m, T, L, K>,
         second_look: SecondLook,
     ) -> Result<Report<'m, T, L, K>, EvaluateError<T, L>> {
-        test.open(selection, |test, baseline| {
-            let visit = Visit::begin(&self.path, second_look, &test.table, selection)?;
-            let answers = Answers::new(selection, test, baseline);
-            let openings = visit.finish(&answers.rows, [&answers.winner, &answers.baseline])?;
-            Ok((answers, Some(openings)))
-        })
+        let visit =
+            compiled_here!(visit as for<'m> fn(&Path, SecondLook, Admitted<'m, T>) -> Result<Result<Opened<'m, T>>>);
+        test.open(selection, |admitted| visit(&self.path, second_look, admitted))
     }
+}
+
+fn visit<'m, T: Task>(
+    path: &Path,
+    second_look: SecondLook,
+    admitted: Admitted<'m, T>,
+) -> Result<Result<Opened<'m, T>>> {
+    let visit = Visit::begin(path, second_look, admitted.rows.table(), &admitted.results)?;
+    let predictions = admitted.predict();
+    let openings = visit.finish(&admitted.rows, predictions.each_ref())?;
+    Ok(Opened::new(admitted, predictions, Some(openings)))
 }

@@ -10,7 +10,7 @@ use super::record::{Entry, Predicted, Record};
 use crate::data::{Rows, Table, Task};
 use crate::error::{LedgerError, Result};
 use crate::metric::Predictions;
-use crate::select::Selection;
+use crate::select::Results;
 use crate::test_set::Opening;
 
 /// What to do if test rows have been opened before.
@@ -42,13 +42,13 @@ struct Earlier {
 
 impl<'a> Visit<'a> {
     /// Returns once an opening of `test` for this winner is on the disk.
-    pub fn begin<T: Task, L, K>(
+    pub fn begin<T: Task>(
         path: &'a Path,
         second_look: SecondLook,
         test: &Table,
-        selection: &Selection<'_, T, L, K>,
+        selection: &Results<'_, T>,
     ) -> Result<Self> {
-        let content = Content::new(test, &selection.development.table);
+        let content = Content::new(test, selection.table());
         let (winner, key) = (selection.best().name().to_owned(), TrialKey::new(selection, &content)?);
         let visit = Self { path, second_look, winner, content, key };
         let (file, earlier) = visit.read()?;

@@ -1,0 +1,40 @@
+//! Scoring candidates on folds.
+//!
+//! A [`Plan`] holds the rows, folds and metrics, and a [`Lineup`] the candidates. The [`Scheduler`] asks a
+//! [`Strategy`] what to score, runs that as one round of jobs, and tells it the results.
+
+mod candidate;
+mod controls;
+mod evaluated;
+mod field;
+mod fitter;
+mod gauge;
+#[cfg(feature = "serde")]
+mod journal;
+mod layout;
+mod lineup;
+mod monitor;
+mod observer;
+mod plan;
+mod round;
+mod scheduler;
+mod scores;
+mod uncertainty;
+mod unranked;
+
+pub use evaluated::FoldScore;
+pub use observer::{Effort, Event, Observer, Progress};
+pub use unranked::{DropReason, Dropped, Failure};
+
+pub(crate) use candidate::Candidate;
+pub(crate) use controls::Controls;
+pub(crate) use evaluated::Evaluated;
+pub(crate) use field::{Entry, Field, Outcome};
+#[cfg(feature = "serde")]
+pub(crate) use journal::Journal;
+pub(crate) use lineup::Lineup;
+pub(crate) use plan::{AnyMetric, Plan, Recording};
+pub(crate) use round::Store;
+pub(crate) use scheduler::{Request, Scheduler, Strategy};
+pub(crate) use scores::checked_score;
+pub(crate) use uncertainty::Uncertainty;

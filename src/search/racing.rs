@@ -1,0 +1,108 @@
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
+use crate::data::{Task, Units};
+use crate::error::{OutOfRange, Result, SearchError};
+use crate::evaluate::{DropReason, Field, Plan, Request, Strategy};
+
+/// Fewer pairs than this say too little about their own spread.
+const LEAST_PAIRS: usize = 3;
+
+/// Drops a candidate once paired results show that it is unlikely to overtake the leader on the remaining folds.
+///
+/// It pairs the losses of rows where the metric has them, and otherwise the scores of folds. Those that finish get
+/// the scores that they would get without racing. More folds save more work.
+///
+/// ```
+/// use heldout::prelude::*;
+///
+/// let selector = ModelSelector::new(MeanSquaredError).cross_validator(KFold::new(10)).racing(Racing::new());
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[doc(alias("tune_race_anova", "F-race"))]
+pub struct Racing {
+    risk: f64,
+    min_folds: usize,
+}
+
+impl Default for Racing {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Racing {
+    /// Racing at a risk of 0.05, from the first fold on.
+    pub fn new() -> Self {
+        Self { risk: 0.05, min_folds: 1 }
+    }
+
+    /// Drops a candidate when its chance of overtaking the leader is below `risk`, which lies between 0 and 0.5.
+    pub fn risk(self, risk: f64) -> Self {
+        Self { risk, ..self }
+    }
+
+    /// Drops nobody before `folds` folds. Raise it for models whose quality varies much from one fit to the next.
+    pub fn min_folds(self, folds: usize) -> Self {
+        Self { min_folds: folds, ..self }
+    }
+
+    pub(crate) fn strategy<'m, T: Task>(self, plan: &Plan<'m, T>) -> Result<Box<dyn Strategy<'m, T>>> {
+        OutOfRange::check("the risk", self.risk, self.risk > 0.0 && self.risk < 0.5, "between 0 and 0.5")?;
+        if plan.folds().is_leave_one_out() || plan.folds().len() == 1 {
+            return Err(SearchError::UnsuitableFolds { method: "racing", folds: plan.folds().name().to_owned() }.into());
+        }
+        Ok(Box::new(Race { settings: self, seen: 0 }))
+    }
+}
+
+/// A race under way. It stops short of the last fold, after which there would be nothing to save.
+struct Race {
+    settings: Racing,
+    /// The folds so far.
+    seen: usize,
+}
+
+impl<'m, T: Task> Strategy<'m, T> for Race {
+    fn ask(&mut self, field: &mut Field<'_, 'm, T>) -> Option<Request<'m, T>> {
+        let later = field.plan.folds().len() - self.seen - 1;
+        // The last windows of a time series are the most like the refit. The first would favour simple models.
+        let fold = if let Units::Times(_) = field.plan.rows().units() { later } else { self.seen };
+        (later > 0 && field.can_narrow(1, later))
+            .then(|| Request { later_fits: field.running.len() * later, ..Request::of(vec![fold]) })
+    }
+
+    fn tell(&mut self, request: &Request<'m, T>, field: &mut Field<'_, 'm, T>) {
+        self.seen += 1;
+        let (plan, seen) = (field.plan, self.seen);
+        field.keep_those_with(&request.batches, |_| false);
+        field.take_standings(plan);
+        let Some(leader) = field.running.first().filter(|_| seen >= self.settings.min_folds) else { return };
+        let (by, unseen) = (leader.candidate.description.to_string(), 1.0 - seen as f64 / plan.folds().len() as f64);
+        let excesses = field.running.iter().map(|entry| entry.scores.excess_losses(&leader.scores, plan));
+        let beaten: Vec<bool> =
+            excesses.map(|excess| chance_to_overtake(&excess, unseen) < self.settings.risk).collect();
+        if beaten.contains(&true) {
+            let so_far = leader.scores.numbers().iter().map(|&fold| plan.folds().fold(fold)).collect();
+            field.note_luck(&plan.on_folds(so_far));
+        }
+        field.drop_if(|place, _| beaten[place].then(|| DropReason::Outraced { folds: seen, by: by.clone() }));
+    }
+}
+
+/// The chance that the mean of `excess` ends up negative, once the `unseen` share of the pairs is in as well.
+///
+/// With n pairs of mean d and deviation s, the final mean is d + t s √(unseen / n), where t has Student's
+/// distribution with n − 1 degrees of freedom: the usual test, with the correction for a finite population.
+fn chance_to_overtake(excess: &[f64], unseen: f64) -> f64 {
+    let n = excess.len() as f64;
+    let mean = excess.iter().sum::<f64>() / n;
+    if mean == f64::INFINITY {
+        return 0.0;
+    }
+    // In units of the mean, squares neither overflow nor vanish.
+    let variance = excess.iter().map(|value| (value / mean - 1.0).powi(2)).sum::<f64>() / (n - 1.0);
+    match StudentsT::new(0.0, 1.0, n - 1.0) {
+        Ok(student) if mean > 0.0 && excess.len() >= LEAST_PAIRS => student.sf((n / (variance * unseen)).sqrt()),
+        _ => 1.0,
+    }
+}
