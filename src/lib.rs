@@ -91,6 +91,7 @@
 //! | `linfa`, `smartcore` | Those libraries' models as candidates |
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
+#![forbid(unsafe_code)]
 
 pub mod conformance;
 pub mod data;

@@ -4,6 +4,7 @@ mod common;
 mod conformance;
 mod csv;
 mod curves;
+mod engine;
 #[cfg(feature = "serde")]
 mod journal;
 mod knn;

@@ -41,7 +41,6 @@ pub(crate) use partition::{Partition, count_codes};
 pub(crate) use per_task::compiled_here;
 pub(crate) use row_set::positions_where;
 pub(crate) use schema::distinct_names;
-pub(crate) use structure::TargetColumn;
 pub(crate) use table::Table;
-pub(crate) use task::PerTask;
+pub(crate) use task::{PerTask, TargetColumn};
 pub(crate) use units::Units;

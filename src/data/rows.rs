@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use ndarray::{ArcArray2, Array2, ArrayView2};
 
-use super::structure::TargetColumn;
-use super::{CancelToken, Inputs, RowSet, Schema, Structure, Table, Task, Units, check_weights, number_keys};
+use super::{
+    CancelToken, Inputs, RowSet, Schema, Structure, Table, TargetColumn, Task, Units, check_weights, number_keys,
+};
 use crate::error::{DataError, ModelError, Result};
 use crate::numeric::once::Once;
 use crate::numeric::random::DEFAULT_SEED;

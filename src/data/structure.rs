@@ -2,26 +2,8 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use super::group_ids::GroupIds;
-use super::{IntoValues, Label, RowSet, Targets, check_targets, encode_labels, label_name};
+use super::{IntoValues, Label, RowSet, TargetColumn, Targets, check_targets, encode_labels, label_name};
 use crate::error::{DataError, Result, SplitError};
-
-/// The targets that a structure knows of.
-#[derive(Debug, Clone)]
-pub enum TargetColumn {
-    Unknown,
-    Values(Arc<Vec<f64>>),
-    Classes(Arc<Vec<u32>>),
-}
-
-impl TargetColumn {
-    pub(crate) fn gather(&self, rows: &RowSet) -> Self {
-        match self {
-            Self::Unknown => Self::Unknown,
-            Self::Values(values) => Self::Values(rows.gather_shared(values)),
-            Self::Classes(codes) => Self::Classes(rows.gather_shared(codes)),
-        }
-    }
-}
 
 /// What a model must generalise to, when the rows have both groups and times.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]

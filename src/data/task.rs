@@ -1,6 +1,7 @@
 use std::fmt::Debug;
+use std::sync::Arc;
 
-use super::structure::TargetColumn;
+use super::RowSet;
 
 /// What is predicted: [`Regression`] or [`Classification`].
 pub trait Task: sealed::Sealed + Copy + Debug + Send + Sync + 'static {
@@ -46,6 +47,24 @@ pub enum Targets<'a> {
     Values(&'a [f64]),
     /// Class codes, for classification.
     Classes(&'a [u32]),
+}
+
+/// The targets that a structure knows of.
+#[derive(Debug, Clone)]
+pub enum TargetColumn {
+    Unknown,
+    Values(Arc<Vec<f64>>),
+    Classes(Arc<Vec<u32>>),
+}
+
+impl TargetColumn {
+    pub(crate) fn gather(&self, rows: &RowSet) -> Self {
+        match self {
+            Self::Unknown => Self::Unknown,
+            Self::Values(values) => Self::Values(rows.gather_shared(values)),
+            Self::Classes(codes) => Self::Classes(rows.gather_shared(codes)),
+        }
+    }
 }
 
 impl Task for Regression {

@@ -1,6 +1,5 @@
 //! The candidates of one run, and which of them one fit serves.
 
-use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -9,6 +8,9 @@ use super::Candidate;
 use crate::data::Task;
 use crate::error::{Result, SearchError, SelectError};
 use crate::model::{AnyFamily, MOST_CANDIDATES, Poolable};
+
+/// A team finishes as one, so a pool takes no more than this of a long list or search that a budget may have to cut.
+const MOST_POOLED: usize = 1024;
 
 /// The candidates that are fitted together, as one job for each fold.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -65,18 +67,14 @@ impl<'m, T: Task> Lineup<'m, T> {
                 seats.push(Seat { team: Team::From(first), member: *member });
                 continue;
             };
-            seats.push(match pool_of_key.entry(model.key) {
-                Entry::Vacant(unknown) => {
-                    let pool = *unknown.insert(pools.len());
-                    pools.push(model);
-                    Seat { team: Team::Pool(pool), member: 0 }
-                }
-                Entry::Occupied(known) => {
-                    let pool = &mut pools[*known.get()].pool;
-                    pool.absorb(model.pool);
-                    Seat { team: Team::Pool(*known.get()), member: pool.len() - 1 }
-                }
-            });
+            let has_room = |&pool: &usize| family.shares_work() || pools[pool].pool.len() < MOST_POOLED;
+            let pool = pool_of_key.get(&model.key).copied().filter(has_room).unwrap_or(pools.len());
+            pool_of_key.insert(model.key, pool);
+            match pools.get_mut(pool) {
+                Some(known) => known.pool.absorb(model.pool),
+                None => pools.push(model),
+            }
+            seats.push(Seat { team: Team::Pool(pool), member: pools[pool].pool.len() - 1 });
         }
         Ok(Self { candidates, seats, pools })
     }

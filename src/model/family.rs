@@ -51,6 +51,10 @@ impl<T: Task, M: Model<T>> Family<T> for Single<M> {
         Ok(vec![self.0.fit(rows)])
     }
 
+    fn shares_work(&self) -> bool {
+        false
+    }
+
     fn poolable_member(&self, _: usize) -> Option<Poolable<T>> {
         self.0.poolable()
     }

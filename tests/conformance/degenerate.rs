@@ -42,7 +42,10 @@ fn classifiers() -> ModelSelector<'static, Classification> {
         .candidate(ClassWeighted::balanced(Tree::new().entropy()))
         .candidate(Resampled::up(Logistic::new(0.1)))
         .candidate(Resampled::down(Knn::new(1)).ratio(f64::MIN_POSITIVE))
-        .candidates(Thresholds::of_model(Constant, 0).at([0.0, f64::NAN, 1.0]))
+        // The Brier score cannot rank several thresholds on one model.
+        .candidates(Thresholds::of_model(Constant, 0).at([0.0]))
+        .candidates(Thresholds::of_model(Knn::new(1), 0).at([f64::NAN]))
+        .candidates(Thresholds::of_model(Tree::new(), 0).at([1.0]))
 }
 
 /// The failures of `selector` that are panics or predictions of NaN, under a scheme of each layout.

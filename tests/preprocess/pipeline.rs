@@ -58,7 +58,7 @@ fn steps_before_a_family_are_fitted_once_per_fold() {
     let selector = ModelSelector::new(MeanSquaredError).candidates(steps.then(Tree::depths(1..=6)));
     let selector = selector.candidates(steps.then(vec![Tree::new().max_depth(7), Tree::new().max_depth(8)]));
     assert_eq!(selector.select(&noise(40)).unwrap().ranking().len(), 8);
-    assert_eq!(step.1.load(Ordering::Relaxed), 2 * 5 + 1, "two families on five folds, and the refit");
+    assert_eq!(step.1.load(Ordering::Relaxed), 5 + 1, "one pool of trees on five folds, and the refit");
 }
 
 #[test]

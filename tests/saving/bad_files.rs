@@ -19,7 +19,7 @@ fn problem(file: &[u8]) -> LoadProblem {
 fn edited(edit: impl FnOnce(&mut Value)) -> String {
     let mut payload = payload(&tree());
     edit(&mut payload);
-    problem(&sealed(1, &payload)).to_string()
+    problem(&sealed(2, &payload)).to_string()
 }
 
 #[test]
@@ -61,8 +61,8 @@ fn another_kind_of_file_is_not_a_model() {
 #[test]
 fn a_newer_format_asks_for_an_upgrade_whatever_it_holds() {
     assert_eq!(
-        problem(&sealed(2, &json!("anything"))).to_string(),
-        "it has format 2, and this release reads format 1; upgrade heldout"
+        problem(&sealed(3, &json!("anything"))).to_string(),
+        "it has format 3, and this release reads format 2; upgrade heldout"
     );
 }
 
@@ -85,16 +85,16 @@ fn a_tree_that_loops_or_shares_children_is_refused() {
         for (node, left) in nodes.iter_mut().zip(lefts) {
             node["split"] = json!({"column": 0, "threshold": 0, "left": left});
         }
-        assert!(edited(|file| file["model"]["tree"]["nodes"] = nodes.into()).contains("one parent"), "{lefts:?}");
+        assert!(edited(|file| file["parts"][1]["tree"]["nodes"] = nodes.into()).contains("one parent"), "{lefts:?}");
     }
 }
 
 #[test]
 fn content_that_could_not_have_been_saved_is_refused_with_its_cause() {
     assert_eq!(
-        edited(|file| file["model"]["tree"]["nodes"][0]["split"]["column"] = json!(99)),
+        edited(|file| file["parts"][1]["tree"]["nodes"][0]["split"]["column"] = json!(99)),
         "its content is not valid: the column of a split is 99, and must be below 10"
     );
-    assert!(edited(|file| file["wrappers"] = vec![json!({"pipeline": []}); 100_000].into()).contains("too many"));
+    assert!(edited(|file| file["parts"] = vec![json!({"pipeline": []}); 100_000].into()).contains("too many"));
     assert!(edited(|file| file["extra"] = json!(1)).contains("unknown field `extra`"));
 }

@@ -88,7 +88,7 @@ fn a_mutated_model_is_refused_or_predicts_without_a_panic() {
         for _ in 0..CASES_PER_MODEL {
             let mut changed = original.clone();
             (0..=draws.below(3)).for_each(|_| mutate(&mut changed, &payloads, &mut draws));
-            let file = sealed(1, &changed);
+            let file = sealed(2, &changed);
             let attempt = std::panic::AssertUnwindSafe(|| match changed["task"].is_string() {
                 true => Regressor::from_bytes(&file).is_ok_and(|model| exercise(&model, &csv)),
                 false => Classifier::from_bytes(&file).is_ok_and(|model| {

@@ -26,10 +26,9 @@ fn the_corrected_t_test_widens_the_plain_one() {
 
 #[test]
 fn the_corrected_t_test_refuses_bad_input() {
-    for (differences, ratio) in
-        [(&[1.0][..], 0.25), (&[1.0, f64::NAN], 0.25), (&[1.0, 2.0], -1.0), (&[1.0, 2.0], f64::NAN)]
-    {
-        assert!(matches!(corrected_t_test(differences, ratio), Err(Error::Stats(_))), "{differences:?} {ratio}");
+    assert!(matches!(corrected_t_test(&[1.0], 0.25), Err(Error::Stats(_))));
+    for (differences, ratio) in [([1.0, f64::NAN], 0.25), ([1.0, 2.0], -1.0), ([1.0, 2.0], f64::NAN)] {
+        assert!(matches!(corrected_t_test(&differences, ratio), Err(Error::OutOfRange(_))), "{differences:?} {ratio}");
     }
 }
 

@@ -13,9 +13,6 @@ use crate::test_set::{Opened, Report};
 use ranking::Ranking;
 use test_report::TestReport;
 
-/// It changes when a field is removed or changes its meaning, and not when one is added.
-const VERSION: u64 = 1;
-
 impl<T: Task, L, K> Selection<'_, T, L, K> {
     /// Every candidate with its hyperparameters, scores and verdict, or the reason why it is not ranked.
     ///

@@ -3,9 +3,8 @@
 use foldhash::HashSet;
 use serde::Serialize;
 
-use super::VERSION;
 use super::sheet::Sheet;
-use super::values::{Candidate, Known, Named, Score, better};
+use super::values::{Candidate, Known, Named, Score, VERSION, better};
 use crate::data::Task;
 use crate::evaluate::{Evaluated, Uncertainty};
 use crate::report::selection::overrides;

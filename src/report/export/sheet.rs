@@ -1,7 +1,6 @@
 //! CSV that a spreadsheet can open safely.
 
-use super::VERSION;
-use super::values::{Known, Scalar, Score};
+use super::values::{Known, Scalar, Score, VERSION};
 
 /// What a formula starts with, in ASCII and in full width, and the apostrophe, so that the guard can be undone.
 const GUARDED: [char; 9] = ['=', '+', '-', '@', '＝', '＋', '－', '＠', '\''];

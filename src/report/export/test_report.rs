@@ -4,9 +4,8 @@ use std::iter::repeat;
 
 use serde::Serialize;
 
-use super::VERSION;
 use super::sheet::Sheet;
-use super::values::{Candidate, Known, Named, Score, better};
+use super::values::{Candidate, Known, Named, Score, VERSION, better};
 use crate::data::Task;
 use crate::diagnose::Drift;
 use crate::evaluate::checked_score;

@@ -9,6 +9,9 @@ use crate::error::Result;
 use crate::metric::{Direction, Metric};
 use crate::store::Number;
 
+/// The version of every export. It changes when a field is removed or changes its meaning, and not when one is added.
+pub(super) const VERSION: u64 = 1;
+
 /// A value, or the reason why there is none.
 #[derive(Serialize)]
 #[serde(untagged)]

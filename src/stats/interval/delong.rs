@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::Sample;
-use super::wilson::{effective_count, wilson};
+use super::sample::effective_count;
+use super::wilson::wilson;
 use crate::stats::Variance;
 
 /// Both classes must have weight. Dependent rows are summed by block first, as in Obuchowski's extension.

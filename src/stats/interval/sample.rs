@@ -1,4 +1,3 @@
-use super::wilson::effective_count;
 use crate::data::{Rows, Targets, Task};
 use crate::error::{Result, StatsError};
 use crate::stats::{Blocks, Variance};
@@ -71,4 +70,10 @@ impl<'a> Sample<'a> {
         }
         Ok(())
     }
+}
+
+/// Kish's effective number of equal weights: (Σw)² / Σw².
+pub(super) fn effective_count(weights: &[f64]) -> f64 {
+    let total: f64 = weights.iter().sum();
+    weights.iter().map(|weight| (weight / total).powi(2)).sum::<f64>().recip()
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::Sample;
+use super::sample::{Sample, effective_count};
 use crate::stats::estimate::normal_critical;
 
 /// The shares that lie within `critical` of their own standard errors from `share`.
@@ -12,12 +12,6 @@ pub(super) fn wilson(share: f64, trials: f64, critical: f64) -> RangeInclusive<f
     let lower =
         |share: f64| share * share / (share + pull / 2.0 + (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt());
     lower(share)..=1.0 - lower(1.0 - share)
-}
-
-/// Kish's effective number of equal weights: (Σw)² / Σw².
-pub(super) fn effective_count(weights: &[f64]) -> f64 {
-    let total: f64 = weights.iter().sum();
-    weights.iter().map(|weight| (weight / total).powi(2)).sum::<f64>().recip()
 }
 
 /// The interval for the weighted share of hits. A row that is `None` is no trial. `None` if no trial has weight.
