@@ -125,7 +125,7 @@ fn thresholds_are_ranked_only_by_a_metric_that_reads_the_classes() -> Result<()>
     }
     // One threshold for each model leaves the metric the models to tell apart.
     selector.candidate(at(0.3)).candidate(Threshold::new(Knn::new(9), true, 0.6)).select(&signs(100))?;
-    let both = Constrained::new(RocAuc::of(true), Recall::of(true), 0.8);
+    let both = Constrained::new(LogLoss, Recall::of(true), 0.8);
     for selector in [ModelSelector::new(both), ModelSelector::new(FScore::of(true)).report(LogLoss)] {
         let selection = selector.candidates(vec![at(0.9999), at(0.3)]).select(&signs(100))?;
         assert_eq!(selection.best().member(), 1);
