@@ -33,8 +33,7 @@ impl fmt::Display for TextTable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut lines = vec![String::new(); 1 + self.columns.first().map_or(0, |column| column.cells.len())];
         for column in &self.columns {
-            let cells: Vec<String> =
-                std::iter::once(&column.heading).chain(&column.cells).map(|cell| inert(cell)).collect();
+            let cells: Vec<String> = std::iter::once(&column.heading).chain(&column.cells).map(inert).collect();
             let width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0);
             for (line, cell) in lines.iter_mut().zip(cells) {
                 let padding = " ".repeat(width - cell.width());

@@ -81,7 +81,7 @@ pub(super) fn test_heading<T: Task, L, K>(report: &Report<'_, T, L, K>) -> Strin
 
 /// Everything that is said below the scores.
 pub(super) fn remarks<T: Task, L, K>(report: &Report<'_, T, L, K>, intervals: &[Interval]) -> Vec<String> {
-    let mut lines: Vec<String> = verdict_lines(report, intervals).iter().map(|line| inert(line)).collect();
+    let mut lines: Vec<String> = verdict_lines(report, intervals).iter().map(inert).collect();
     lines.extend(super::audit::leak_lines(report));
     lines.extend(report.other_openings().map(looks));
     lines.extend(override_notes(report));

@@ -177,7 +177,10 @@ fn the_refit_on_all_rows_keeps_the_structure() -> Result<()> {
     let seen = Mutex::new(Structure::rows(0));
     let spy = FnModel::regression(
         "Spy",
-        |rows| Ok(*seen.lock().unwrap() = rows.structure()),
+        |rows| {
+            *seen.lock().unwrap() = rows.structure();
+            Ok(())
+        },
         |(), inputs| Ok(Predictions::new(vec![0.0; inputs.len()])),
     );
     let development = panel(0..60, 0).generalising_to(Unseen::Times)?;
