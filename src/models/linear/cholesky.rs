@@ -1,7 +1,8 @@
 //! A Cholesky factor that gains and loses one variable at a time.
 
-use faer::{Mat, Side};
+use faer::Mat;
 
+use crate::numeric::matrix::cholesky;
 use crate::numeric::simd::{add_multiple, dot};
 
 /// The rows of a lower triangle L.
@@ -13,20 +14,14 @@ pub(super) struct Cholesky {
 impl Cholesky {
     /// Factorises the matrix with these lower-triangle rows and `ridge` added to its diagonal.
     pub fn of(lower: &[Vec<f64>], ridge: f64) -> Option<Self> {
-        let mut upper = Mat::zeros(lower.len(), lower.len());
+        let mut matrix = Mat::zeros(lower.len(), lower.len());
         for (place, row) in lower.iter().enumerate() {
-            upper.col_as_slice_mut(place)[..=place].copy_from_slice(row);
-            upper[(place, place)] += ridge;
+            matrix.row_mut(place).iter_mut().zip(row).for_each(|(cell, value)| *cell = *value);
+            matrix[(place, place)] += ridge;
         }
-        let factor = upper.llt(Side::Upper).ok()?;
-        Some(Self {
-            rows: factor
-                .L()
-                .row_iter()
-                .enumerate()
-                .map(|(place, row)| row.iter().take(place + 1).copied().collect())
-                .collect(),
-        })
+        let factor = cholesky(matrix)?;
+        let row = |place: usize| factor.row(place).iter().take(place + 1).copied().collect();
+        Some(Self { rows: (0..lower.len()).map(row).collect() })
     }
 
     /// Replaces `values` with L⁻¹ `values`.

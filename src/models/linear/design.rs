@@ -203,8 +203,8 @@ impl<'a> Design<'a> {
     /// The R factor of the table, without its first column if there is no intercept.
     pub fn triangle(&self) -> Mat<f64> {
         let skipped = usize::from(!self.basis.intercept);
-        let work = |rows: &Picked<'_>| triangle_of(self.table(rows, &mut Vec::new()).get(.., skipped..));
-        let merge = |a: Mat<f64>, b: Mat<f64>| triangle_of(faer::concat![[a], [b]].as_ref());
+        let work = |rows: &Picked<'_>| triangle_of(self.table(rows, &mut Vec::new()).get(.., skipped..).to_owned());
+        let merge = |a: Mat<f64>, b: Mat<f64>| triangle_of(faer::concat![[a], [b]]);
         self.all().reduce((4 * BLOCK).max(8 * self.width()), &work, &merge)
     }
 

@@ -1,12 +1,11 @@
 //! One decomposition that serves every degree, or every ridge penalty.
 
-use faer::linalg::triangular_inverse::invert_upper_triangular;
-use faer::{Mat, MatRef, Par, Side};
+use faer::{Mat, MatRef};
 
 use super::centred::{Centre, DEPENDENT, Factor, Moments, unit};
 use super::recipe::Aim;
 use crate::error::ModelError;
-use crate::numeric::matrix::{add_cross_products, multiply};
+use crate::numeric::matrix::{self, Svd, add_cross_products, cholesky, invert_triangle, multiply, svd};
 use crate::numeric::simd::{add_multiple, dot};
 
 /// Cross-products lose the logarithm of their condition number in digits. Beyond this, QR takes over.
@@ -54,7 +53,7 @@ impl Directions {
     pub fn nested(moments: &Moments, terms: usize) -> Option<Self> {
         let varying: Vec<usize> = (0..terms).filter(|&term| moments.squares(term) > 0.0).collect();
         let cross = Mat::from_fn(varying.len(), varying.len(), |a, b| moments.cross[(varying[a], varying[b])]);
-        let axes = inverse_among(cross.llt(Side::Lower).ok()?.L().transpose(), &varying, terms);
+        let axes = inverse_among(cholesky(cross)?.transpose(), &varying, terms);
         // The sum of the variance inflation factors, with the cancellation so far counted in.
         let inflation = |direction: usize| -> f64 {
             axes.col_as_slice(direction).iter().zip(&moments.gross).map(|(cell, gross)| cell * cell * gross).sum()
@@ -165,23 +164,16 @@ fn by_row_products(table: MatRef<'_, f64>) -> Option<Singular> {
 }
 
 fn by_singular_values(table: MatRef<'_, f64>) -> Result<Singular, ModelError> {
-    if table.nrows() == 0 || table.ncols() == 0 {
-        return Ok((Vec::new(), Mat::zeros(table.nrows(), 0), Mat::zeros(table.ncols(), 0)));
-    }
-    let svd = table.thin_svd().map_err(|_| ModelError::Overflow)?;
-    let values = svd.S().column_vector();
-    let noise = 8.0 * table.nrows().max(table.ncols()) as f64 * f64::EPSILON * values[0];
-    let variances = values.iter().map(|&value| if value > noise { value * value } else { 0.0 }).collect();
-    Ok((variances, svd.U().to_owned(), svd.V().to_owned()))
+    let Svd { left, values, right } = svd(table).ok_or(ModelError::Overflow)?;
+    let noise = 8.0 * table.nrows().max(table.ncols()) as f64 * f64::EPSILON;
+    let variances = values.iter().map(|&value| if value > noise * values[0] { value * value } else { 0.0 }).collect();
+    Ok((variances, left, right))
 }
 
 /// Rising eigenvalues, none below zero, and their vectors. Only the lower triangle is read.
 fn eigen(symmetric: Mat<f64>) -> Option<(Vec<f64>, Mat<f64>)> {
-    if symmetric.nrows() == 0 {
-        return Some((Vec::new(), symmetric));
-    }
-    let decomposition = symmetric.self_adjoint_eigen(Side::Lower).ok()?;
-    Some((decomposition.S().column_vector().iter().map(|value| value.max(0.0)).collect(), decomposition.U().to_owned()))
+    let (values, vectors) = matrix::eigen(symmetric.as_ref())?;
+    Some((values.into_iter().map(|value| value.max(0.0)).collect(), vectors))
 }
 
 fn well_conditioned(rising: &[f64], penalty: f64, cancellation: f64) -> bool {
@@ -193,8 +185,7 @@ fn well_conditioned(rising: &[f64], penalty: f64, cancellation: f64) -> bool {
 
 /// The inverse of an upper `triangle` over the `kept` terms, spread out over all `terms`.
 fn inverse_among(triangle: MatRef<'_, f64>, kept: &[usize], terms: usize) -> Mat<f64> {
-    let mut inverse = Mat::zeros(kept.len(), kept.len());
-    invert_upper_triangular(inverse.as_mut(), triangle, Par::Seq);
+    let inverse = invert_triangle(triangle);
     if kept.len() == terms {
         return inverse;
     }

@@ -11,7 +11,7 @@ use super::design::{BLOCK, Design, Picked};
 use super::directions::Directions;
 use super::recipe::Aim;
 use super::series::{PenaltyChange, Series};
-use crate::numeric::matrix::{multiply, multiply_into};
+use crate::numeric::matrix::{Svd, multiply, multiply_into, svd};
 use crate::numeric::simd::vectorised;
 
 /// Dividing by a smaller 1 − h would lose too many digits, so such a row is really left out.
@@ -39,13 +39,11 @@ fn few_gains(gains: MatRef<'_, f64>, variances: &[f64]) -> Option<(Mat<f64>, Mat
         return None;
     }
     let shrinkage = Mat::from_fn(count, members, |direction, member| gains[(direction, member)] * variances[direction]);
-    let svd = shrinkage.thin_svd().ok()?;
-    let values = svd.S().column_vector();
+    let Svd { left, values, right } = svd(shrinkage.as_ref())?;
     let rank =
         values.iter().position(|value| *value <= 4.0 * f64::EPSILON * values[0]).filter(|&rank| rank < affordable)?;
-    let few =
-        Mat::from_fn(count, rank, |direction, own| svd.U()[(direction, own)] * values[own] / variances[direction]);
-    Some((few, svd.V().get(.., ..rank).transpose().to_owned()))
+    let few = Mat::from_fn(count, rank, |direction, own| left[(direction, own)] * values[own] / variances[direction]);
+    Some((few, right.get(.., ..rank).transpose().to_owned()))
 }
 
 impl Formula {

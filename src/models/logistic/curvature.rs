@@ -1,9 +1,9 @@
 //! A Hessian from one point, kept to precondition steps from others.
 
-use faer::linalg::solvers::{Llt, Solve};
-use faer::{Mat, MatMut, Side};
+use faer::Mat;
 
 use super::problem::Problem;
+use crate::numeric::matrix::{cholesky, solve_by_cholesky};
 
 /// The share by which the diagonal is raised, so that collinear columns can be factorised.
 /// It changes the steps, and not the point that they lead to.
@@ -43,7 +43,7 @@ impl Curvature {
         let scales: Vec<f64> = self.diagonal.iter().zip(penalties).map(|(own, penalty)| scale(own + penalty)).collect();
         let factor = self.full.as_ref().and_then(|full| {
             let cell = |i: usize, j: usize| if i == j { 1.0 + DAMPING } else { full[(i, j)] * scales[i] * scales[j] };
-            Mat::from_fn(scales.len(), scales.len(), cell).llt(Side::Lower).ok()
+            cholesky(Mat::from_fn(scales.len(), scales.len(), cell))
         });
         Inverse { scales, factor }
     }
@@ -52,14 +52,14 @@ impl Curvature {
 /// The inverse of a matrix, as the scales that give it a unit diagonal and the Cholesky factor of the result.
 pub(super) struct Inverse {
     scales: Vec<f64>,
-    factor: Option<Llt<f64>>,
+    factor: Option<Mat<f64>>,
 }
 
 impl Inverse {
     pub fn times(&self, vector: &[f64]) -> Vec<f64> {
         let mut product: Vec<f64> = vector.iter().zip(&self.scales).map(|(value, scale)| value * scale).collect();
         if let Some(factor) = &self.factor {
-            factor.solve_in_place(MatMut::from_column_major_slice_mut(&mut product, vector.len(), 1));
+            solve_by_cholesky(factor.as_ref(), &mut product);
         }
         product.iter_mut().zip(&self.scales).for_each(|(value, scale)| *value *= scale);
         product

@@ -1,8 +1,9 @@
 //! Telling when the likelihood has no maximum, because a hyperplane separates classes.
 
-use faer::{Mat, Side};
+use faer::Mat;
 
 use super::problem::Problem;
+use crate::numeric::matrix::eigenvalues;
 
 /// A row has ruled a class out once it gives it a probability, and a share of the mean loss, below these.
 const RULED_OUT_PROBABILITY: f64 = 1e-4;
@@ -37,5 +38,5 @@ fn rank(matrix: &Mat<f64>, least_eigenvalue: f64) -> usize {
     let scale = |i: usize| if matrix[(i, i)].is_normal() { matrix[(i, i)].sqrt().recip() } else { 0.0 };
     let scales: Vec<f64> = (0..matrix.nrows()).map(scale).collect();
     let unit = Mat::from_fn(scales.len(), scales.len(), |i, j| matrix[(i, j)] * scales[i] * scales[j]);
-    unit.self_adjoint_eigenvalues(Side::Lower).into_iter().flatten().filter(|&value| value > least_eigenvalue).count()
+    eigenvalues(unit.as_ref()).into_iter().flatten().filter(|&value| value > least_eigenvalue).count()
 }

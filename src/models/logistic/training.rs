@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use faer::{Mat, Side};
+use faer::Mat;
 use ndarray::{Array2, ArrayView2};
 
 use super::design::{Basis, Design};
@@ -12,6 +12,7 @@ use super::problem::Problem;
 use super::{FittedLogistic, Logistic, Penalty};
 use crate::data::{Classification, RowSet, Rows};
 use crate::error::{ModelError, Result};
+use crate::numeric::matrix::{eigen, multiply, svd};
 use crate::numeric::moments::Scaling;
 
 /// Fits `models`, which differ only in penalty, on the rows at `positions`.
@@ -114,7 +115,7 @@ impl<'a> Training<'a> {
         let axes = principal_axes(&transposed)?;
         let (axes, rank) = (axes.as_ref(), axes.ncols());
 
-        let scores = transposed.transpose() * axes;
+        let scores = multiply(transposed.transpose(), axes);
         let scores = Array2::from_shape_fn((rows, rank), |place| scores[place]);
         let scaling = Scaling::of(scores.view(), Some(&self.shares))?;
         let (inner, solutions) =
@@ -122,7 +123,7 @@ impl<'a> Training<'a> {
         let widen = |run: &[f64]| {
             let slopes = faer::Col::from_fn(rank, |axis| run[axis] * inner.scales[axis]);
             let shift: f64 = slopes.iter().zip(&inner.centres).map(|(slope, centre)| slope * centre).sum();
-            (axes * slopes).iter().copied().chain([run[rank] - shift]).collect::<Vec<f64>>()
+            multiply(axes, slopes.as_mat()).col(0).iter().copied().chain([run[rank] - shift]).collect::<Vec<f64>>()
         };
         let widen_all = |narrow: Vec<f64>| narrow.chunks_exact(rank + 1).flat_map(widen).collect();
         Ok((basis, solutions.into_iter().map(|solution| solution.map(widen_all)).collect()))
@@ -135,14 +136,15 @@ impl<'a> Training<'a> {
 fn principal_axes(matrix: &Mat<f64>) -> Result<Mat<f64>, ModelError> {
     const LEAST_EIGENVALUE_RATIO: f64 = 1e-5;
     let side = matrix.ncols();
-    if let Ok(eigen) = (matrix.transpose() * matrix).self_adjoint_eigen(Side::Lower)
-        && eigen.S()[0].is_normal()
-        && eigen.S()[0] > LEAST_EIGENVALUE_RATIO * eigen.S()[side - 1]
+    if let Some((values, vectors)) = eigen(multiply(matrix.transpose(), matrix.as_ref()).as_ref())
+        && values[0].is_normal()
+        && values[0] > LEAST_EIGENVALUE_RATIO * values[side - 1]
     {
-        return Ok(matrix * Mat::from_fn(side, side, |row, axis| eigen.U()[(row, axis)] / eigen.S()[axis].sqrt()));
+        let stretched = Mat::from_fn(side, side, |row, axis| vectors[(row, axis)] / values[axis].sqrt());
+        return Ok(multiply(matrix.as_ref(), stretched.as_ref()));
     }
-    let decomposition = matrix.thin_svd().map_err(|_| ModelError::Overflow)?;
-    let sizes = decomposition.S().column_vector();
+    let decomposition = svd(matrix.as_ref()).ok_or(ModelError::Overflow)?;
+    let sizes = &decomposition.values;
     let rank = sizes.iter().filter(|&&size| size > sizes[0] * f64::EPSILON * side as f64).count();
-    Ok(decomposition.U().subcols(0, rank).to_owned())
+    Ok(decomposition.left.subcols(0, rank).to_owned())
 }
