@@ -14,13 +14,33 @@ use crate::store::{Loaded, Number, Numbers, check_count, check_position, invalid
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum StoredStep {
-    Scale { centres: Numbers, spreads: Numbers },
-    Clip { bounds: Vec<[Number; 2]> },
+    Scale(StoredScale),
+    Clip {
+        bounds: Vec<[Number; 2]>,
+    },
     Impute(StoredImpute),
     OneHot(StoredOneHot),
-    Defaults { categories: StoredOneHot, numbers: StoredImpute },
-    TopFeatures { kept: Vec<usize> },
-    PolynomialTerms { degree: usize, constants: Vec<Option<Number>> },
+    Defaults {
+        categories: StoredOneHot,
+        numbers: StoredImpute,
+    },
+    TopFeatures {
+        kept: Vec<usize>,
+    },
+    PolynomialTerms {
+        degree: usize,
+        constants: Vec<Option<Number>>,
+        /// Format 1 has none, and multiplies the columns as they are.
+        #[serde(default)]
+        scale: Option<StoredScale>,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct StoredScale {
+    centres: Numbers,
+    spreads: Numbers,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -58,8 +78,8 @@ impl StoredStep {
     /// `None` for a step that is not built in.
     pub fn of(step: &dyn Transform) -> Option<Self> {
         let step: &dyn Any = step;
-        Some(if let Some(FittedScale { centres, spreads }) = step.downcast_ref() {
-            Self::Scale { centres: centres[..].into(), spreads: spreads[..].into() }
+        Some(if let Some(scale) = step.downcast_ref() {
+            Self::Scale(StoredScale::of(scale))
         } else if let Some(FittedClip { bounds }) = step.downcast_ref() {
             Self::Clip { bounds: bounds.iter().map(|pair| pair.map(Number)).collect() }
         } else if let Some(impute) = step.downcast_ref() {
@@ -71,9 +91,10 @@ impl StoredStep {
         } else if let Some(FittedTopFeatures { kept, .. }) = step.downcast_ref() {
             Self::TopFeatures { kept: kept.clone() }
         } else {
-            let FittedPolynomialTerms { terms, .. } = step.downcast_ref()?;
+            let FittedPolynomialTerms { terms, scale } = step.downcast_ref()?;
             let degree = terms.last().map_or(0, |(term, _)| term.iter().map(|(_, exponent)| exponent).sum());
-            Self::PolynomialTerms { degree, constants: terms.iter().map(|(_, value)| value.map(Number)).collect() }
+            let constants = terms.iter().map(|(_, value)| value.map(Number)).collect();
+            Self::PolynomialTerms { degree, constants, scale: Some(StoredScale::of(scale)) }
         })
     }
 
@@ -81,11 +102,7 @@ impl StoredStep {
     pub fn restore(self, given: &[Column]) -> Loaded<(Box<dyn Transform>, usize)> {
         let width = given.len();
         Ok(match self {
-            Self::Scale { centres: Numbers(centres), spreads: Numbers(spreads) } => {
-                check_count("centres", centres.len(), width)?;
-                check_count("spreads", spreads.len(), width)?;
-                (Box::new(FittedScale { centres, spreads }), width)
-            }
+            Self::Scale(scale) => (Box::new(scale.restore(width)?), width),
             Self::Clip { bounds } => {
                 check_count("pairs of bounds", bounds.len(), width)?;
                 let bounds: Vec<[f64; 2]> = bounds.into_iter().map(|[low, high]| [low.0, high.0]).collect();
@@ -111,14 +128,28 @@ impl StoredStep {
                 let made = kept.len();
                 (Box::new(FittedTopFeatures { width, kept }), made)
             }
-            Self::PolynomialTerms { degree, constants } => {
+            Self::PolynomialTerms { degree, constants, scale } => {
                 let made = constants.len();
                 check_count("polynomial terms", made, count_monomials(width, degree))?;
                 let constants = constants.into_iter().map(|constant| constant.map(|value| value.0));
                 let terms = monomials(width, degree).map_err(invalid)?.into_iter().zip(constants).collect();
-                (Box::new(FittedPolynomialTerms { width, terms }), made)
+                let unchanged = FittedScale { centres: vec![0.0; width], spreads: vec![1.0; width] };
+                let scale = scale.map_or(Ok(unchanged), |scale| scale.restore(width))?;
+                (Box::new(FittedPolynomialTerms { scale, terms }), made)
             }
         })
+    }
+}
+
+impl StoredScale {
+    fn of(FittedScale { centres, spreads }: &FittedScale) -> Self {
+        Self { centres: centres[..].into(), spreads: spreads[..].into() }
+    }
+
+    fn restore(self, width: usize) -> Loaded<FittedScale> {
+        check_count("centres", self.centres.0.len(), width)?;
+        check_count("spreads", self.spreads.0.len(), width)?;
+        Ok(FittedScale { centres: self.centres.0, spreads: self.spreads.0 })
     }
 }
 

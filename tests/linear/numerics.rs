@@ -1,5 +1,5 @@
 use heldout::error::ModelError;
-use heldout::ndarray::{Array2, array};
+use heldout::ndarray::{Array2, Axis, array};
 use heldout::prelude::*;
 
 use crate::common::{Draws, column};
@@ -127,4 +127,43 @@ fn magnitudes_whose_squares_do_not_fit_are_refused() {
         let result = fit(Ridge::new(1.0), column(&[unit, 2.0 * unit, 4.0 * unit]), vec![1.0, 2.0, 3.0]);
         assert!(matches!(result, Err(heldout::Error::Model(ModelError::Overflow))), "{result:?}");
     }
+}
+
+#[test]
+fn repeated_rows_of_a_wide_table_are_fitted_by_their_mean() -> heldout::Result<()> {
+    for seed in 0..12 {
+        let mut draws = Draws::new(seed);
+        let (rows, distinct) = (130 + draws.below(40), 70 + draws.below(50));
+        let source: Vec<usize> =
+            (0..rows).map(|row| if row < distinct { row } else { draws.below(distinct) }).collect();
+        let x = draws.normal_matrix(distinct, rows + 20).select(Axis(0), &source);
+        let y: Vec<f64> = (0..rows).map(|_| 1.0 + draws.uniform()).collect();
+        let copies = |of: usize| source.iter().zip(&y).filter(move |(own, _)| **own == of).map(|(_, y)| y);
+        let means: Vec<f64> = source.iter().map(|&of| copies(of).sum::<f64>() / copies(of).count() as f64).collect();
+        assert_close(&predict(&fit(Linear::new(), x.clone(), y)?, x), &means, 1e-10);
+    }
+    Ok(())
+}
+
+#[test]
+fn no_fit_reads_faers_global_number_of_threads() -> heldout::Result<()> {
+    // From here on, reading it panics.
+    faer::disable_global_parallelism();
+    for (rows, columns) in [(60, 20), (140, 150)] {
+        let mut x = Draws::new(2).normal_matrix(rows, columns);
+        for is_deficient in [false, true] {
+            if is_deficient {
+                x = Array2::from_shape_fn(x.dim(), |(row, column)| x[[row % (rows - 9), column % (columns - 1)]]);
+            }
+            let selection = ModelSelector::new(MeanSquaredError)
+                .cross_validator(KFold::new(2))
+                .candidate(Linear::new())
+                .candidate(Ridge::new(0.1))
+                .candidate(ElasticNet::new(0.1, 0.5))
+                .select(&Dataset::regression(&x, x.column(0).exp())?)?;
+            assert!(selection.failures().is_empty(), "{:?}", selection.failures());
+            Logistic::new(0.1).fit(&Dataset::classification(&x, (0..rows).map(|row| row % 3))?.rows())?;
+        }
+    }
+    Ok(())
 }

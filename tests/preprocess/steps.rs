@@ -42,11 +42,12 @@ fn a_constant_column_scales_to_zero_and_gaps_stay() {
 fn rounding_does_not_make_a_constant_column_vary() {
     assert_eq!(one_column(Impute::mean(), &[0.1, 0.1, 0.1, GAP], &[GAP]), [0.1]);
     // Standardised, two equally common values are ±1, so their square is constant.
-    let steps = Pipeline::new().step(Scale::standard()).step(PolynomialTerms::new(2));
-    let x = column(&[0.1, 0.7, 0.1, 0.7, 0.1, 0.7]);
-    let (_, terms) = through(steps, &features(x.clone()), x).unwrap();
-    assert_ne!(terms[[0, 0]].abs(), terms[[1, 0]].abs(), "the case needs rounding to be present");
-    assert!(terms.column(1).iter().all(|&square| square == terms[[0, 1]]), "{terms}");
+    for origin in [0.0, 1.0, 1e6] {
+        let x = column(&[0.1, 0.7, 0.1, 0.7, 0.1, 0.7]) + origin;
+        let (_, terms) = through(Pipeline::new().step(PolynomialTerms::new(2)), &features(x.clone()), x).unwrap();
+        assert!(origin > 0.0 || terms[[0, 0]].abs() != terms[[1, 0]].abs(), "the case needs rounding to be present");
+        assert!(terms.column(1).iter().all(|&square| square == terms[[0, 1]]), "{terms}");
+    }
 }
 
 #[test]
@@ -106,10 +107,28 @@ fn the_first_level_can_be_the_reference() {
 
 #[test]
 fn polynomial_terms_come_in_order_of_degree() {
-    let training = features(array![[1.0, 2.0], [3.0, 5.0]]).with_names(["a", "b"]).unwrap();
-    let (names, x) = through(Pipeline::new().step(PolynomialTerms::new(2)), &training, array![[2.0, 3.0]]).unwrap();
+    let training = features(array![[1.0, 5.0], [1.0, 0.0], [1.0, 0.0], [1.0, 0.0], [6.0, 0.0]]);
+    // The means are 2 and 1, and both standard deviations are 2.
+    let training = training.with_names(["a", "b"]).unwrap();
+    let (names, x) = through(Pipeline::new().step(PolynomialTerms::new(2)), &training, array![[6.0, 7.0]]).unwrap();
     assert_eq!(names, ["a", "b", "a^2", "a*b", "b^2"]);
-    assert_eq!(x, array![[2.0, 3.0, 4.0, 6.0, 9.0]]);
+    for (found, expected) in x.iter().zip([2.0, 3.0, 4.0, 6.0, 9.0]) {
+        approx::assert_relative_eq!(*found, expected, max_relative = 1e-14);
+    }
+}
+
+#[test]
+fn a_penalised_polynomial_does_not_depend_on_origins_and_units() {
+    let x = Draws::new(3).normal_matrix(40, 2).mapv(|value| (value * 64.0).round());
+    let y = x.map_axis(Axis(1), |row| row[0] * row[1] + row[0].powi(3) / 100.0);
+    let error = |x: Array2<f64>| {
+        let model = Pipeline::new().step(PolynomialTerms::new(3)).then(Ridge::new(0.01).unscaled());
+        let data = Dataset::regression(x, y.clone()).unwrap();
+        cross_validate(model, &data, KFold::new(4), MeanSquaredError).unwrap().validation_score()
+    };
+    for moved in [&x + 1.7e9, &x * 1e-120, &x * &array![1e120, -3.0] + array![0.0, 2020.0]] {
+        approx::assert_relative_eq!(error(moved), error(x.clone()), max_relative = 1e-6);
+    }
 }
 
 #[test]
@@ -135,7 +154,7 @@ fn bad_settings_are_errors_that_name_them() {
         (Pipeline::new().step(OneHot::new().max_levels(0)), "max_levels is 0"),
         (Pipeline::new().step(PolynomialTerms::new(0)), "degree is 0"),
         (Pipeline::new().step(PolynomialTerms::new(usize::MAX)), "the limit is 10000"),
-        (Pipeline::new().step(PolynomialTerms::new(400)), "made inf in row 1, column \"x1^309\""),
+        (Pipeline::new().step(PolynomialTerms::new(1100)), "made inf in row 4, column \"x1^102"),
         (Pipeline::new().step(TopFeatures::new(0)), "features to keep is 0"),
         (
             Pipeline::new().step_on(["x0"], Scale::standard()),
@@ -144,7 +163,7 @@ fn bad_settings_are_errors_that_name_them() {
         (Pipeline::new().step_on(["x9"], Scale::standard()), "there is no column \"x9\""),
         (Pipeline::new().step_on(["x1", "x1"], Scale::standard()), "\"x1\" is given twice"),
     ];
-    let x = array![[0.0, 1.0], [0.0, 10.0]];
+    let x = array![[0.0, 1.0], [0.0, 1.0], [0.0, 1.0], [0.0, 1.0], [0.0, 6.0]];
     let data = features(x.clone()).with_categories("x0", ["only"]).unwrap();
     for (steps, expected) in cases {
         let message = through(steps, &data, x.clone()).unwrap_err().to_string();
