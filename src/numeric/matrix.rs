@@ -65,8 +65,8 @@ pub(crate) fn cholesky(mut lower: Mat<f64>) -> Option<Mat<f64>> {
 
 /// Replaces `values` by A⁻¹ `values`, given the [`cholesky`] factor of A.
 pub(crate) fn solve_by_cholesky(factor: MatRef<'_, f64>, values: &mut [f64]) {
-    let mut memory = MemBuffer::new(llt::solve::solve_in_place_scratch::<f64>(values.len(), 1, Par::Seq));
-    let values = ColMut::from_slice_mut(values).as_mat_mut();
+    let mut memory = MemBuffer::new(llt::solve::solve_in_place_scratch::<f64>(factor.nrows(), 1, Par::Seq));
+    let values = MatMut::from_column_major_slice_mut(values, factor.nrows(), 1);
     llt::solve::solve_in_place(factor, values, Par::Seq, MemStack::new(&mut memory));
 }
 
