@@ -2,6 +2,8 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::text::{inert, on_lines};
+
 /// A ledger does not let the test set open. The set is handed back unopened.
 #[derive(Debug, Clone, thiserror::Error)]
 #[non_exhaustive]
@@ -10,7 +12,7 @@ pub enum LedgerError {
     /// Test rows have been opened for another selection, or as part of another test set.
     #[error(
         "the ledger {path:?} shows that these {rows} test rows are not fresh:{}\nanother look makes the score optimistic; use new rows, or `reopen` to have the look counted",
-        openings.iter().map(|opening| format!("\n  {opening}")).collect::<String>()
+        on_lines(openings)
     )]
     AlreadyOpened { path: PathBuf, rows: usize, openings: Vec<Opening> },
     /// The file could not be read, locked or written.
@@ -27,6 +29,11 @@ pub enum LedgerError {
         "line {line} of the ledger {path:?} is damaged; restore the file, or delete the line to forget that opening"
     )]
     Damaged { path: PathBuf, line: usize },
+    /// The file ends in the middle of a line, so an opening may have been lost.
+    #[error(
+        "line {line} of the ledger {path:?} is unfinished; restore the file if it was cut short, or delete the line if a run was killed while writing it"
+    )]
+    Unfinished { path: PathBuf, line: usize },
 }
 
 /// An opening in a ledger that had rows in common with a test set.
@@ -49,6 +56,6 @@ impl fmt::Display for Opening {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { winner, time, shared_rows, is_estimate, .. } = self;
         let about = if *is_estimate { "about " } else { "" };
-        write!(f, "{about}{shared_rows} of them tested {winner:?} at {}", time.escape_debug())
+        write!(f, "{about}{shared_rows} of them tested {winner:?} at {}", inert(time))
     }
 }
