@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use ndarray::Array2;
 
-use super::impute::{columns_with_gaps, indicator_of};
+use super::census::Census;
+use super::encoder::Encoder;
 use super::medians::medians;
 use super::stage::FittedStage;
 use super::step::map_rows;
-use super::summary::by_kind;
-use super::{FittedImpute, FittedOneHot, OneHot, Transform};
+use super::{FittedImpute, FittedOneHot, Transform};
 use crate::data::{Column, Inputs, LevelColumn, Rows, Schema, Task, first_non_finite};
 use crate::error::Result;
 use crate::numeric::once::Once;
@@ -21,16 +21,9 @@ pub(crate) fn needs_default_steps(schema: &Schema) -> bool {
     schema.preprocesses_by_default && is_raw()
 }
 
-/// What `OneHot::new()` and then `Impute::median().with_indicators()` learn, applied in one pass.
-///
-/// The levels' columns stand where the first category stood, and the indicators come last.
+/// An [`Encoder`], and the means to fill the columns in which training had no gap.
 pub(crate) struct DefaultSteps {
-    /// The positions of the numeric columns, and of the others.
-    numbers: Vec<usize>,
-    categories: Vec<usize>,
-    pub(super) one_hot: FittedOneHot,
-    /// The position and the median of each numeric column with gaps in training.
-    gaps: Vec<(usize, f64)>,
+    pub(super) encoder: Encoder,
     /// The fills of all numeric columns. Most models never meet a new gap, so these are found when first needed.
     impute: Once<FittedImpute>,
     learn_fills: Fills,
@@ -41,36 +34,30 @@ type Fills = Box<dyn Fn(&[usize]) -> Vec<f64> + Send + Sync>;
 
 impl DefaultSteps {
     pub(super) fn fit<T: Task>(rows: &Rows<T>) -> Self {
-        let (schema, weights) = (rows.schema(), rows.weights());
-        let (numbers, categories) = by_kind(schema.columns());
-        let (mut one_hot, mut gaps) = (FittedOneHot::NOTHING, Vec::new());
-        if !categories.is_empty() {
-            one_hot = OneHot::new().learn(rows.raw_x(), schema.columns(), &categories, weights);
-        }
-        if schema.allows_missing {
-            let mut gappy = columns_with_gaps(rows.raw_x(), weights);
-            gappy.retain(|&position| schema.columns[position].is_numeric());
-            gaps = gappy.iter().copied().zip(medians(rows.raw_x(), &gappy, weights)).collect();
-        }
+        let encoder = match needs_default_steps(rows.schema()) {
+            true => Census::of(rows).encoder(),
+            false => Encoder::new(rows.schema().columns(), FittedOneHot::NOTHING, []),
+        };
         let rows = rows.clone();
         let learn_fills = Box::new(move |numbers: &[usize]| medians(rows.raw_x(), numbers, rows.weights()));
-        Self { numbers, categories, one_hot, gaps, impute: Once::default(), learn_fills }
+        Self { encoder, impute: Once::default(), learn_fills }
     }
 
     /// From stored parts, which must suit `columns`.
     #[cfg(feature = "serde")]
     pub(super) fn of_parts(columns: &[Column], one_hot: FittedOneHot, impute: FittedImpute) -> Self {
-        let (numbers, categories) = by_kind(columns);
-        let gaps = impute.indicated.iter().map(|&number| (numbers[number], impute.fills[number])).collect();
-        let learn_fills = Box::new(move |_: &[usize]| impute.fills.clone());
-        Self { numbers, categories, one_hot, gaps, impute: Once::default(), learn_fills }
+        let numbers = super::summary::by_kind(columns).0;
+        let fills = impute.indicated.iter().map(|&number| (numbers[number], impute.fills[number], true));
+        let encoder = Encoder::new(columns, one_hot, fills);
+        Self { encoder, impute: Once::default(), learn_fills: Box::new(move |_| impute.fills.clone()) }
     }
 
     /// What the steps do to the numeric columns.
     pub(super) fn impute(&self) -> &FittedImpute {
+        let indicated = self.encoder.fills.iter().filter(|fill| fill.indicator.is_some());
         self.impute.get_or_race(|| FittedImpute {
-            fills: (self.learn_fills)(&self.numbers),
-            indicated: self.gaps.iter().map(|&(position, _)| self.number_of(position)).collect(),
+            fills: (self.learn_fills)(&self.encoder.numbers),
+            indicated: indicated.map(|fill| self.encoder.number_of(fill.given)).collect(),
         })
     }
 
@@ -78,49 +65,29 @@ impl DefaultSteps {
     pub(super) fn part<F: Transform>(&self) -> Option<&F> {
         let part: &dyn Any = match TypeId::of::<F>() == TypeId::of::<FittedImpute>() {
             true => self.impute(),
-            false => self.categories.first().map(|_| &self.one_hot)?,
+            false => self.encoder.categories.first().map(|_| &self.encoder.one_hot)?,
         };
         part.downcast_ref()
     }
 
     /// Whether rows without gaps come out as they go in.
     pub(super) fn only_fills(&self) -> bool {
-        self.categories.is_empty() && self.gaps.is_empty()
-    }
-
-    pub(super) fn width(&self) -> usize {
-        self.numbers.len() + self.one_hot.names.len() + self.gaps.len()
-    }
-
-    /// How many numeric columns come before `position`.
-    fn number_of(&self, position: usize) -> usize {
-        self.numbers.partition_point(|&number| number < position)
-    }
-
-    /// Where the levels' columns come out.
-    fn levels(&self) -> std::ops::Range<usize> {
-        let first = self.categories.first().copied().unwrap_or(self.numbers.len());
-        first..first + self.one_hot.names.len()
-    }
-
-    /// Where the numeric column at `position` comes out.
-    fn place_of(&self, position: usize) -> usize {
-        if position < self.levels().start { position } else { self.number_of(position) + self.levels().len() }
+        self.encoder.categories.is_empty() && self.encoder.indicators().next().is_none()
     }
 
     pub(super) fn into_stage(self, given: &Arc<Schema>) -> FittedStage {
-        let mut schema = given.clone();
+        let (encoder, mut schema) = (&self.encoder, given.clone());
         if needs_default_steps(given) {
-            let moved = |column: &LevelColumn| LevelColumn { position: self.place_of(column.position), ..*column };
-            let own = self.levels().map(|position| LevelColumn { position, low: 0.0, high: 1.0 });
+            let moved = |column: &LevelColumn| LevelColumn { position: encoder.place_of(column.position), ..*column };
+            let own = encoder.indicators().map(|position| LevelColumn { position, low: 0.0, high: 1.0 });
             let mut level_columns: Vec<LevelColumn> = given.level_columns.iter().map(moved).chain(own).collect();
             level_columns.sort_unstable_by_key(|column| column.position);
-            let columns = self.columns(given.columns());
+            let columns = encoder.columns(given.columns());
             schema = Arc::new(Schema { allows_missing: false, level_columns, ..given.with_columns(columns) });
         }
         FittedStage {
             name: "the default steps".into(),
-            made: self.width(),
+            made: encoder.width,
             transform: Box::new(self),
             part: None,
             schema,
@@ -130,23 +97,11 @@ impl DefaultSteps {
 
 impl Transform for DefaultSteps {
     fn transform(&self, inputs: &Inputs<'_>) -> Result<Array2<f64>> {
-        let (x, levels) = (inputs.raw_x_of_width(self.numbers.len() + self.categories.len())?, self.levels());
-        let later_numbers = &self.numbers[levels.start..];
-        let gap_places: Vec<usize> = self.gaps.iter().map(|&(position, _)| self.place_of(position)).collect();
-        let mut made = map_rows(x, self.width(), |given, made| {
-            made[..levels.start].copy_from_slice(&given[..levels.start]);
-            self.one_hot.encode(self.categories.iter().map(|&position| given[position]), &mut made[levels.clone()]);
-            let (values, indicators) = made.split_at_mut(levels.end + later_numbers.len());
-            values[levels.end..].iter_mut().zip(later_numbers).for_each(|(made, &position)| *made = given[position]);
-            for ((&(position, median), &place), indicator) in self.gaps.iter().zip(&gap_places).zip(indicators) {
-                *indicator = f64::from(given[position].is_nan());
-                // Indexing leaves no branch to mispredict.
-                values[place] = [given[position], median][usize::from(given[position].is_nan())];
-            }
-        })?;
+        let (encoder, x) = (&self.encoder, inputs.raw_x_of_width(self.encoder.given_width())?);
+        let mut made = map_rows(x, encoder.width, |given, made| encoder.encode(given, made))?;
         if made.as_slice().and_then(first_non_finite).is_some() {
-            for (&position, &fill) in self.numbers.iter().zip(&self.impute().fills) {
-                made.column_mut(self.place_of(position))
+            for (&position, &fill) in encoder.numbers.iter().zip(&self.impute().fills) {
+                made.column_mut(encoder.place_of(position))
                     .mapv_inplace(|value| if value.is_nan() { fill } else { value });
             }
         }
@@ -154,10 +109,6 @@ impl Transform for DefaultSteps {
     }
 
     fn columns(&self, given: &[Column]) -> Vec<Column> {
-        let mut columns: Vec<Column> = self.numbers.iter().map(|&position| given[position].clone()).collect();
-        let first_level = self.levels().start;
-        columns.splice(first_level..first_level, self.one_hot.columns(&[]));
-        columns.extend(self.gaps.iter().map(|&(position, _)| indicator_of(&given[position])));
-        columns
+        self.encoder.columns(given)
     }
 }

@@ -2,12 +2,13 @@ use ndarray::{Array2, ArrayView2};
 
 use super::medians::medians;
 use super::step::map_rows;
-use super::summary::{Sample, by_kind, level_weights};
+use super::summary::{Count, Sample, by_kind, level_counts};
 use super::{Step, Transform};
 use crate::data::{Column, Inputs, Rows, Task};
 use crate::description::Description;
 use crate::error::{OutOfRange, Result};
 use crate::numeric::order::first_largest;
+use crate::numeric::simd::vectorised;
 
 /// Fills missing values. A categorical column gets its commonest level in training, the first if tied.
 ///
@@ -55,8 +56,9 @@ impl Impute {
             Fill::Mean => numbers.iter().map(mean).collect::<Result<_>>()?,
             Fill::Constant(value) => vec![value; numbers.len()],
         };
-        let commonest = |totals: Vec<f64>| first_largest(totals[..totals.len() - 1].iter().copied()) as f64;
-        let of_categories = level_weights(x, columns, &categories, weights).into_iter().map(commonest);
+        let commonest =
+            |counts: Vec<Count>| first_largest(counts[..counts.len() - 1].iter().map(|one| one.weight)) as f64;
+        let of_categories = level_counts(x, weights, columns, &categories, 0..x.nrows()).into_iter().map(commonest);
         let mut fills = vec![0.0; columns.len()];
         let found = numbers.iter().zip(of_numbers).chain(categories.iter().zip(of_categories));
         found.for_each(|(&column, fill)| fills[column] = fill);
@@ -66,13 +68,17 @@ impl Impute {
 
 /// The columns of row-major `x` that have a gap in a row of positive weight.
 pub(super) fn columns_with_gaps(x: ArrayView2<'_, f64>, weights: Option<&[f64]>) -> Vec<usize> {
-    let mut has_gap = vec![false; x.ncols()];
-    for (row, values) in x.to_slice().expect("features are row-major").chunks_exact(x.ncols().max(1)).enumerate() {
-        if weights.is_none_or(|weights| weights[row] > 0.0) {
-            has_gap.iter_mut().zip(values).for_each(|(has_gap, value)| *has_gap |= value.is_nan());
-        }
-    }
-    (0..x.ncols()).filter(|&column| has_gap[column]).collect()
+    let mut gaps = vec![0_u64; x.ncols()];
+    let rows = x.to_slice().expect("features are row-major").chunks_exact(x.ncols().max(1)).enumerate();
+    vectorised(
+        #[inline(always)]
+        || {
+            for (_, values) in rows.filter(|(row, _)| weights.is_none_or(|weights| weights[*row] > 0.0)) {
+                gaps.iter_mut().zip(values).for_each(|(gaps, value)| *gaps += u64::from(value.is_nan()));
+            }
+        },
+    );
+    (0..x.ncols()).filter(|&column| gaps[column] > 0).collect()
 }
 
 pub(super) fn indicator_of(column: &Column) -> Column {

@@ -1,9 +1,11 @@
 //! The medians of many columns from one pass over the rows, and what they become without some of those rows.
 
-use ndarray::{ArrayView2, Axis, Slice, aview1};
+use ndarray::{ArrayView2, Axis};
 
 use super::summary::{Sample, quantile_slack};
 use crate::numeric::parallel;
+use crate::numeric::random::{DEFAULT_SEED, Random};
+use crate::numeric::simd::vectorised;
 
 /// Up to this many rows, sorting a whole column costs less than finding its middle first.
 const FEW_ROWS: usize = 256;
@@ -11,117 +13,182 @@ const FEW_ROWS: usize = 256;
 /// The most rows in one thread's task. It is fixed, so sums do not depend on the number of threads.
 const TASK: usize = 1 << 14;
 
-/// The values of one column that lie near its median, with enough about the others to rank them.
-#[derive(Debug, Clone)]
-pub(crate) struct Middle {
-    /// The bounds of what is kept.
-    low: f64,
-    high: f64,
-    /// The weight of the values below `low`, and of all values.
-    below: f64,
-    total: f64,
-    /// The distinct values, rising, each with the weight of the kept values up to it.
-    kept: Vec<(f64, f64)>,
-    rows: usize,
-}
-
-/// The weighted median of each of `columns` of row-major `x`, as [`Sample::quantiles`] defines it, or 0 if it is empty.
+/// The weighted median of each of `columns` of row-major `x`, or 0 for one with no values.
 pub(super) fn medians(x: ArrayView2<'_, f64>, columns: &[usize], weights: Option<&[f64]>) -> Vec<f64> {
-    let plain = |column| Sample::of(x.column(column), weights).map_or(0.0, |sample| sample.quantiles([0.5])[0]);
-    let middles = Middle::of_columns(x, columns, weights);
-    middles
-        .iter()
-        .zip(columns)
-        .map(|(middle, &column)| middle.median_without([]).unwrap_or_else(|| plain(column)))
-        .collect()
+    let middles = Middles::of(x, weights, columns, &Vec::from_iter(0..x.nrows()));
+    columns.iter().map(|&column| middles.median(column)).collect()
 }
 
-impl Middle {
-    /// One for each of `columns` of row-major `x`. Missing values and rows of weight zero do not count.
-    pub fn of_columns(x: ArrayView2<'_, f64>, columns: &[usize], weights: Option<&[f64]>) -> Vec<Self> {
-        if columns.is_empty() {
-            return Vec::new();
-        }
-        let (cells, width) = (x.to_slice().expect("features are row-major"), x.ncols());
-        let empty: Vec<Self> = columns.iter().map(|&column| Self::bracketing(x, column, weights)).collect();
-        let read = |rows: std::ops::Range<usize>| {
-            let mut middles = empty.clone();
-            for row in rows {
-                let (values, weight) = (&cells[row * width..][..width], weights.map_or(1.0, |weights| weights[row]));
-                middles.iter_mut().zip(columns).for_each(|(middle, &column)| middle.add(values[column], weight));
+/// For some columns, the values that lie near the median, with enough about the others to rank them.
+///
+/// Medians are those of [`Sample::quantiles`]. Missing values and rows of weight zero do not count.
+pub(super) struct Middles<'a> {
+    x: ArrayView2<'a, f64>,
+    weights: Option<&'a [f64]>,
+    /// Each column's bounds on what is kept. Nothing lies between those of a column that was not asked for.
+    lows: Vec<f64>,
+    highs: Vec<f64>,
+    slack: f64,
+    pub all: Tally,
+}
+
+/// Each column's values in some rows.
+pub(super) struct Tally {
+    /// The number of gaps.
+    pub gaps: Vec<usize>,
+    /// The weight of the values below those that are kept, and of all values.
+    below: Vec<f64>,
+    total: Vec<f64>,
+    /// The distinct values near the median, rising, each with the weight of those up to it.
+    kept: Vec<Vec<(f64, f64)>>,
+}
+
+impl<'a> Middles<'a> {
+    /// Brackets each median all but surely, from a sample of about n^⅔ of the `rows` (Floyd and Rivest, 1975).
+    pub fn of(x: ArrayView2<'a, f64>, weights: Option<&'a [f64]>, columns: &[usize], rows: &[usize]) -> Self {
+        let (mut lows, mut highs) = (vec![f64::MAX; x.ncols()], vec![f64::MIN; x.ncols()]);
+        let sampled: Vec<usize> = match rows.len() > FEW_ROWS && !columns.is_empty() {
+            true => {
+                let count = rows.len() >> (rows.len().ilog2() / 3);
+                Random::new(DEFAULT_SEED)
+                    .spread_sample(count, rows.len())
+                    .into_iter()
+                    .map(|place| rows[place])
+                    .collect()
             }
-            middles
+            false => Vec::new(),
         };
-        let merge = |a: Vec<Self>, b: Vec<Self>| a.into_iter().zip(b).map(|(a, b)| a.and(b)).collect();
-        let middles = parallel::reduce(0..x.nrows(), TASK, &read, &merge);
-        if x.nrows() > TASK {
-            parallel::map(middles, Self::ranked)
-        } else {
-            middles.into_iter().map(Self::ranked).collect()
+        for &column in columns {
+            [lows[column], highs[column]] =
+                sample(x, weights, column, &sampled).map_or([f64::MIN, f64::MAX], |sample| {
+                    // Four standard errors of the sample median's rank.
+                    let reach = (2.0 / (sample.len() as f64).sqrt()).min(0.5);
+                    sample.quantiles([0.5 - reach, 0.5 + reach])
+                });
         }
+        let mut middles =
+            Self { x, weights, lows, highs, slack: quantile_slack(rows.len()), all: Tally::empty(x.ncols()) };
+        let mut missed = columns.to_vec();
+        while !missed.is_empty() {
+            middles.all = middles.tally(rows);
+            missed.retain(|&column| {
+                (middles.lows[column], middles.highs[column]) != (f64::MIN, f64::MAX)
+                    && middles.median_less(column, 0.0, 0.0, &[]).is_none()
+            });
+            missed.iter().for_each(|&column| (middles.lows[column], middles.highs[column]) = (f64::MIN, f64::MAX));
+        }
+        middles
     }
 
-    /// Bounds that hold the median all but surely, from a sample of n^⅔ rows (Floyd and Rivest, 1975).
-    fn bracketing(x: ArrayView2<'_, f64>, column: usize, weights: Option<&[f64]>) -> Self {
-        let rows = x.nrows();
-        let sample = (rows > FEW_ROWS).then(|| {
-            let step = Slice::from(..).step_by((rows as f64).cbrt() as isize | 1);
-            let weights = weights.map(|weights| aview1(weights).slice_axis(Axis(0), step).to_vec());
-            Sample::of(x.column(column).slice_axis(Axis(0), step), weights.as_deref())
-        });
-        let [low, high] = sample.flatten().map_or([f64::MIN, f64::MAX], |sample| {
-            // Four standard errors of the sample median's rank.
-            let reach = (2.0 / (sample.len() as f64).sqrt()).min(0.5);
-            sample.quantiles([0.5 - reach, 0.5 + reach])
-        });
-        Self { low, high, below: 0.0, total: 0.0, kept: Vec::new(), rows }
+    pub fn tally(&self, rows: &[usize]) -> Tally {
+        let mut tally = parallel::reduce(0..rows.len(), TASK, &|part| self.read(&rows[part]), &Tally::and);
+        if rows.len() > TASK {
+            parallel::map(&mut tally.kept, accumulate);
+        } else {
+            tally.kept.iter_mut().for_each(accumulate);
+        }
+        tally
     }
 
+    fn read(&self, rows: &[usize]) -> Tally {
+        let (cells, width) = (self.x.to_slice().expect("features are row-major"), self.x.ncols());
+        let mut tally = Tally::empty(width);
+        vectorised(
+            #[inline(always)]
+            || {
+                for &row in rows {
+                    let weight = self.weights.map_or(1.0, |weights| weights[row]);
+                    if weight > 0.0 {
+                        tally.add(&cells[row * width..][..width], weight, &self.lows, &self.highs);
+                    }
+                }
+            },
+        );
+        tally
+    }
+
+    /// It is 0 for a column with no values.
+    pub fn median(&self, column: usize) -> f64 {
+        self.median_less(column, 0.0, 0.0, &[]).unwrap_or(0.0)
+    }
+
+    /// The median of a column over any `rows`, by reading them all.
+    pub fn plain_median(&self, column: usize, rows: &[usize]) -> f64 {
+        sample(self.x, self.weights, column, rows).map_or(0.0, |sample| sample.quantiles([0.5])[0])
+    }
+
+    /// The median without the rows of `gone`. `None` if it then lies beyond the kept values.
+    pub fn median_without(&self, column: usize, gone: &Tally) -> Option<f64> {
+        self.median_less(column, gone.below[column], gone.total[column], &gone.kept[column])
+    }
+
+    /// As [`median_without`](Self::median_without), for one row.
+    pub fn median_without_row(&self, column: usize, row: usize) -> Option<f64> {
+        let (value, weight) = (self.x[[row, column]], self.weights.map_or(1.0, |weights| weights[row]));
+        let [below, total] = [value < self.lows[column], !value.is_nan()].map(|counts| weight * f64::from(counts));
+        let is_kept = (self.lows[column]..=self.highs[column]).contains(&value);
+        self.median_less(column, below, total, &[(value, weight)][..usize::from(is_kept)])
+    }
+
+    fn median_less(&self, column: usize, below: f64, total: f64, gone: &[(f64, f64)]) -> Option<f64> {
+        let (below, total) = (self.all.below[column] - below, self.all.total[column] - total);
+        // A difference that has lost more digits than the slack allows for could settle a tie wrongly.
+        if total <= 0.0 || 4.0 * total < self.all.total[column] {
+            return None;
+        }
+        let gone_up_to =
+            |value: f64| gone[..gone.partition_point(|one| one.0 <= value)].last().map_or(0.0, |one| one.1);
+        let kept = &self.all.kept[column];
+        let at = |share: f64| {
+            let place = kept.partition_point(|&(value, weight)| below + weight - gone_up_to(value) < share * total);
+            kept.get(place).filter(|_| below < share * total).map(|one| one.0)
+        };
+        Some(at(0.5 - self.slack)?.midpoint(at(0.5 + self.slack)?))
+    }
+}
+
+impl Tally {
+    fn empty(width: usize) -> Self {
+        Self { gaps: vec![0; width], below: vec![0.0; width], total: vec![0.0; width], kept: vec![Vec::new(); width] }
+    }
+
+    /// Sums all columns at once, with no branch, and then visits the few values that are kept.
     #[inline(always)]
-    fn add(&mut self, value: f64, weight: f64) {
-        // Multiplying leaves no branch to mispredict.
-        self.below += weight * f64::from(value < self.low);
-        self.total += weight * f64::from(!value.is_nan());
-        if (value >= self.low) & (value <= self.high) & (weight > 0.0) {
-            match self.kept.last_mut() {
-                Some(last) if last.0 == value => last.1 += weight,
-                _ => self.kept.push((value, weight)),
+    fn add(&mut self, row: &[f64], weight: f64, lows: &[f64], highs: &[f64]) {
+        const LANES: usize = u64::BITS as usize;
+        for (first, values) in (0..).step_by(LANES).zip(row.chunks(LANES)) {
+            let columns = first..first + values.len();
+            let (lows, highs) = (&lows[columns.clone()], &highs[columns.clone()]);
+            let (below, total) = (&mut self.below[columns.clone()], &mut self.total[columns.clone()]);
+            let (gaps, mut kept) = (&mut self.gaps[columns], 0_u64);
+            for (lane, &value) in values.iter().enumerate() {
+                below[lane] += if value < lows[lane] { weight } else { 0.0 };
+                total[lane] += if value.is_nan() { 0.0 } else { weight };
+                gaps[lane] += usize::from(value.is_nan());
+                kept |= u64::from((value >= lows[lane]) & (value <= highs[lane])) << lane;
+            }
+            while kept != 0 {
+                let lane = kept.trailing_zeros() as usize;
+                self.kept[first + lane].push((values[lane], weight));
+                kept &= kept - 1;
             }
         }
     }
 
     fn and(mut self, other: Self) -> Self {
-        self.kept.extend(other.kept);
-        Self { below: self.below + other.below, total: self.total + other.total, ..self }
-    }
-
-    fn ranked(mut self) -> Self {
-        accumulate(&mut self.kept);
+        for (column, kept) in other.kept.into_iter().enumerate() {
+            self.gaps[column] += other.gaps[column];
+            self.below[column] += other.below[column];
+            self.total[column] += other.total[column];
+            self.kept[column].extend(kept);
+        }
         self
     }
+}
 
-    /// The median once these (value, weight) pairs are taken out. `None` if it then lies beyond the kept values.
-    pub fn median_without(&self, taken: impl IntoIterator<Item = (f64, f64)>) -> Option<f64> {
-        let mut gone = Self { below: 0.0, total: 0.0, kept: Vec::new(), ..*self };
-        taken.into_iter().for_each(|(value, weight)| gone.add(value, weight));
-        accumulate(&mut gone.kept);
-        let (below, total) = (self.below - gone.below, self.total - gone.total);
-        // A difference that has lost more digits than the slack allows for could settle a tie wrongly.
-        if total <= 0.0 || 4.0 * total < self.total {
-            return None;
-        }
-        let gone_up_to = |value: f64| {
-            let count = gone.kept.partition_point(|one| one.0 <= value);
-            count.checked_sub(1).map_or(0.0, |last| gone.kept[last].1)
-        };
-        let at = |share: f64| {
-            let place =
-                self.kept.partition_point(|&(value, weight)| below + weight - gone_up_to(value) < share * total);
-            self.kept.get(place).filter(|_| below < share * total).map(|one| one.0)
-        };
-        let slack = quantile_slack(self.rows);
-        Some(at(0.5 - slack)?.midpoint(at(0.5 + slack)?))
-    }
+fn sample(x: ArrayView2<'_, f64>, weights: Option<&[f64]>, column: usize, rows: &[usize]) -> Option<Sample> {
+    let weights: Option<Vec<f64>> = weights.map(|weights| rows.iter().map(|&row| weights[row]).collect());
+    Sample::of(x.column(column).select(Axis(0), rows).view(), weights.as_deref())
 }
 
 /// Sorts (value, weight) pairs, merges equal values, and turns the weights into running totals.
@@ -141,13 +208,13 @@ mod tests {
 
     use super::*;
 
-    /// Columns that are spread out, tied, rising, in step with the sampling, and mostly missing.
+    /// Columns that are spread out, tied, rising, periodic, and mostly missing.
     fn table(rows: usize) -> Array2<f64> {
         Array2::from_shape_fn((rows, 5), |(row, column)| match column {
             0 => (row * 7919 % 10_007) as f64,
             1 => (row * 7919 % 10_007 % 2) as f64,
             2 => row as f64,
-            3 => (row % ((rows as f64).cbrt() as usize | 1)) as f64,
+            3 => (row % 8) as f64,
             _ if row % 50 == 3 => (row * 31 % 101) as f64,
             _ => f64::NAN,
         })
@@ -175,13 +242,23 @@ mod tests {
     }
 
     #[test]
+    fn one_heavy_row_that_the_sample_misses_is_still_the_median() {
+        for heavy in [0, 1, 2, 4998, 4999] {
+            let weights: Vec<f64> = (0..5000).map(|row| if row == heavy { 1e4 } else { 1.0 }).collect();
+            assert_eq!(medians(table(5000).view(), &[2], Some(&weights)), [heavy as f64]);
+        }
+    }
+
+    #[test]
     fn a_median_without_some_rows_is_exact_or_declined() {
         let x = table(3000);
-        for (column, middle) in Middle::of_columns(x.view(), &[0, 1, 2], None).iter().enumerate() {
-            for (taken, must_answer) in [(0..1, true), (1490..1530, true), (0..1400, false)] {
-                let found = middle.median_without(taken.clone().map(|row| (x[[row, column]], 1.0)));
+        let middles = Middles::of(x.view(), None, &[0, 1, 2], &Vec::from_iter(0..3000));
+        for column in 0..3 {
+            for (taken, must_answer) in [(0..1, true), (1500..1501, true), (1490..1530, true), (0..1400, false)] {
+                let found = middles.median_without(column, &middles.tally(&Vec::from_iter(taken.clone())));
                 let expected = by_definition(&x, column, |row| usize::from(!taken.contains(&row)));
                 assert!(found.map_or(!must_answer, |found| found == expected), "{column} {taken:?}: {found:?}");
+                assert!(taken.len() > 1 || middles.median_without_row(column, taken.start) == Some(expected));
             }
         }
     }

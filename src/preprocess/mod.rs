@@ -1,8 +1,10 @@
 //! Preprocessing that is fitted on each fold's training rows.
 
+mod census;
 mod chain;
 mod clip;
 mod default_steps;
+mod encoder;
 mod impute;
 mod medians;
 mod one_hot;
@@ -27,8 +29,10 @@ pub use step::{Step, Transform};
 pub(crate) use stored::StoredStage;
 pub use top_features::{FittedTopFeatures, TopFeatures};
 
+pub(crate) use census::Census;
 pub(crate) use chain::Chain;
 pub(crate) use default_steps::needs_default_steps;
+pub(crate) use encoder::{Encoder, Fill};
 pub(crate) use stage::Stage;
 
 /// The most feature values that a built-in step or wrapper makes at once: 8 GB of them.

@@ -1,13 +1,14 @@
-use ndarray::{Array2, ArrayView2};
+use ndarray::Array2;
 
 use super::step::map_rows;
-use super::summary::{level_slot, level_weights, levels_of};
+use super::summary::{Count, level_counts, level_slot, levels_of};
 use super::{Step, Transform};
 use crate::data::{Column, Inputs, Rows, Task};
 use crate::description::Description;
 use crate::error::{OutOfRange, Result};
 
-const DEFAULT_MAX_LEVELS: usize = 100;
+/// How many levels get a column of their own by default.
+pub(super) const LEVELS_KEPT: usize = 100;
 
 /// Replaces each categorical column by one column of 1 or 0 for each level seen in training, named `column=level`.
 ///
@@ -26,7 +27,7 @@ pub struct OneHot {
 impl OneHot {
     /// Gives a column to each of the 100 commonest levels.
     pub fn new() -> Self {
-        Self { min_share: 0.0, max_levels: DEFAULT_MAX_LEVELS, drop_first: false }
+        Self { min_share: 0.0, max_levels: LEVELS_KEPT, drop_first: false }
     }
 
     /// Counts a level as rare if it has less than `share` of the training rows' weight.
@@ -44,52 +45,56 @@ impl OneHot {
         Self { drop_first: true, ..self }
     }
 
-    /// Learns from the categorical columns at `positions`.
-    pub(super) fn learn(
-        self,
-        x: ArrayView2<'_, f64>,
-        columns: &[Column],
-        positions: &[usize],
-        weights: Option<&[f64]>,
-    ) -> FittedOneHot {
-        let mut fitted = FittedOneHot::NOTHING;
-        for (totals, &position) in level_weights(x, columns, positions, weights).iter().zip(positions) {
-            let (column, first) = (&columns[position], fitted.names.len());
-            let (common, has_rare) = self.common_slots(totals);
-            let (reference, own) = common.split_at(usize::from(self.drop_first).min(common.len()));
-            let names = own.iter().map(|&slot| levels_of(column).get(slot).map_or("(missing)", String::as_str));
-            let names = names.chain(has_rare.then_some("(other)"));
-            fitted.names.extend(names.map(|level| format!("{}={level}", column.name())));
-
-            let mut of_slot: Vec<_> = totals.iter().map(|&total| (total > 0.0).then_some(first + own.len())).collect();
-            reference.iter().for_each(|&slot| of_slot[slot] = None);
-            own.iter().zip(first..).for_each(|(&slot, column)| of_slot[slot] = Some(column));
-            let mut unseen: Vec<(usize, f64)> = (first..fitted.names.len()).map(|column| (column, 0.0)).collect();
-            for (column, total) in of_slot.iter().zip(totals) {
-                column.iter().for_each(|column| unseen[column - first].1 += total);
-            }
-            let total: f64 = totals.iter().sum();
-            unseen.iter_mut().for_each(|(_, share)| *share /= total);
-            fitted.encodings.push(Encoding { of_slot, reference: reference.first().copied(), unseen });
-        }
-        fitted
+    /// Learns from the `counts` of the slots of the categorical columns at `positions`.
+    pub(super) fn learn(self, columns: &[Column], positions: &[usize], counts: &[Vec<Count>]) -> FittedOneHot {
+        self.with_common(columns, positions, counts, counts.iter().map(|counts| self.common_slots(counts)).collect())
     }
 
-    /// Given the weight of each slot: those that are not rare, rising, and whether any is rare.
-    fn common_slots(self, totals: &[f64]) -> (Vec<usize>, bool) {
-        let total: f64 = totals.iter().sum();
-        let mut common: Vec<usize> = (0..totals.len()).filter(|&slot| totals[slot] > 0.0).collect();
-        let seen = common.len();
+    /// The slots that are not rare, rising.
+    pub(super) fn common_slots(self, counts: &[Count]) -> Vec<usize> {
+        let total: f64 = counts.iter().map(|count| count.weight).sum();
         // Sums of weights that differ by their rounding alone are tied, whatever the weights' scale.
-        let share = |slot: usize| (totals[slot] / total) as f32;
-        common.retain(|&slot| share(slot) >= self.min_share as f32);
+        let share = |slot: usize| (counts[slot].weight / total) as f32;
+        let is_common = |&slot: &usize| counts[slot].rows > 0 && share(slot) >= self.min_share as f32;
+        let mut common: Vec<usize> = (0..counts.len()).filter(is_common).collect();
         if common.len() > self.max_levels {
             common.select_nth_unstable_by(self.max_levels, |&a, &b| share(b).total_cmp(&share(a)).then(a.cmp(&b)));
             common.truncate(self.max_levels);
             common.sort_unstable();
         }
-        let has_rare = common.len() < seen;
-        (common, has_rare)
+        common
+    }
+
+    /// As [`learn`](Self::learn), with each column's `common` slots given.
+    pub(super) fn with_common(
+        self,
+        columns: &[Column],
+        positions: &[usize],
+        counts: &[Vec<Count>],
+        common: Vec<Vec<usize>>,
+    ) -> FittedOneHot {
+        let mut fitted = FittedOneHot::NOTHING;
+        for ((&position, counts), common) in positions.iter().zip(counts).zip(common) {
+            let (column, first) = (&columns[position], fitted.names.len());
+            let has_rare = counts.iter().filter(|count| count.rows > 0).count() > common.len();
+            let (reference, own) = common.split_at(usize::from(self.drop_first).min(common.len()));
+            let names = own.iter().map(|&slot| levels_of(column).get(slot).map_or("(missing)", String::as_str));
+            let names = names.chain(has_rare.then_some("(other)"));
+            fitted.names.extend(names.map(|level| [column.name(), level].join("=")));
+
+            let mut of_slot: Vec<_> =
+                counts.iter().map(|count| (count.rows > 0).then_some(first + own.len())).collect();
+            reference.iter().for_each(|&slot| of_slot[slot] = None);
+            own.iter().zip(first..).for_each(|(&slot, column)| of_slot[slot] = Some(column));
+            let mut unseen: Vec<(usize, f64)> = (first..fitted.names.len()).map(|column| (column, 0.0)).collect();
+            for (column, count) in of_slot.iter().zip(counts) {
+                column.iter().for_each(|column| unseen[column - first].1 += count.weight);
+            }
+            let total: f64 = counts.iter().map(|count| count.weight).sum();
+            unseen.iter_mut().for_each(|(_, share)| *share /= total);
+            fitted.encodings.push(Encoding { of_slot, reference: reference.first().copied(), unseen });
+        }
+        fitted
     }
 }
 
@@ -121,16 +126,27 @@ impl FittedOneHot {
     pub(super) const NOTHING: Self = Self { encodings: Vec::new(), names: Vec::new() };
 
     /// Writes one row's `codes` to `made`, which starts as zeros.
-    #[inline]
+    #[inline(always)]
     pub(super) fn encode(&self, codes: impl Iterator<Item = f64>, made: &mut [f64]) {
-        for (code, Encoding { of_slot, reference, unseen }) in codes.zip(&self.encodings) {
-            let slot = level_slot(code, of_slot.len() - 1);
-            match slot.and_then(|slot| of_slot[slot]) {
+        for (code, encoding) in codes.zip(&self.encodings) {
+            match encoding.column_of(code) {
                 Some(column) => made[column] = 1.0,
-                None if slot.is_some() && slot == *reference => {}
-                None => unseen.iter().for_each(|&(column, share)| made[column] = share),
+                None if encoding.slot_of(code).is_some_and(|slot| encoding.reference == Some(slot)) => {}
+                None => encoding.unseen.iter().for_each(|&(column, share)| made[column] = share),
             }
         }
+    }
+}
+
+impl Encoding {
+    #[inline(always)]
+    fn slot_of(&self, code: f64) -> Option<usize> {
+        level_slot(code, self.of_slot.len() - 1)
+    }
+
+    #[inline(always)]
+    pub(super) fn column_of(&self, code: f64) -> Option<usize> {
+        self.of_slot[self.slot_of(code)?]
     }
 }
 
@@ -142,7 +158,7 @@ impl<T: Task> Step<T> for OneHot {
         if self.min_share != 0.0 {
             description = description.with("min_share", self.min_share);
         }
-        if self.max_levels != DEFAULT_MAX_LEVELS {
+        if self.max_levels != LEVELS_KEPT {
             description = description.with("max_levels", self.max_levels);
         }
         if self.drop_first { description.with("drop_first", true) } else { description }
@@ -152,7 +168,8 @@ impl<T: Task> Step<T> for OneHot {
         OutOfRange::check_share("min_share", self.min_share)?;
         OutOfRange::check_at_least_one("max_levels", self.max_levels)?;
         let columns = rows.schema().columns();
-        Ok(self.learn(rows.raw_x(), columns, &Vec::from_iter(0..columns.len()), rows.weights()))
+        let all = Vec::from_iter(0..columns.len());
+        Ok(self.learn(columns, &all, &level_counts(rows.raw_x(), rows.weights(), columns, &all, 0..rows.len())))
     }
 
     fn accepts(&self, column: &Column) -> bool {

@@ -87,7 +87,10 @@ impl StoredStep {
         } else if let Some(one_hot) = step.downcast_ref() {
             Self::OneHot(StoredOneHot::of(one_hot))
         } else if let Some(steps) = step.downcast_ref::<DefaultSteps>() {
-            Self::Defaults { categories: StoredOneHot::of(&steps.one_hot), numbers: StoredImpute::of(steps.impute()) }
+            Self::Defaults {
+                categories: StoredOneHot::of(&steps.encoder.one_hot),
+                numbers: StoredImpute::of(steps.impute()),
+            }
         } else if let Some(FittedTopFeatures { kept, .. }) = step.downcast_ref() {
             Self::TopFeatures { kept: kept.clone() }
         } else {
@@ -120,7 +123,7 @@ impl StoredStep {
             Self::Defaults { categories, numbers } => {
                 let count = given.iter().filter(|column| column.is_numeric()).count();
                 let steps = DefaultSteps::of_parts(given, categories.restore(width - count)?, numbers.restore(count)?);
-                let made = steps.width();
+                let made = steps.encoder.width;
                 (Box::new(steps), made)
             }
             Self::TopFeatures { kept } => {

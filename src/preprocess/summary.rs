@@ -74,23 +74,42 @@ pub(super) fn moments(x: ArrayView2<'_, f64>, weights: Option<&[f64]>) -> Result
     Ok(Scaling { means, deviations })
 }
 
-/// For the categorical columns at `positions`, the weight of each level, then that of the missing values.
-pub(super) fn level_weights(
+/// The rows of one level that count.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Count {
+    pub rows: usize,
+    pub weight: f64,
+}
+
+impl Count {
+    /// The number of rows says whether any is left, which rounding would hide in the weight.
+    pub fn less(self, gone: Self) -> Self {
+        let rows = self.rows - gone.rows;
+        Self { rows, weight: if rows == 0 { 0.0 } else { (self.weight - gone.weight).max(0.0) } }
+    }
+}
+
+/// For the categorical columns at `positions`, the count of each level among `rows`, then that of the missing values.
+pub(super) fn level_counts(
     x: ArrayView2<'_, f64>,
+    weights: Option<&[f64]>,
     columns: &[Column],
     positions: &[usize],
-    weights: Option<&[f64]>,
-) -> Vec<Vec<f64>> {
-    let mut totals: Vec<Vec<f64>> = positions.iter().map(|&at| vec![0.0; levels_of(&columns[at]).len() + 1]).collect();
-    for (row, codes) in x.to_slice().expect("features are row-major").chunks_exact(x.ncols().max(1)).enumerate() {
-        let weight = weights.map_or(1.0, |weights| weights[row]);
-        for (totals, &position) in totals.iter_mut().zip(positions) {
-            if let Some(slot) = level_slot(codes[position], totals.len() - 1) {
-                totals[slot] += weight;
+    rows: impl Iterator<Item = usize>,
+) -> Vec<Vec<Count>> {
+    let none = |&position: &usize| vec![Count::default(); levels_of(&columns[position]).len() + 1];
+    let mut counts: Vec<Vec<Count>> = positions.iter().map(none).collect();
+    let cells = x.to_slice().expect("features are row-major");
+    for row in rows.take_while(|_| !positions.is_empty()) {
+        let (codes, weight) = (&cells[row * x.ncols()..], weights.map_or(1.0, |weights| weights[row]));
+        for (counts, &position) in counts.iter_mut().zip(positions) {
+            if let Some(slot) = level_slot(codes[position], counts.len() - 1) {
+                counts[slot].rows += usize::from(weight > 0.0);
+                counts[slot].weight += weight;
             }
         }
     }
-    totals
+    counts
 }
 
 /// The positions of the numeric columns, and of the categorical ones.
@@ -105,7 +124,9 @@ pub(super) fn levels_of(column: &Column) -> &[String] {
     }
 }
 
-/// Where [`level_weights`] counts `code`. `None` for a code that is no level's.
+/// Where [`level_counts`] counts `code`. `None` for a code that is no level's.
+#[inline(always)]
 pub(super) fn level_slot(code: f64, levels: usize) -> Option<usize> {
-    if code.is_nan() { Some(levels) } else { (0.0..levels as f64).contains(&code).then_some(code as usize) }
+    let is_known = code.is_nan() | (code >= 0.0) & (code < levels as f64);
+    is_known.then(|| std::hint::select_unpredictable(code.is_nan(), levels, code as u32 as usize))
 }

@@ -1,0 +1,123 @@
+//! What the default steps learn from some rows, in a form from which rows can be taken out.
+
+use ndarray::ArrayView2;
+
+use super::OneHot;
+use super::encoder::{Encoder, Fill};
+use super::impute::columns_with_gaps;
+use super::medians::Middles;
+use super::one_hot::LEVELS_KEPT;
+use super::summary::{Count, by_kind, level_counts, level_slot};
+use crate::data::{Column, RowSet, Rows, Task};
+use crate::numeric::once::Once;
+
+/// The weight of each level, and the middle of each numeric column with gaps.
+///
+/// Its encoders can fill every gap of the table, also in a column where only rows that it does not count have one.
+pub(crate) struct Census<'a> {
+    x: ArrayView2<'a, f64>,
+    weights: Option<&'a [f64]>,
+    columns: &'a [Column],
+    categories: Vec<usize>,
+    levels: Vec<Vec<Count>>,
+    gappy: Vec<usize>,
+    middles: Middles<'a>,
+    /// For each category, the weight of its commonest rare level.
+    cut_offs: Once<Vec<f64>>,
+}
+
+impl<'a> Census<'a> {
+    pub fn of<T: Task>(rows: &'a Rows<T>) -> Self {
+        let (x, schema) = (rows.raw_x(), rows.schema());
+        let mut gappy = if schema.allows_missing { columns_with_gaps(x, None) } else { Vec::new() };
+        gappy.retain(|&position| schema.columns[position].is_numeric());
+        Self::count(x, rows.weights(), schema.columns(), gappy, &Vec::from_iter(0..rows.len()))
+    }
+
+    /// The census of other `rows` of the same table.
+    pub fn among(&self, rows: &[usize]) -> Self {
+        Self::count(self.x, self.weights, self.columns, self.gappy.clone(), rows)
+    }
+
+    fn count(
+        x: ArrayView2<'a, f64>,
+        weights: Option<&'a [f64]>,
+        columns: &'a [Column],
+        gappy: Vec<usize>,
+        rows: &[usize],
+    ) -> Self {
+        let (categories, middles) = (by_kind(columns).1, Middles::of(x, weights, &gappy, rows));
+        let levels = level_counts(x, weights, columns, &categories, rows.iter().copied());
+        Self { x, weights, columns, categories, levels, gappy, middles, cut_offs: Once::default() }
+    }
+
+    /// The default steps, fitted on the counted rows.
+    pub fn encoder(&self) -> Encoder {
+        self.encoder_with(self.levels.iter().map(|counts| OneHot::new().common_slots(counts)).collect())
+    }
+
+    /// The same, with a column for each level that has one without any of the `held` sets of rows.
+    pub fn wide_encoder(&self, held: impl Iterator<Item = RowSet>) -> Encoder {
+        let mut common: Vec<Vec<usize>> = self.levels.iter().map(|counts| OneHot::new().common_slots(counts)).collect();
+        let pools_levels = common.iter().any(|slots| slots.len() == LEVELS_KEPT);
+        for held in held.take_while(|_| pools_levels) {
+            for (slots, counts) in common.iter_mut().zip(self.levels_without(&held.to_vec())) {
+                slots.extend(OneHot::new().common_slots(&counts));
+                slots.sort();
+                slots.dedup();
+            }
+        }
+        self.encoder_with(common)
+    }
+
+    fn encoder_with(&self, common: Vec<Vec<usize>>) -> Encoder {
+        let one_hot = OneHot::new().with_common(self.columns, &self.categories, &self.levels, common);
+        let fill = |&column: &usize| (column, self.middles.median(column), self.middles.all.gaps[column] > 0);
+        Encoder::new(self.columns, one_hot, self.gappy.iter().map(fill))
+    }
+
+    /// The default steps, fitted on the `rest` of the rows. As a rule, it reads only the `held` ones.
+    pub fn encoder_without(&self, held: &[usize], rest: &RowSet) -> Encoder {
+        let one_hot = OneHot::new().learn(self.columns, &self.categories, &self.levels_without(held));
+        let gone = self.middles.tally(if self.gappy.is_empty() { &[] } else { held });
+        let fill = |&column: &usize| {
+            let quick = self.middles.median_without(column, &gone);
+            let median = quick.unwrap_or_else(|| self.middles.plain_median(column, &rest.to_vec()));
+            (column, median, self.middles.all.gaps[column] > gone.gaps[column])
+        };
+        Encoder::new(self.columns, one_hot, self.gappy.iter().map(fill))
+    }
+
+    fn levels_without(&self, held: &[usize]) -> Vec<Vec<Count>> {
+        let mut counts = level_counts(self.x, self.weights, self.columns, &self.categories, held.iter().copied());
+        counts.iter_mut().flatten().zip(self.levels.iter().flatten()).for_each(|(held, all)| *held = all.less(*held));
+        counts
+    }
+
+    /// Whether the steps fitted without `row` may make other columns, or may not know its level.
+    pub fn depends_on(&self, row: usize) -> bool {
+        let weight = self.weights.map_or(1.0, |weights| weights[row]);
+        let cut_off = |counts: &Vec<Count>| {
+            let mut weights: Vec<f64> = counts.iter().map(|count| count.weight).collect();
+            weights.sort_unstable_by(|a, b| b.total_cmp(a));
+            weights.get(LEVELS_KEPT).copied().unwrap_or(0.0)
+        };
+        let cut_offs = self.cut_offs.get_or_make(|| self.levels.iter().map(cut_off).collect());
+        let is_at_stake = |((&column, counts), &cut_off): ((&usize, &Vec<Count>), &f64)| {
+            level_slot(self.x[[row, column]], counts.len() - 1).is_none_or(|slot| {
+                // Shares are compared as `f32`.
+                let (own, margin) = (counts[slot], 1e-6 * cut_off);
+                own.rows == 1 || (cut_off - margin..=cut_off + weight + margin).contains(&own.weight)
+            })
+        };
+        let is_only_gap = |&column: &usize| self.middles.all.gaps[column] == 1 && self.x[[row, column]].is_nan();
+        weight > 0.0
+            && (self.categories.iter().zip(&self.levels).zip(cut_offs).any(is_at_stake)
+                || self.gappy.iter().any(is_only_gap))
+    }
+
+    /// By how much the median of `fill` moves without `row`, if that can be told without reading the others.
+    pub fn shift_without(&self, fill: &Fill, row: usize) -> Option<f64> {
+        Some(self.middles.median_without_row(fill.given, row)? - fill.median)
+    }
+}
