@@ -152,6 +152,7 @@ impl Encoding {
 
 impl<T: Task> Step<T> for OneHot {
     type Fitted = FittedOneHot;
+    const IS_BUILT_IN: bool = true;
 
     fn describe(&self) -> Description {
         let mut description = Description::built_in("OneHot");
