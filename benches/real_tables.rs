@@ -8,11 +8,11 @@ mod common;
 use std::fmt::Write;
 use std::time::Instant;
 
+use heldout::Result;
 use heldout::data::Task;
 use heldout::ndarray::Array2;
 use heldout::prelude::*;
 use heldout::split::{LeaveOneGroupOut, TimeWindows};
-use heldout::Result;
 
 #[derive(Clone, Copy)]
 struct Shape {
@@ -45,7 +45,8 @@ impl Shape {
         for row in 0..rows {
             let mut y = draws.normal();
             for column in 0..self.numbers {
-                let (value, is_gap) = (draws.normal(), draws.uniform() < self.gaps || self.gaps > 0.0 && row + column == 0);
+                let (value, is_gap) =
+                    (draws.normal(), draws.uniform() < self.gaps || self.gaps > 0.0 && row + column == 0);
                 y += value / (1 + column) as f64;
                 text += &if is_gap { ",".to_owned() } else { format!("{value:.5},") };
             }
@@ -81,7 +82,8 @@ fn encoded_width<T: Task, L>(table: &Dataset<T, L>, selector: ModelSelector<T>) 
 fn clean(rows: usize, columns: usize) -> (Array2<f64>, Vec<f64>) {
     let mut draws = common::Draws::new(1);
     let x = draws.normal_matrix(rows, columns);
-    let y = |row: usize| (0..columns).map(|column| x[[row, column]] / (1 + column) as f64).sum::<f64>() + draws.normal();
+    let y =
+        |row: usize| (0..columns).map(|column| x[[row, column]] / (1 + column) as f64).sum::<f64>() + draws.normal();
     let y = (0..rows).map(y).collect();
     (x, y)
 }
@@ -118,7 +120,10 @@ fn linear_families() -> [(&'static str, ModelSelector<'static, Regression>); 4] 
     ]
 }
 
-fn each<T: Task, L>(pair: &[Dataset<T, L>; 2], change: impl Fn(Dataset<T, L>) -> Result<Dataset<T, L>>) -> Result<[Dataset<T, L>; 2]> {
+fn each<T: Task, L>(
+    pair: &[Dataset<T, L>; 2],
+    change: impl Fn(Dataset<T, L>) -> Result<Dataset<T, L>>,
+) -> Result<[Dataset<T, L>; 2]> {
     Ok([change(pair[0].clone())?, change(pair[1].clone())?])
 }
 
@@ -131,11 +136,16 @@ fn main() -> Result<()> {
         }
     }
     let pair = MIXED.regression(100_000)?;
-    let weighted = each(&pair, |data| data.with_weights(Vec::from_iter((0..100_000).map(|row| f64::from(1 + row % 7)))))?;
+    let weighted =
+        each(&pair, |data| data.with_weights(Vec::from_iter((0..100_000).map(|row| f64::from(1 + row % 7)))))?;
     let timed = each(&pair, |data| data.with_times(0..100_000))?;
     for (family, selector) in linear_families() {
         compare(format!("{family}, 100,000 × 24, weights"), &selector, &weighted)?;
-        compare(format!("{family}, 100,000 × 24, time windows"), &selector.cross_validator(TimeWindows::expanding(5)), &timed)?;
+        compare(
+            format!("{family}, 100,000 × 24, time windows"),
+            &selector.cross_validator(TimeWindows::expanding(5)),
+            &timed,
+        )?;
     }
     let polynomials = ModelSelector::new(MeanSquaredError).candidates(Polynomial::degrees(1..=2));
     compare("Polynomial::degrees, 20,000 × 10, mixed".into(), &polynomials, &NARROW.regression(20_000)?)?;
@@ -157,7 +167,11 @@ fn main() -> Result<()> {
         for (family, selector) in linear_families().into_iter().take(2) {
             let selector = selector.cross_validator(LeaveOneOut);
             compare(format!("{family}, one row out, {name}"), &selector, &pair)?;
-            compare(format!("{family}, one group of 10 out, {name}"), &selector.cross_validator(LeaveOneGroupOut), &grouped)?;
+            compare(
+                format!("{family}, one group of 10 out, {name}"),
+                &selector.cross_validator(LeaveOneGroupOut),
+                &grouped,
+            )?;
         }
     }
     Ok(())

@@ -70,6 +70,12 @@ impl<'a> Census<'a> {
         self.encoder_with(common)
     }
 
+    /// The same, for leaving out any one row. That can only let in the commonest rare level.
+    pub fn wide_encoder_for_any_row(&self) -> Encoder {
+        let one_more = OneHot::new().max_levels(LEVELS_KEPT + 1);
+        self.encoder_with(self.levels.iter().map(|counts| one_more.common_slots(counts)).collect())
+    }
+
     fn encoder_with(&self, common: Vec<Vec<usize>>) -> Encoder {
         let one_hot = OneHot::new().with_common(self.columns, &self.categories, &self.levels, common);
         let fill = |&column: &usize| (column, self.middles.median(column), self.middles.all.gaps[column] > 0);

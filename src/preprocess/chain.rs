@@ -43,6 +43,18 @@ impl Chain {
         Ok((Arc::new(chain), rows))
     }
 
+    /// The default steps alone, if `rows` get them. Unlike [`fit`](Self::fit), it does not apply them.
+    pub fn of_default_steps<T: Task>(rows: &Rows<T>) -> Arc<Self> {
+        let stage =
+            rows.schema().preprocesses_by_default.then(|| DefaultSteps::fit(rows).into_stage(rows.shared_schema()));
+        Arc::new(Self { width: rows.schema().columns.len(), stages: Vec::from_iter(stage) })
+    }
+
+    /// The schema of `rows` as they come out of the last step.
+    pub fn schema_after<'a, T: Task>(&'a self, rows: &'a Rows<T>) -> &'a Arc<Schema> {
+        self.stages.last().map_or(rows.shared_schema(), |stage| &stage.schema)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.stages.is_empty()
     }

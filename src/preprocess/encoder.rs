@@ -102,6 +102,17 @@ impl Encoder {
         }
     }
 
+    /// Whether `wider` has seen a level that this has not.
+    pub fn lacks_levels_of(&self, wider: &Self) -> bool {
+        let mut slots = self
+            .one_hot
+            .encodings
+            .iter()
+            .zip(&wider.one_hot.encodings)
+            .flat_map(|(own, wide)| own.of_slot.iter().zip(&wide.of_slot));
+        slots.any(|(own, wide)| own.is_none() && wide.is_some())
+    }
+
     /// Whether a row has a level that training did not see.
     pub fn has_unseen_level(&self, given: &[f64]) -> bool {
         self.categories

@@ -1,10 +1,12 @@
 //! Linear, polynomial, ridge, lasso and elastic net models.
 
+mod cancelling;
 mod descent;
 mod hard_data;
 mod numerics;
 mod optimality;
 mod published;
+mod real_tables;
 mod scikit_learn;
 mod shortcuts;
 

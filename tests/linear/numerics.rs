@@ -167,3 +167,22 @@ fn no_fit_reads_faers_global_number_of_threads() -> heldout::Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_polynomial_of_thousands_of_terms_interpolates_few_rows_with_the_lowest_ones() -> heldout::Result<()> {
+    let (x, y) = (Draws::new(3).normal_matrix(10, 3), (1..=10).map(f64::from).collect::<Vec<_>>());
+    let (high, quadratic) =
+        (fit(Polynomial::new(25), x.clone(), y.clone())?, fit(Polynomial::new(2), x.clone(), y.clone())?);
+    let new = Draws::new(4).normal_matrix(5, 3);
+    assert_close(&predict(&high, x), &y, 1e-9);
+    assert_close(&predict(&high, new.clone()), &predict(&quadratic, new), 1e-8);
+    Ok(())
+}
+
+#[test]
+fn descent_on_more_columns_than_rows_finds_the_shortest_solution() -> heldout::Result<()> {
+    let (x, y) = (Draws::new(5).normal_matrix(8, 30), (1..=8).map(f64::from).collect::<Vec<_>>());
+    let descent = Linear::new().solver(heldout::model::GradientDescent::new().tolerance(1e-13));
+    assert_close(fit(descent, x.clone(), y.clone())?.coefficients(), fit(Linear::new(), x, y)?.coefficients(), 1e-7);
+    Ok(())
+}

@@ -2,7 +2,7 @@
 
 use heldout::model::GradientDescent;
 use heldout::prelude::*;
-use heldout::split::{Bootstrap, TimeWindows};
+use heldout::split::{Bootstrap, LeaveOneGroupOut, TimeWindows};
 use proptest::prelude::*;
 
 use crate::common::alone::Alone;
@@ -11,21 +11,34 @@ use crate::linear::assert_close;
 use crate::linear::hard_data::{Fault, HardData, hard_data};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Scheme {
+pub enum Scheme {
     Folds,
     Repeated,
     LeaveOneOut,
     Holdout,
     Bootstrap,
     Windows,
+    /// Many small groups, each left out in turn.
+    Groups,
 }
 
-fn schemes() -> impl Strategy<Value = Scheme> {
+impl Scheme {
+    pub fn declared_on(self, data: Dataset<Regression>) -> Dataset<Regression> {
+        let rows = data.len();
+        match self {
+            Self::Windows => data.with_times(0..rows as i64).unwrap(),
+            Self::Groups => data.with_groups((0..rows).map(|row| row * 7 % (rows / 3).min(40))).unwrap(),
+            _ => data,
+        }
+    }
+}
+
+pub fn schemes() -> impl Strategy<Value = Scheme> {
     use Scheme::*;
-    prop::sample::select(vec![Folds, Repeated, LeaveOneOut, LeaveOneOut, Holdout, Bootstrap, Windows])
+    prop::sample::select(vec![Folds, Repeated, LeaveOneOut, LeaveOneOut, Holdout, Bootstrap, Windows, Groups])
 }
 
-fn selector(scheme: Scheme) -> ModelSelector<'static, Regression> {
+pub fn selector(scheme: Scheme) -> ModelSelector<'static, Regression> {
     let selector = ModelSelector::new(MeanSquaredError).report(RSquared);
     match scheme {
         Scheme::Folds => selector.cross_validator(KFold::new(4)),
@@ -33,12 +46,13 @@ fn selector(scheme: Scheme) -> ModelSelector<'static, Regression> {
         Scheme::LeaveOneOut => selector.cross_validator(LeaveOneOut),
         Scheme::Holdout => selector.cross_validator(Holdout::fraction(0.3)),
         Scheme::Bootstrap => selector.cross_validator(Bootstrap::new(3)),
+        Scheme::Groups => selector.cross_validator(LeaveOneGroupOut),
         Scheme::Windows => selector.cross_validator(TimeWindows::expanding(2)),
     }
 }
 
 /// Each candidate's validation MSE and unexplained share, as listed; and its training MSE.
-fn scores(selection: &Selection<Regression>) -> (Vec<f64>, Vec<f64>) {
+pub fn scores(selection: &Selection<Regression>) -> (Vec<f64>, Vec<f64>) {
     assert!(selection.failures().is_empty(), "{:?}", selection.failures());
     let mut rows: Vec<_> = selection.ranking().iter().collect();
     rows.sort_by_key(|row| row.position());
@@ -48,13 +62,11 @@ fn scores(selection: &Selection<Regression>) -> (Vec<f64>, Vec<f64>) {
 }
 
 #[track_caller]
-fn assert_equals_refits<F>(family: F, mut data: Dataset<Regression>, scheme: Scheme)
+pub fn assert_equals_refits<F>(family: F, data: Dataset<Regression>, scheme: Scheme)
 where
     F: Family<Regression, Fitted: Send + Sync + 'static> + Clone + Send + Sync + 'static,
 {
-    if scheme == Scheme::Windows {
-        data = data.clone().with_times(0..data.len() as i64).unwrap();
-    }
+    let data = scheme.declared_on(data);
     let spread = data.y().std(0.0);
     let members: Vec<usize> = (0..family.size()).step_by(family.size().div_ceil(6)).collect();
     let alone: Vec<Alone<F>> = members.iter().map(|&member| Alone(family.clone(), member)).collect();
@@ -71,14 +83,14 @@ where
             assert!((training[member] - plain).abs() <= 1e-8 * spread * spread, "{} is not {plain}", training[member]);
         }
     }
-    let refitted = Alone(family, shared.best().position()).fit(&data.rows()).unwrap();
+    let refitted = Pipeline::new().then(Alone(family, shared.best().position())).fit(&data.rows()).unwrap();
     let expected = refitted.predict(&data.rows().inputs()).unwrap();
     for (found, expected) in shared.model().predict(data.x()).unwrap().iter().zip(expected.values()) {
         assert!((found - expected).abs() <= 1e-8 * (spread + expected.abs()), "{found} is not {expected}");
     }
 }
 
-const PENALTIES: [f64; 4] = [0.3, 3.0, 0.02, 1e-3];
+pub const PENALTIES: [f64; 4] = [0.3, 3.0, 0.02, 1e-3];
 
 proptest! {
     #![proptest_config(seeded(100))]

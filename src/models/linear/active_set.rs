@@ -4,6 +4,7 @@
 //! drops a slope that reaches zero on the way, and then admits the columns that break the optimality conditions
 //! (Osborne, Presnell and Turlach, 2000). Along a path few columns change, and the factorisation is only updated.
 
+use super::cancel::Cancel;
 use super::cholesky::Cholesky;
 use crate::error::ModelError;
 use crate::numeric::simd::dot;
@@ -48,16 +49,23 @@ pub(super) fn excess(columns: &dyn Columns, column: usize, gradient: f64, l1: f6
 
 impl ActiveSet {
     /// Moves to the solution under `l1` × ‖β‖₁ + `ridge` × ‖β‖² / 2.
-    pub fn solve(&mut self, columns: &mut dyn Columns, l1: f64, ridge: f64) -> Result<(), ModelError> {
+    pub fn solve(
+        &mut self,
+        columns: &mut dyn Columns,
+        l1: f64,
+        ridge: f64,
+        cancel: Cancel<'_>,
+    ) -> Result<(), ModelError> {
+        cancel.check()?;
         if ridge != self.ridge {
-            *self = match Cholesky::of(&self.products, ridge) {
+            *self = match Cholesky::of(&self.products, ridge, cancel) {
                 Some(factor) => Self { factor, ridge, ..std::mem::take(self) },
                 None => Self { ridge, ..Self::default() },
             };
         }
         let (mut rounds, mut useless) = (0, Vec::new());
         loop {
-            self.settle(columns, l1);
+            self.settle(columns, l1, cancel)?;
             let mut breaking = Vec::new();
             columns.gradients(&self.active, &mut |column, gradient| {
                 breaking.extend((gradient.abs() > l1).then_some((column, gradient)))
@@ -77,6 +85,7 @@ impl ActiveSet {
             breaking.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
             // Correlated columns break the conditions together, though few of them belong in the solution.
             for (rank, &(column, gradient)) in breaking.iter().take(4 + self.active.len() / 4).enumerate() {
+                cancel.check()?;
                 let entering = Active { column, slope: 0.0, sign: gradient.signum() };
                 if let Err(in_span) = self.admit(columns, entering)
                     && rank == 0
@@ -89,8 +98,9 @@ impl ActiveSet {
     }
 
     /// Solves on the active columns, dropping those whose slopes would change sign.
-    fn settle(&mut self, columns: &dyn Columns, l1: f64) {
+    fn settle(&mut self, columns: &dyn Columns, l1: f64, cancel: Cancel<'_>) -> Result<(), ModelError> {
         loop {
+            cancel.check()?;
             let mut goal: Vec<f64> =
                 self.active.iter().map(|one| columns.with_target(one.column) - l1 * one.sign).collect();
             self.factor.forward(&mut goal);
@@ -98,7 +108,10 @@ impl ActiveSet {
             let change: Vec<f64> = goal.iter().zip(&self.active).map(|(goal, one)| goal - one.slope).collect();
             match self.first_to_reach_zero(&change).filter(|&(_, share)| share < 1.0 && l1 > 0.0) {
                 Some((place, share)) => self.step_and_drop(&change, share, place),
-                None => return self.active.iter_mut().zip(goal).for_each(|(one, goal)| one.slope = goal),
+                None => {
+                    self.active.iter_mut().zip(goal).for_each(|(one, goal)| one.slope = goal);
+                    return Ok(());
+                }
             }
         }
     }

@@ -1,11 +1,13 @@
 //! The terms that a model is linear in, chosen to be well conditioned on the training rows.
 
 use foldhash::HashMap;
-use ndarray::ArrayView2;
 
-use crate::error::ModelError;
+use crate::data::{Regression, Rows};
+use crate::error::{ModelError, Result};
+use crate::numeric::moments::power_of_two_below;
 use crate::numeric::monomials::{Monomial, monomials};
 use crate::numeric::simd::vectorised;
+use crate::preprocess::Encoder;
 
 /// The rows that an origin is estimated from. It only has to be near the mean.
 const ORIGIN_ROWS: usize = 64;
@@ -22,8 +24,14 @@ pub(super) struct Basis {
     /// What is subtracted from the target.
     pub target_origin: f64,
     pub intercept: bool,
-    /// The number of columns in the data.
+    /// The number of columns in the data, after the `encoder`.
     pub columns: usize,
+    /// The default steps, if rows are read as they were given and encoded on the way.
+    pub encoder: Option<Encoder>,
+    /// Terms that depend on one another exactly if at all, as columns of 0s and 1s do.
+    pub exact: Vec<usize>,
+    /// The power of two whose square brings the largest weight near 1, so that the weights' scale does not matter.
+    pub root_weight_unit: f64,
 }
 
 #[derive(Debug, Clone)]
@@ -48,25 +56,49 @@ pub(super) struct Product {
 
 impl Basis {
     /// Polynomial terms up to `degree`, or else the columns. Only rows of positive weight count, and one must exist.
-    pub fn new(
-        x: ArrayView2<'_, f64>,
-        y: &[f64],
-        weights: Option<&[f64]>,
-        degree: Option<usize>,
-        intercept: bool,
-    ) -> Result<Self, ModelError> {
+    pub fn new(rows: &Rows<Regression>, degree: Option<usize>, intercept: bool) -> Result<Self> {
+        let (x, counted) = (rows.x()?, counted_rows(rows, None));
         let (cells, columns) = (x.to_slice().expect("features are row-major"), x.ncols());
-        let counted: Option<Vec<usize>> =
-            weights.map(|weights| (0..y.len()).filter(|&row| weights[row] > 0.0).collect());
-        let count = counted.as_ref().map_or(y.len(), Vec::len);
-        let spaced = (0..count).step_by(count.div_ceil(ORIGIN_ROWS));
-        let sample: Vec<usize> =
-            spaced.map(|position| counted.as_ref().map_or(position, |rows| rows[position])).collect();
-        let terms = match degree {
-            Some(degree) => Terms::Products(products(cells, columns, counted.as_deref(), degree)?),
-            None => Terms::Columns(origins(cells, columns, &sample, intercept)?),
+        let sample = sample(rows.len(), counted.as_deref());
+        let (terms, exact) = match degree {
+            Some(degree) => (Terms::Products(products(cells, columns, counted.as_deref(), degree)?), Vec::new()),
+            None => (
+                Terms::Columns(origins(cells, columns, &sample, intercept)?),
+                rows.schema().level_columns.iter().map(|column| column.position).collect(),
+            ),
         };
-        Ok(Self { terms, target_origin: origins(y, 1, &sample, intercept)?[0], intercept, columns })
+        Ok(Self { exact, ..Self::of(terms, columns, rows, &sample, intercept)? })
+    }
+
+    /// The columns that `encoder` makes of `rows`, with origins from those `among` them, or from all.
+    pub fn encoding(
+        rows: &Rows<Regression>,
+        encoder: Encoder,
+        among: Option<&[usize]>,
+        intercept: bool,
+    ) -> Result<Self> {
+        let (x, sample) = (rows.raw_x(), sample(rows.len(), counted_rows(rows, among).as_deref()));
+        let mut cells = vec![0.0; sample.len() * encoder.width];
+        for (&row, made) in sample.iter().zip(cells.chunks_exact_mut(encoder.width.max(1))) {
+            encoder.encode(x.row(row).to_slice().expect("features are row-major"), made);
+        }
+        let mut origins = origins(&cells, encoder.width, &Vec::from_iter(0..sample.len()), intercept)?;
+        // This keeps their sums whole, and most of their cells zero.
+        encoder.indicators().for_each(|column| origins[column] = origins[column].round());
+        Ok(Self::of(Terms::Columns(Vec::new()), 0, rows, &sample, intercept)?.under(encoder, origins))
+    }
+
+    /// The same target and weights, with the columns that `encoder` makes.
+    pub fn under(&self, encoder: Encoder, origins: Vec<f64>) -> Self {
+        let (terms, exact) = (Terms::Columns(origins), encoder.indicators().collect());
+        Self { terms, columns: encoder.width, encoder: Some(encoder), exact, ..*self }
+    }
+
+    fn of(terms: Terms, columns: usize, rows: &Rows<Regression>, sample: &[usize], intercept: bool) -> Result<Self> {
+        let target_origin = origins(rows.y(), 1, sample, intercept)?[0];
+        let heaviest = rows.weights().map_or(1.0, |weights| weights.iter().copied().fold(0.0, f64::max));
+        let root_weight_unit = power_of_two_below(heaviest.sqrt()).recip();
+        Ok(Self { terms, target_origin, intercept, columns, encoder: None, exact: Vec::new(), root_weight_unit })
     }
 
     pub fn len(&self) -> usize {
@@ -87,6 +119,20 @@ impl Basis {
         }
         list
     }
+}
+
+/// The rows of positive weight `among` some, or among all. `None` stands for all the rows.
+fn counted_rows(rows: &Rows<Regression>, among: Option<&[usize]>) -> Option<Vec<usize>> {
+    let Some(weights) = rows.weights() else { return among.map(<[usize]>::to_vec) };
+    let mut counted = among.map_or_else(|| Vec::from_iter(0..rows.len()), <[usize]>::to_vec);
+    counted.retain(|&row| weights[row] > 0.0);
+    Some(counted)
+}
+
+/// Evenly spaced rows among the `counted` ones, to take origins from.
+fn sample(rows: usize, counted: Option<&[usize]>) -> Vec<usize> {
+    let count = counted.map_or(rows, <[usize]>::len);
+    (0..count).step_by(count.div_ceil(ORIGIN_ROWS)).map(|place| counted.map_or(place, |rows| rows[place])).collect()
 }
 
 /// `monomial × x[column]`, where `column` is the last one listed in `monomial` or is not in it.

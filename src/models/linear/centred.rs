@@ -28,6 +28,7 @@ impl Centre {
 }
 
 /// Centred cross-products of the terms and, last, the target.
+#[derive(Clone)]
 pub(super) struct Moments {
     pub centre: Centre,
     pub cross: Mat<f64>,
@@ -106,7 +107,7 @@ pub(super) struct Factor {
 
 impl Factor {
     pub fn by_qr(design: &Design<'_>) -> Result<Self, ModelError> {
-        let triangle = design.triangle();
+        let triangle = design.triangle()?;
         let weight = (0..design.y.len()).map(|row| design.weight(row)).sum();
         let first = usize::from(design.basis.intercept);
         let columns = first..triangle.ncols();

@@ -2,6 +2,7 @@
 
 use faer::Mat;
 
+use super::cancel::Cancel;
 use crate::numeric::matrix::cholesky;
 use crate::numeric::simd::{add_multiple, dot};
 
@@ -13,13 +14,13 @@ pub(super) struct Cholesky {
 
 impl Cholesky {
     /// Factorises the matrix with these lower-triangle rows and `ridge` added to its diagonal.
-    pub fn of(lower: &[Vec<f64>], ridge: f64) -> Option<Self> {
+    pub fn of(lower: &[Vec<f64>], ridge: f64, cancel: Cancel<'_>) -> Option<Self> {
         let mut matrix = Mat::zeros(lower.len(), lower.len());
         for (place, row) in lower.iter().enumerate() {
             matrix.row_mut(place).iter_mut().zip(row).for_each(|(cell, value)| *cell = *value);
             matrix[(place, place)] += ridge;
         }
-        let factor = cholesky(matrix)?;
+        let factor = cancel.decompose(matrix.shape(), || cholesky(matrix)).ok()??;
         let row = |place: usize| factor.row(place).iter().take(place + 1).copied().collect();
         Some(Self { rows: (0..lower.len()).map(row).collect() })
     }

@@ -1,7 +1,11 @@
-use super::centred::Moments;
+use faer::{ColRef, Mat};
+
+use super::cancel::Cancel;
+use super::centred::{Centre, Factor, Moments, unit};
 use super::solve::Solution;
 use crate::description::Description;
 use crate::error::{ModelError, OutOfRange, Result};
+use crate::numeric::matrix::multiply;
 use crate::numeric::simd::dot;
 
 /// Settings for fitting [`Linear`](super::Linear) or [`Polynomial`](super::Polynomial) by gradient descent.
@@ -62,21 +66,14 @@ impl GradientDescent {
         OutOfRange::check_positive("tolerance", self.tolerance)
     }
 
-    /// Descends on the first `terms` terms. The cross-products give the full gradient without a pass over the rows.
-    pub(super) fn solve(&self, moments: &Moments, terms: usize) -> Result<Solution, ModelError> {
-        let units = &moments.units(true)[..terms];
-        let (products, with_target) = moments.in_units(units);
-        let gradient_at = |slopes: &[f64]| -> Vec<f64> {
-            (0..terms).map(|term| dot(products.col_as_slice(term), slopes) - with_target[term]).collect()
-        };
-        // Both norms bound the largest eigenvalue, and the reciprocal of that is a safe rate.
-        let curvature = products.col_iter().map(|column| column.norm_l1()).fold(0.0, f64::max).min(products.norm_l2());
-        let rate = self.rate.unwrap_or(curvature.recip());
-        let variance = moments.squares(moments.terms()) / moments.centre.weight;
+    pub(super) fn solve(&self, bowl: Bowl<'_>, cancel: Cancel<'_>) -> Result<Solution, ModelError> {
+        let (terms, curvature, variance) = (bowl.units.len(), bowl.curvature, bowl.variance);
+        let (gradient_at, rate) = (|slopes: &[f64]| bowl.gradient_at(slopes), self.rate.unwrap_or(curvature.recip()));
 
         let mut now = Point { slopes: vec![0.0; terms], gradient: gradient_at(&vec![0.0; terms]) };
         let (mut before, mut losses, mut streak) = (now.clone(), vec![variance], 0.0);
         while dot(&now.gradient, &now.gradient) > self.tolerance.powi(2) * variance {
+            cancel.check()?;
             if losses.len() > self.max_steps {
                 let advice = "allow more steps, or leave out `solver` to factorise";
                 return Err(ModelError::NotConverged {
@@ -107,14 +104,68 @@ impl GradientDescent {
                 return Err(ModelError::Diverged { step: losses.len(), rate });
             }
         }
-        let slopes = now.slopes.iter().zip(units).map(|(slope, unit)| slope * unit).collect();
-        Ok(Solution { losses, ..Solution::new(&moments.centre, slopes, 0.0) })
+        let slopes = now.slopes.iter().zip(&bowl.units).map(|(slope, unit)| slope * unit).collect();
+        Ok(Solution { losses, ..Solution::new(bowl.centre, slopes, 0.0) })
     }
 }
 
 impl Default for GradientDescent {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+/// The mean squared error as a function of the slopes of standardised terms. Its gradient takes no pass over the rows.
+pub(super) struct Bowl<'a> {
+    centre: &'a Centre,
+    units: Vec<f64>,
+    products: Products,
+    with_target: Vec<f64>,
+    /// A bound on the products' largest eigenvalue. Its reciprocal is a safe rate.
+    curvature: f64,
+    /// The target's.
+    variance: f64,
+}
+
+enum Products {
+    Whole(Mat<f64>),
+    /// Fewer rows than terms, whose cross-products they are.
+    OfRows(Mat<f64>),
+}
+
+impl<'a> Bowl<'a> {
+    /// For the first `terms` terms.
+    pub fn of_moments(moments: &'a Moments, terms: usize) -> Self {
+        let units = moments.units(true)[..terms].to_vec();
+        let (products, with_target) = moments.in_units(&units);
+        let curvature = products.col_iter().map(|column| column.norm_l1()).fold(0.0, f64::max).min(products.norm_l2());
+        let variance = moments.squares(moments.terms()) / moments.centre.weight;
+        Self { centre: &moments.centre, units, products: Products::Whole(products), with_target, curvature, variance }
+    }
+
+    /// The same, without a matrix of terms × terms.
+    pub fn of_factor(factor: &'a Factor, terms: usize, cancel: Cancel<'_>) -> Result<Self, ModelError> {
+        let (centre, target) = (&factor.centre, factor.root.col_as_slice(factor.terms()));
+        let units: Vec<f64> = (0..terms).map(|term| unit(factor.squares(term), centre.weight, true)).collect();
+        let per_row = centre.weight.sqrt().recip();
+        let rows = Mat::from_fn(target.len(), terms, |row, term| factor.root[(row, term)] * units[term] * per_row);
+        let with_target = (0..terms).map(|term| dot(rows.col_as_slice(term), target) * per_row).collect();
+        let (curvature, rows) =
+            cancel.decompose(rows.shape(), || (multiply(rows.as_ref(), rows.transpose()).norm_l2(), rows))?;
+        let variance = dot(target, target) / centre.weight;
+        Ok(Self { centre, units, products: Products::OfRows(rows), with_target, curvature, variance })
+    }
+
+    fn gradient_at(&self, slopes: &[f64]) -> Vec<f64> {
+        let along = |matrix: &Mat<f64>, vector: &[f64]| {
+            (0..slopes.len()).map(|term| dot(matrix.col_as_slice(term), vector) - self.with_target[term]).collect()
+        };
+        match &self.products {
+            Products::Whole(products) => along(products, slopes),
+            Products::OfRows(rows) => {
+                along(rows, multiply(rows.as_ref(), ColRef::from_slice(slopes).as_mat()).col_as_slice(0))
+            }
+        }
     }
 }
 

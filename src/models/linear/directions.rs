@@ -20,17 +20,36 @@ pub(super) struct Directions {
     pub axes: Mat<f64>,
     /// Each direction's cross-product with the target.
     pub projections: Vec<f64>,
-    /// For principal axes, each one's mean square. Otherwise each has length 1 and uses only the terms up to its own.
-    pub variances: Option<Vec<f64>>,
+    kind: Kind,
+}
+
+enum Kind {
+    /// Principal axes, with each one's mean square.
+    Principal(Vec<f64>),
+    /// Axes of length 1, with the number of leading terms that each one uses.
+    Nested(Vec<usize>),
 }
 
 impl Directions {
+    /// For principal axes, each one's mean square.
+    pub fn variances(&self) -> Option<&[f64]> {
+        if let Kind::Principal(variances) = &self.kind { Some(variances) } else { None }
+    }
+
     pub fn gain(&self, direction: usize, aim: Aim) -> f64 {
-        match &self.variances {
-            Some(variances) if variances[direction] + aim.penalty == 0.0 => 0.0,
-            Some(variances) => (variances[direction] + aim.penalty).recip(),
-            None => f64::from(direction < aim.terms),
+        match &self.kind {
+            Kind::Principal(variances) if variances[direction] + aim.penalty == 0.0 => 0.0,
+            Kind::Principal(variances) => (variances[direction] + aim.penalty).recip(),
+            Kind::Nested(terms) => f64::from(terms[direction] <= aim.terms),
         }
+    }
+
+    /// Whether some principal axes have no variance, and the others are well conditioned.
+    pub fn is_clearly_collinear(&self) -> bool {
+        let (zero, mut others): (Vec<f64>, Vec<f64>) =
+            self.variances().unwrap_or_default().iter().partition(|&&one| one == 0.0);
+        others.sort_by(f64::total_cmp);
+        !zero.is_empty() && well_conditioned(&others, 0.0, 1.0)
     }
 
     /// Directions × candidates.
@@ -50,29 +69,37 @@ impl Directions {
     }
 
     /// Nested directions for the first `terms` terms by Cholesky, if they are well conditioned.
-    pub fn nested(moments: &Moments, terms: usize) -> Option<Self> {
+    ///
+    /// The target has no part along `dependences`. So with their squares added, the one solution is the shortest.
+    pub fn nested(moments: &Moments, terms: usize, dependences: MatRef<'_, f64>) -> Option<Self> {
         let varying: Vec<usize> = (0..terms).filter(|&term| moments.squares(term) > 0.0).collect();
-        let cross = Mat::from_fn(varying.len(), varying.len(), |a, b| moments.cross[(varying[a], varying[b])]);
+        let mut cross = Mat::from_fn(varying.len(), varying.len(), |a, b| moments.cross[(varying[a], varying[b])]);
+        let unscaled = |number: usize, place: usize| {
+            dependences[(varying[place], number)] * moments.squares(varying[place]).sqrt()
+        };
+        add_cross_products(cross.as_mut(), Mat::from_fn(dependences.ncols(), varying.len(), unscaled).as_ref());
         let axes = inverse_among(cholesky(cross)?.transpose(), &varying, terms);
         // The sum of the variance inflation factors, with the cancellation so far counted in.
         let inflation = |direction: usize| -> f64 {
             axes.col_as_slice(direction).iter().zip(&moments.gross).map(|(cell, gross)| cell * cell * gross).sum()
         };
-        let sound = (0..terms).map(inflation).sum::<f64>() <= MOST_CONDITION;
-        sound.then(|| Self::projecting(moments, axes, None))
+        let sound = (0..varying.len()).map(inflation).sum::<f64>() <= MOST_CONDITION;
+        sound.then(|| Self::projecting(moments, axes, Kind::nested(&varying)))
     }
 
-    /// Principal axes, if they are well conditioned under the `least` penalty.
-    pub fn principal(moments: &Moments, scaled: bool, least: f64) -> Option<Self> {
+    /// Principal axes, if they are well conditioned under the `least` penalty or but for so many exact `dependences`.
+    pub fn principal(moments: &Moments, scaled: bool, least: f64, dependences: usize) -> Option<Self> {
         let units = moments.units(scaled);
         let varying: Vec<usize> = (0..units.len()).filter(|&term| units[term] > 0.0).collect();
         let (products, _) = moments.in_units(&units);
-        let (variances, vectors) =
+        let (mut variances, vectors) =
             eigen(Mat::from_fn(varying.len(), varying.len(), |a, b| products[(varying[a], varying[b])]))?;
         let cancellation = varying.iter().map(|&term| moments.gross[term] / moments.squares(term)).fold(1.0, f64::max);
-        if !well_conditioned(&variances, least, cancellation) {
-            return None;
-        }
+        let empty = match well_conditioned(&variances[dependences..], 0.0, cancellation) {
+            true => dependences,
+            false => well_conditioned(&variances, least, cancellation).then_some(0)?,
+        };
+        variances[..empty].fill(0.0);
         let mut axes = Mat::zeros(units.len(), varying.len());
         for (place, &term) in varying.iter().enumerate() {
             let factor = units[term] / moments.centre.weight.sqrt();
@@ -81,11 +108,13 @@ impl Directions {
                 .zip(vectors.row(place).iter())
                 .for_each(|(cell, value)| *cell = factor * value);
         }
-        Some(Self::projecting(moments, axes, Some(variances)))
+        let mut directions = Self::projecting(moments, axes, Kind::Principal(variances));
+        directions.projections[..empty].fill(0.0);
+        Some(directions)
     }
 
-    fn projecting(moments: &Moments, axes: Mat<f64>, variances: Option<Vec<f64>>) -> Self {
-        let directions = Self { centre: moments.centre.clone(), axes, projections: Vec::new(), variances };
+    fn projecting(moments: &Moments, axes: Mat<f64>, kind: Kind) -> Self {
+        let directions = Self { centre: moments.centre.clone(), axes, projections: Vec::new(), kind };
         Self { projections: directions.project(moments.with_target()), ..directions }
     }
 
@@ -112,9 +141,8 @@ impl Directions {
             }
         }
         let triangle = Mat::from_fn(kept.len(), kept.len(), |row, place| root[(row, kept[place])]);
-        let mut projections = vec![0.0; terms];
-        kept.iter().enumerate().for_each(|(row, &term)| projections[term] = root[(row, terms)]);
-        Self { centre, axes: inverse_among(triangle.as_ref(), &kept, terms), projections, variances: None }
+        let projections = root.col_as_slice(terms)[..kept.len()].to_vec();
+        Self { centre, axes: inverse_among(triangle.as_ref(), &kept, terms), projections, kind: Kind::nested(&kept) }
     }
 
     /// Principal axes from a factor. Without a penalty, these give the solution of least length.
@@ -136,7 +164,14 @@ impl Directions {
             variance.sqrt() * dot(left.col_as_slice(direction), root.col_as_slice(terms))
         };
         let projections = variances.iter().enumerate().map(projection).collect();
-        Ok(Self { centre, axes, projections, variances: Some(variances) })
+        Ok(Self { centre, axes, projections, kind: Kind::Principal(variances) })
+    }
+}
+
+impl Kind {
+    /// With one direction for each of the `kept` terms.
+    fn nested(kept: &[usize]) -> Self {
+        Self::Nested(kept.iter().map(|term| term + 1).collect())
     }
 }
 
@@ -183,15 +218,15 @@ fn well_conditioned(rising: &[f64], penalty: f64, cancellation: f64) -> bool {
         .is_none_or(|(least, most)| most * cancellation <= MOST_CONDITION * (least + penalty))
 }
 
-/// The inverse of an upper `triangle` over the `kept` terms, spread out over all `terms`.
+/// The inverse of an upper `triangle` over the `kept` terms, with a row for each of all `terms`.
 fn inverse_among(triangle: MatRef<'_, f64>, kept: &[usize], terms: usize) -> Mat<f64> {
     let inverse = invert_triangle(triangle);
     if kept.len() == terms {
         return inverse;
     }
-    let mut spread = Mat::zeros(terms, terms);
-    for (column, &direction) in kept.iter().enumerate() {
-        kept[..=column].iter().enumerate().for_each(|(row, &term)| spread[(term, direction)] = inverse[(row, column)]);
+    let mut spread = Mat::zeros(terms, kept.len());
+    for column in 0..kept.len() {
+        kept[..=column].iter().enumerate().for_each(|(row, &term)| spread[(term, column)] = inverse[(row, column)]);
     }
     spread
 }

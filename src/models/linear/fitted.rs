@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use super::basis::Basis;
+use super::cancel::Cancel;
 use super::design::{Design, Picked};
 use super::recipe::Recipe;
 use super::refine::in_user_units;
@@ -21,26 +22,39 @@ pub struct FittedLinear {
     pub(super) basis: Arc<Basis>,
     pub(super) solution: Solution,
     pub(super) schema: Arc<Schema>,
-    /// The training rows, if the solution is plain least squares on them.
-    pub(super) refine_on: Option<Rows<Regression>>,
+    /// The training rows and the basis that reads them, if the solution is plain least squares on them.
+    pub(super) refine_on: Option<(Rows<Regression>, Arc<Basis>)>,
     /// The intercept, then the coefficients.
     pub(super) parameters: Once<Vec<f64>>,
 }
 
 impl FittedLinear {
-    pub(super) fn new(recipe: &Recipe, basis: &Arc<Basis>, solution: Solution, rows: &Rows<Regression>) -> Self {
-        let refine_on = (recipe.is_direct() && recipe.scaled && solution.penalty == 0.0).then(|| rows.clone());
+    /// `schema` is that of the `rows` after the basis's encoder.
+    pub(super) fn new(
+        recipe: &Recipe,
+        basis: &Arc<Basis>,
+        solution: Solution,
+        rows: &Rows<Regression>,
+        schema: &Arc<Schema>,
+    ) -> Self {
+        let refine_on = (recipe.is_direct() && recipe.scaled && solution.penalty == 0.0)
+            .then(|| (rows.clone().with_cancel(None), basis.clone()));
         Self {
-            basis: basis.clone(),
+            basis: if basis.encoder.is_some() {
+                Arc::new(Basis { encoder: None, ..(**basis).clone() })
+            } else {
+                basis.clone()
+            },
             solution,
-            schema: rows.shared_schema().clone(),
+            schema: schema.clone(),
             refine_on,
             parameters: Once::default(),
         }
     }
 
     pub(super) fn parameters(&self) -> &[f64] {
-        self.parameters.get_or_race(|| in_user_units(&self.basis, &self.solution, self.refine_on.as_ref()))
+        let training = || self.refine_on.as_ref().map(|(rows, basis)| Design::new(rows, basis));
+        self.parameters.get_or_race(|| in_user_units(&self.basis, &self.solution, training()))
     }
 
     /// The prediction where every column is zero.
@@ -77,7 +91,7 @@ impl FittedLinear {
             let x = inputs.x_of_width(basis.columns)?.to_slice().expect("features are row-major");
             let terms = members.iter().map(|member| member.solution.slopes.len()).fold(0, usize::max);
             let coefficients = Solution::stack(members.iter().map(|member| &member.solution), terms + 1);
-            let design = Design { x, y: &[], weights: None, basis, terms };
+            let design = Design { x, y: &[], weights: None, basis, terms, cancel: Cancel::NEVER };
             predictions.extend(
                 design.predict(&Picked::Run(0..inputs.len()), coefficients.as_ref()).into_iter().map(Predictions::new),
             );

@@ -4,6 +4,7 @@ use faer::Mat;
 
 use super::active_set::{Active, ActiveSet, Columns};
 use super::basis::Basis;
+use super::cancel::Cancel;
 use super::centred::Moments;
 use super::recipe::{Aim, Recipe};
 use super::solve::{Solution, Solutions};
@@ -70,7 +71,13 @@ impl Columns for Products {
     }
 }
 
-pub(super) fn solve(recipe: &Recipe, moments: &Moments, basis: &Basis, members: &[usize]) -> Solutions {
+pub(super) fn solve(
+    recipe: &Recipe,
+    moments: &Moments,
+    basis: &Basis,
+    members: &[usize],
+    cancel: Cancel<'_>,
+) -> Solutions {
     let (units, share) = (moments.units(recipe.scaled), recipe.l1_share);
     let (among_columns, with_target) = moments.in_units(&units);
     let largest = with_target.iter().fold(0.0, |largest, product| product.abs().max(largest)) / share;
@@ -79,7 +86,7 @@ pub(super) fn solve(recipe: &Recipe, moments: &Moments, basis: &Basis, members: 
 
     let (stops, mut set) = (stops(&recipe.aims(members, basis, largest), largest), ActiveSet::default());
     let solve_stop = |&(penalty, member): &Stop| {
-        let outcome = set.solve(&mut columns, share * penalty, (1.0 - share) * penalty);
+        let outcome = set.solve(&mut columns, share * penalty, (1.0 - share) * penalty, cancel);
         member?;
         let mut slopes = vec![0.0; units.len()];
         set.active.iter().for_each(|one| slopes[one.column] = one.slope * units[one.column]);

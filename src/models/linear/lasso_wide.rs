@@ -197,9 +197,13 @@ pub(super) fn solve(recipe: &Recipe, design: &Design<'_>, members: &[usize]) -> 
 
         let (mut results, mut residuals) = (Vec::new(), Vec::new());
         for (penalty, _) in stretch {
-            results.push(set.solve(&mut wide, share * penalty, (1.0 - share) * penalty).map(|()| set.active.clone()));
+            results.push(
+                set.solve(&mut wide, share * penalty, (1.0 - share) * penalty, design.cancel)
+                    .map(|()| set.active.clone()),
+            );
             residuals.push(wide.residual.clone());
         }
+        design.cancel.check()?;
         let checked = wide.check(&residuals);
         for (place, (&(penalty, member), result)) in stretch.iter().zip(results).enumerate() {
             let (now, l1) = (checked.col_as_slice(place), share * penalty);

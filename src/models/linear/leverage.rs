@@ -10,9 +10,10 @@ use faer::{Mat, MatRef};
 use super::design::{BLOCK, Design, Picked};
 use super::directions::Directions;
 use super::recipe::Aim;
-use super::series::{PenaltyChange, Series};
+use super::series::{Block, PenaltyChange};
 use crate::numeric::matrix::{Svd, multiply, multiply_into, svd};
 use crate::numeric::simd::vectorised;
+use crate::preprocess::Census;
 
 /// Dividing by a smaller 1 − h would lose too many digits, so such a row is really left out.
 const LEAST_SLACK: f64 = 1e-4;
@@ -20,7 +21,8 @@ const LEAST_SLACK: f64 = 1e-4;
 pub(super) struct Formula {
     directions: Directions,
     aims: Vec<Aim>,
-    change: PenaltyChange,
+    /// `None` if the penalty is the same without any row, and the aims allow for that.
+    change: Option<PenaltyChange>,
     /// From the table's columns to the directions. Its first row, for the column of ones, centres the terms.
     rotation: Mat<f64>,
     /// From the rotated rows to the centred fits, and from their squares to zᵀGz; both before `mix`.
@@ -47,14 +49,14 @@ fn few_gains(gains: MatRef<'_, f64>, variances: &[f64]) -> Option<(Mat<f64>, Mat
 }
 
 impl Formula {
-    pub fn new(directions: Directions, aims: Vec<Aim>, change: PenaltyChange) -> Self {
+    pub fn new(directions: Directions, aims: Vec<Aim>, change: Option<PenaltyChange>) -> Self {
         let shifts = directions.project(&directions.centre.means);
         let rotation = Mat::from_fn(directions.axes.nrows() + 1, shifts.len(), |row, direction| match row {
             0 => -shifts[direction],
             _ => directions.axes[(row - 1, direction)],
         });
         let gains = directions.gains(&aims);
-        let few = directions.variances.as_ref().and_then(|variances| few_gains(gains.as_ref(), variances));
+        let few = directions.variances().and_then(|variances| few_gains(gains.as_ref(), variances));
         let (to_spreads, mix) = few.map_or((gains, None), |(few, mix)| (few, Some(mix)));
         let to_fits = Mat::from_fn(shifts.len(), to_spreads.ncols(), |direction, column| {
             to_spreads[(direction, column)] * directions.projections[direction]
@@ -62,18 +64,24 @@ impl Formula {
         Self { directions, aims, change, rotation, to_fits, to_spreads, mix }
     }
 
-    /// For each aim, each row's prediction by the fit without it, or NaN where the formula cannot be trusted.
-    pub fn predict(&self, design: &Design<'_>, run: Range<usize>) -> Vec<Vec<f64>> {
+    /// For the aims at `places`, each row's prediction by the fit without it, or NaN where the formula cannot be trusted.
+    pub fn predict(
+        &self,
+        design: &Design<'_>,
+        census: Option<&Census<'_>>,
+        run: Range<usize>,
+        places: &[usize],
+    ) -> Vec<Vec<f64>> {
         let centre = &self.directions.centre;
         let level = design.basis.target_origin + centre.means[design.terms];
         let own_leverage = if design.basis.intercept { centre.weight.recip() } else { 0.0 };
-        let series = Series::new(&self.directions, &self.change, &self.aims);
+        let aims: Vec<(usize, Aim)> = places.iter().map(|&place| (place, self.aims[place])).collect();
 
-        let mut predictions = vec![vec![0.0; run.len()]; self.aims.len()];
+        let mut predictions = vec![vec![0.0; run.len()]; places.len()];
         let (height, mut cells) = (run.len().min(BLOCK), Vec::new());
         let [mut rotated, mut fitted, mut spread] =
             [self.rotation.ncols(), self.aims.len(), self.aims.len()].map(|width| Mat::zeros(height, width));
-        for start in run.clone().step_by(BLOCK) {
+        for start in run.clone().step_by(BLOCK).take_while(|_| !design.cancel.is_raised()) {
             let rows = start..run.end.min(start + BLOCK);
             let carry = |product: &mut Mat<f64>, rotated: &Mat<f64>, factor: &Mat<f64>| {
                 let (product, rotated) = (product.get_mut(..rows.len(), ..), rotated.get(..rows.len(), ..));
@@ -96,13 +104,14 @@ impl Formula {
                 },
             );
             carry(&mut spread, &rotated, &self.to_spreads);
-            if let Some(series) = &series {
-                series.correct(table.get(.., 1..), &weights, &mut fitted, &mut spread);
+            if let Some(change) = &self.change {
+                let block = Block { design, census, rows: rows.clone(), terms: table.get(.., 1..) };
+                change.correct(&self.directions, &aims, &block, [&mut fitted, &mut spread]);
             }
             vectorised(
                 #[inline(always)]
                 || {
-                    for (member, predictions) in predictions.iter_mut().enumerate() {
+                    for (&member, predictions) in places.iter().zip(&mut predictions) {
                         let fits = fitted.col_as_slice(member).iter().zip(spread.col_as_slice(member));
                         let cases = design.y[rows.clone()].iter().zip(&weights).zip(fits);
                         for (prediction, ((y, weight), (fit, spread))) in

@@ -7,8 +7,10 @@
 mod active_set;
 mod basis;
 mod built_in;
+mod cancel;
 mod centred;
 mod cholesky;
+mod dependence;
 mod descent;
 mod design;
 mod directions;
@@ -26,6 +28,7 @@ mod shared;
 mod solve;
 #[cfg(feature = "serde")]
 mod stored;
+mod totals;
 
 pub use descent::GradientDescent;
 pub use fitted::FittedLinear;

@@ -88,6 +88,16 @@ impl Recipe {
         }
     }
 
+    /// The members that pass their check, if any does.
+    pub fn valid(&self, columns: usize) -> Option<Vec<usize>> {
+        let valid: Vec<usize> = (0..self.members.len()).filter(|&member| self.check(member, columns).is_ok()).collect();
+        (!valid.is_empty()).then_some(valid)
+    }
+
+    pub fn is_polynomial(&self) -> bool {
+        matches!(self.members[0], Member::Degree(_))
+    }
+
     /// The highest degree among `members`, if they are polynomials.
     pub fn degree(&self, members: &[usize]) -> Option<usize> {
         members

@@ -4,15 +4,16 @@
 //! conversion are all kept in double-double. Only the small correction is solved for in `f64`.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use twofloat::TwoFloat;
 
 use super::basis::{Basis, Terms, times_column};
-use super::design::{Design, Picked};
+use super::design::Design;
 use super::recipe::{Member, Recipe};
 use super::solve::Solution;
-use crate::data::{Regression, Rows};
 use crate::numeric::monomials::Monomial;
+use crate::numeric::parallel;
 use crate::numeric::simd::dot;
 
 /// Each step gains as many digits as the first solution had, so few are ever needed.
@@ -23,12 +24,12 @@ const SETTLED: f64 = 1e-14;
 
 const TASK: usize = 2048;
 
-/// The intercept and then the coefficients. With `rows`, the solution is first refined as least squares on them.
-pub(super) fn in_user_units(basis: &Basis, solution: &Solution, rows: Option<&Rows<Regression>>) -> Vec<f64> {
+/// The intercept and then the coefficients. With `training`, the solution is first refined as least squares on it.
+pub(super) fn in_user_units(basis: &Basis, solution: &Solution, training: Option<Design<'_>>) -> Vec<f64> {
     let mut parameters: Vec<TwoFloat> =
         [solution.offset].iter().chain(&solution.slopes).map(|&value| value.into()).collect();
     parameters[0] += basis.target_origin;
-    if let Some(design) = rows.and_then(|rows| Design::new(rows, basis).ok()) {
+    if let Some(design) = training {
         refine(&Design { terms: solution.slopes.len(), ..design }, &mut parameters);
     }
     expand(basis, parameters).iter().map(TwoFloat::hi).collect()
@@ -69,12 +70,12 @@ fn refine(design: &Design<'_>, parameters: &mut [TwoFloat]) {
 
 /// The weighted sum of the residual times 1, and times each term.
 fn residual_products(design: &Design<'_>, parameters: &[TwoFloat]) -> Vec<f64> {
-    let work = |rows: &Picked<'_>| {
-        let Picked::Run(rows) = rows else { unreachable!("a run is cut into runs") };
+    let work = |rows: Range<usize>| {
+        let mut memory = vec![0.0; design.basis.columns];
         let (mut sums, mut terms) =
             (vec![TwoFloat::from(0.0); parameters.len()], vec![TwoFloat::from(1.0); parameters.len()]);
-        for row in rows.clone().filter(|&row| design.weight(row) > 0.0) {
-            let x = &design.x[row * design.basis.columns..];
+        for row in rows.filter(|&row| design.weight(row) > 0.0) {
+            let x = design.columns(row, &mut memory);
             for term in 0..design.terms {
                 terms[term + 1] = match &design.basis.terms {
                     Terms::Columns(origins) => TwoFloat::new_sub(x[term], origins[term]),
@@ -96,7 +97,7 @@ fn residual_products(design: &Design<'_>, parameters: &[TwoFloat]) -> Vec<f64> {
         sums
     };
     let merge = |a: Vec<TwoFloat>, b: Vec<TwoFloat>| a.into_iter().zip(b).map(|(a, b)| a + b).collect();
-    design.all().reduce(TASK, &work, &merge).iter().map(TwoFloat::hi).collect()
+    parallel::reduce(0..design.y.len(), TASK, &work, &merge).iter().map(TwoFloat::hi).collect()
 }
 
 /// From the coefficients of 1 and the basis's terms to those of 1 and the monomials.

@@ -1,166 +1,96 @@
 //! Sharing work across folds: one pass gives every fold's cross-products, and a training set is the total less a fold.
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use faer::{Mat, MatRef};
+use faer::Mat;
 
 use super::FittedLinear;
 use super::basis::Basis;
-use super::centred::Moments;
+use super::cancel::Cancel;
 use super::design::{Design, Picked};
-use super::left_out::WholeFit;
+use super::left_out::LeaveOneOut;
 use super::recipe::Recipe;
-use super::solve::{MOST_SQUARE, Solution, is_wide};
-use crate::data::{Inputs, Regression, RowSet, Rows};
+use super::solve::{MOST_SQUARE, Solution, is_wide, weighing_only};
+use super::totals::{Sums, Totals};
+use crate::data::{Inputs, Regression, Rows};
 use crate::error::Result;
 use crate::metric::{Predictions, SquaredError};
 use crate::model::built_in::fits;
-use crate::model::{AnyPredictor, Fits, FoldContext, LeftOut, Setup, Shortcut, Side, Wants, for_usable};
+use crate::model::{AnyPredictor, Fits, FoldContext, Setup, Shortcut, Side, for_usable};
 use crate::numeric::matrix::multiply;
 use crate::numeric::simd::dot;
-use crate::preprocess::Chain;
+use crate::preprocess::{Census, Chain, needs_default_steps};
 
-/// Every fold's sums are kept if they take no more numbers than this, or than the data does.
+/// Every fold's sums are kept if they take no more numbers than this, or than the table does.
 const FEW_NUMBERS: usize = 1 << 22;
 
 /// A squared error from cross-products is trusted down to this share of the sums that cancel in it.
 const LEAST_ERROR_SHARE: f64 = 1e-6;
 
-pub(super) struct Shared<'a> {
-    pub recipe: Recipe,
-    pub rows: &'a Rows<Regression>,
-    pub wants: Wants,
+struct Shared<'a> {
+    recipe: Recipe,
+    rows: &'a Rows<Regression>,
+    /// If the rows need the default steps.
+    census: Option<Census<'a>>,
     basis: Arc<Basis>,
     wide: bool,
-    /// The sums of all rows, if each fold trains on the rest.
-    pub total: Option<Mat<f64>>,
+    /// If each fold trains on the rest.
+    totals: Option<Totals<'a>>,
     /// The sums of each fold's validation rows, or none.
     by_fold: Vec<Mat<f64>>,
-    left_out: Option<WholeFit>,
 }
 
 pub(super) fn prepare<'a>(recipe: Recipe, setup: &Setup<'a, Regression>) -> Option<Box<dyn Shortcut<Regression> + 'a>> {
-    let (rows, folds, x) = (setup.rows, setup.folds, setup.rows.x().ok()?);
+    let (rows, folds) = (setup.rows, setup.folds);
     rows.check_total_weight().ok()?;
-    let valid: Vec<usize> =
-        (0..recipe.members.len()).filter(|&member| recipe.check(member, x.ncols()).is_ok()).collect();
-    valid.first()?;
-    let basis = Arc::new(Basis::new(x, rows.y(), rows.weights(), recipe.degree(&valid), recipe.intercept).ok()?);
-    let design = Design::new(rows, &basis).ok()?;
-    let wide = is_wide(&design) || design.terms > MOST_SQUARE;
-
-    let partitions = folds.partitions().filter(|_| !wide);
-    let fit_in_memory = folds.len().saturating_mul(design.width().pow(2)) <= FEW_NUMBERS.max(x.len());
-    let by_fold: Vec<Mat<f64>> = partitions
-        .iter()
-        .filter(|_| fit_in_memory)
-        .flat_map(|all| all.iter())
-        .flat_map(|one| design.sums_by_part(one))
-        .collect();
-    let total = match partitions {
-        Some(partitions) if fit_in_memory => {
-            Some(by_fold[1..partitions[0].parts()].iter().fold(by_fold[0].clone(), |total, part| total + part))
+    if folds.is_leave_one_out() {
+        return Some(Box::new(LeaveOneOut::new(recipe, setup)?));
+    }
+    let census = needs_default_steps(rows.schema()).then(|| Census::of(rows));
+    let basis = Arc::new(match &census {
+        None => Basis::new(rows, recipe.degree(&recipe.valid(rows.x().ok()?.ncols())?), recipe.intercept).ok()?,
+        // Products of filled columns follow from no cheap map.
+        Some(_) if recipe.is_polynomial() => return None,
+        Some(census) => {
+            let held = folds.iter().take_while(|_| folds.partitions().is_some()).map(|fold| fold.validation);
+            Basis::encoding(rows, census.wide_encoder(held), None, recipe.intercept).ok()?
         }
-        _ => (partitions.is_some() || folds.is_leave_one_out() && !wide).then(|| design.sums(&design.all())),
-    };
-    let mut shared = Shared { recipe, rows, wants: setup.wants, basis, wide, total, by_fold, left_out: None };
-    shared.left_out = folds.is_leave_one_out().then(|| WholeFit::new(&shared, &valid)).flatten();
-    Some(Box::new(shared))
+    });
+    let design = Design::new(rows, &basis);
+    let wide = is_wide(&design) || design.terms > MOST_SQUARE;
+    if wide && census.is_some() {
+        return None;
+    }
+
+    let (mut totals, mut by_fold) = (None, Vec::new());
+    if let Some(partitions) = folds.partitions().filter(|_| !wide) {
+        let total = if folds.len().saturating_mul(design.width().pow(2)) <= FEW_NUMBERS.max(rows.len() * basis.columns)
+        {
+            by_fold = partitions.iter().flat_map(|partition| design.sums_by_part(partition)).collect();
+            by_fold[1..partitions[0].parts()].iter().fold(by_fold[0].clone(), |total, part| total + part)
+        } else {
+            design.sums(&design.all())
+        };
+        totals = Some(Totals::new(rows, basis.clone(), total));
+    }
+    design.cancel.check().ok()?;
+    Some(Box::new(Shared { recipe, rows, census, basis, wide, totals, by_fold }))
 }
 
 impl Shared<'_> {
-    pub fn design(&self) -> Design<'_> {
-        Design::new(self.rows, &self.basis).expect("the features were read when preparing")
+    fn training_sums(&self, fold: &FoldContext<Regression>) -> Option<Sums<'_>> {
+        let (training, held) = (fold.training.positions(), fold.validation.positions());
+        if let Some(totals) = &self.totals {
+            return Some(totals.without(self.census.as_ref(), (training, held), self.by_fold.get(fold.number)));
+        }
+        fold.training.check_total_weight().ok()?;
+        let training = training.to_vec();
+        let Some(census) = &self.census else { return Some(Sums::of(self.rows, self.basis.clone(), &training)) };
+        let basis =
+            Basis::encoding(self.rows, census.among(&training).encoder(), Some(&training), self.recipe.intercept);
+        Some(Sums::of(self.rows, Arc::new(basis.ok()?), &training))
     }
-
-    pub fn moments(&self, sums: &Mat<f64>, held: Option<&Mat<f64>>) -> Option<Moments> {
-        Moments::from_sums(sums.as_ref(), held.map(Mat::as_ref), self.basis.intercept)
-    }
-
-    /// Fits on the `training` rows by giving the others no weight, which needs no copy of the features.
-    pub fn fit_in_place(&self, training: &RowSet, members: &[usize]) -> Option<Vec<Result<FittedLinear>>> {
-        let (design, mut weights) = (self.design(), vec![0.0; self.rows.len()]);
-        training.for_each(|row| weights[row] += design.weight(row));
-        let rows = self.rows.with_weights(Some(weights));
-        rows.check_total_weight().ok()?;
-        self.recipe.fit(&rows, members).ok()
-    }
-
-    fn tall_fold<'a>(&'a self, fold: &'a FoldContext<Regression>, members: &[usize]) -> Option<FoldFits<'a>> {
-        let design = self.design();
-        let sums_of = |rows: &Rows<Regression>| design.sums(&Picked::List(&rows.positions().to_vec()));
-        let held = (self.total.is_some() || !self.wants.validation_predictions).then(|| {
-            self.by_fold.get(fold.number).map_or_else(|| Cow::Owned(sums_of(&fold.validation)), Cow::Borrowed)
-        });
-        let gross = self.total.as_ref().map_or_else(|| Cow::Owned(sums_of(&fold.training)), Cow::Borrowed);
-        let moments = self.moments(&gross, held.as_deref().filter(|_| self.total.is_some()))?;
-        let solve = |valid: &[usize]| {
-            let solutions = self.recipe.solve_moments(&moments, &self.basis, valid).ok_or(())?;
-            Ok::<_, ()>(solutions.into_iter().map(|solution| Ok(solution?)).collect())
-        };
-        let solutions = self.recipe.for_valid(members, self.basis.columns, solve).ok()?;
-        Some(FoldFits { shared: self, solutions, gross, held })
-    }
-}
-
-/// The members' solutions on one fold, with the sums that they came from.
-struct FoldFits<'a> {
-    shared: &'a Shared<'a>,
-    solutions: Vec<Result<Solution>>,
-    /// The sums of the training rows, and of the validation rows too if those were taken off a total.
-    gross: Cow<'a, Mat<f64>>,
-    /// The sums of the validation rows, if they were needed.
-    held: Option<Cow<'a, Mat<f64>>>,
-}
-
-impl Fits<Regression> for FoldFits<'_> {
-    fn predict(&self, candidates: Range<usize>, inputs: &Inputs<'_>) -> Vec<Result<Predictions<Regression>>> {
-        let (design, rows) = (self.shared.design(), inputs.positions().expect("a fold's rows are development rows"));
-        for_usable(&self.solutions[candidates], |solved| {
-            let coefficients = Solution::stack(solved.iter().copied(), design.terms + 1);
-            let predictions = design.predict(&Picked::List(&rows.to_vec()), coefficients.as_ref());
-            Ok(predictions.into_iter().map(|values| Ok(Predictions::new(values))).collect())
-        })
-    }
-
-    fn squared_errors(&self, side: Side) -> Option<Vec<Result<SquaredError>>> {
-        let (net, gross) = match (side, self.held.as_deref()) {
-            (Side::Validation, held) => (Cow::Borrowed(held?), held?),
-            (Side::Training, Some(held)) if self.shared.total.is_some() => {
-                (Cow::Owned(&*self.gross - held), &*self.gross)
-            }
-            (Side::Training, _) => (Cow::Borrowed(&*self.gross), &*self.gross),
-        };
-        let solved: Vec<&Solution> = self.solutions.iter().flatten().collect();
-        let mut residuals = Solution::stack(solved.into_iter(), gross.ncols());
-        residuals.row_mut(gross.ncols() - 1).fill(-1.0);
-        let errors = squared_errors((*net).as_ref(), gross.as_ref(), &residuals, self.shared.basis.target_origin)?;
-        Some(for_usable(&self.solutions, |_| Ok(errors.into_iter().map(Ok).collect())))
-    }
-}
-
-/// Each column of `residuals` combines the table's columns into a residual, whose sum of squares is rᵀ `sums` r.
-fn squared_errors(
-    sums: MatRef<'_, f64>,
-    gross: MatRef<'_, f64>,
-    residuals: &Mat<f64>,
-    origin: f64,
-) -> Option<Vec<SquaredError>> {
-    let (last, weight) = (sums.ncols() - 1, sums[(0, 0)]);
-    let mean = sums[(0, last)] / weight;
-    let truth_spread = sums[(last, last)] - mean * sums[(0, last)];
-    let sizes: Vec<f64> = gross.diagonal().column_vector().iter().copied().collect();
-    let products = multiply(sums, residuals.as_ref());
-    let error = |member: usize| {
-        let residual = residuals.col_as_slice(member);
-        let squared_error = dot(residual, products.col_as_slice(member));
-        let cancelling: f64 = residual.iter().zip(&sizes).map(|(factor, size)| factor * factor * size).sum();
-        let trusted = squared_error > LEAST_ERROR_SHARE * cancelling && truth_spread > LEAST_ERROR_SHARE * sizes[last];
-        trusted.then_some(SquaredError { weight, squared_error, truth_mean: origin + mean, truth_spread })
-    };
-    (0..residuals.ncols()).map(error).collect()
 }
 
 impl Shortcut<Regression> for Shared<'_> {
@@ -169,26 +99,100 @@ impl Shortcut<Regression> for Shared<'_> {
         fold: &'a FoldContext<Regression>,
         members: &[usize],
     ) -> Option<Box<dyn Fits<Regression> + 'a>> {
-        Some(match self.wide {
-            true => fits::<Regression, Recipe>(self.fit_in_place(fold.training.positions(), members)?),
-            false => Box::new(self.tall_fold(fold, members)?),
+        if self.wide {
+            let rows = weighing_only(self.rows, fold.training.positions())?;
+            return Some(fits::<Regression, Recipe>(self.recipe.fit(&rows, members).ok()?));
+        }
+        let (sums, cancel) = (self.training_sums(fold)?, Cancel::of(self.rows));
+        let solve = |valid: &[usize]| {
+            let solutions = match &self.totals {
+                Some(totals) => totals.solve(&sums, &self.recipe, valid, cancel),
+                None => sums.solve(&self.recipe, valid, cancel),
+            };
+            solutions.map(|solutions| solutions.into_iter().map(|solution| Ok(solution?)).collect()).ok_or(())
+        };
+        let solutions = self.recipe.for_valid(members, sums.basis.columns, solve).ok()?;
+        Some(Box::new(FoldFits { shared: self, fold, sums, solutions }))
+    }
+
+    fn refit(
+        &self,
+        rows: &Rows<Regression>,
+        steps: &Chain,
+        member: usize,
+    ) -> Option<AnyPredictor<'static, Regression>> {
+        let totals = self.totals.as_ref()?;
+        let sums = totals.whole(self.census.as_ref());
+        self.recipe.check(member, sums.basis.columns).ok()?;
+        let solution = totals.solve(&sums, &self.recipe, &[member], Cancel::of(rows))?.remove(0).ok()?;
+        Some(Arc::new(FittedLinear::new(&self.recipe, &sums.basis, solution, rows, steps.schema_after(rows))))
+    }
+}
+
+/// The members' solutions on one fold, with the sums that they came from.
+struct FoldFits<'a, 'rows> {
+    shared: &'a Shared<'rows>,
+    fold: &'a FoldContext<Regression>,
+    sums: Sums<'a>,
+    solutions: Vec<Result<Solution>>,
+}
+
+impl Fits<Regression> for FoldFits<'_, '_> {
+    fn predict(&self, candidates: Range<usize>, inputs: &Inputs<'_>) -> Vec<Result<Predictions<Regression>>> {
+        let design = Design::new(self.shared.rows, &self.sums.basis);
+        let rows = inputs.positions().expect("a fold's rows are development rows");
+        for_usable(&self.solutions[candidates], |solved| {
+            let coefficients = Solution::stack(solved.iter().copied(), design.terms + 1);
+            let predictions = design.predict(&Picked::List(&rows.to_vec()), coefficients.as_ref());
+            design.cancel.check()?;
+            Ok(predictions.into_iter().map(|values| Ok(Predictions::new(values))).collect())
         })
     }
 
-    fn leave_one_out(&self, run: Range<usize>, members: &[usize]) -> Option<Vec<Option<LeftOut<Regression>>>> {
-        let work =
-            |valid: &[usize]| self.left_out.as_ref().and_then(|left_out| left_out.predict(self, run, valid)).ok_or(());
-        Some(self.recipe.for_valid(members, self.basis.columns, work).ok()?.into_iter().map(Result::ok).collect())
-    }
-
-    fn refit(&self, rows: &Rows<Regression>, _: &Chain, member: usize) -> Option<AnyPredictor<'static, Regression>> {
-        let solution = match &self.left_out {
-            Some(left_out) => left_out.solution(member)?.clone(),
-            None => {
-                let moments = self.moments(self.total.as_ref()?, None)?;
-                self.recipe.solve_moments(&moments, &self.basis, &[member])?.remove(0).ok()?
+    fn squared_errors(&self, side: Side) -> Option<Vec<Result<SquaredError>>> {
+        let (Sums { basis, gross, held, .. }, validation) = (&self.sums, self.fold.validation.positions());
+        let (design, solved) = (Design::new(self.shared.rows, basis), Vec::from_iter(self.solutions.iter().flatten()));
+        let errors = |net: &Mat<f64>, gross: &Mat<f64>| squared_errors(net, gross, &solved, basis);
+        let errors = match (side, &self.shared.totals) {
+            (Side::Training, _) => match held {
+                Some(held) => errors(&(&**gross - &**held), gross),
+                None => errors(gross, gross),
+            },
+            (Side::Validation, Some(totals)) => {
+                totals.of_held(&self.sums, validation).and_then(|[net, gross]| errors(&net, &gross))
             }
-        };
-        Some(Arc::new(FittedLinear::new(&self.recipe, &self.basis, solution, rows)))
+            (Side::Validation, None) => {
+                let sums = design.sums(&Picked::List(&validation.to_vec()));
+                errors(&sums, &sums)
+            }
+        }?;
+        design.cancel.check().ok()?;
+        Some(for_usable(&self.solutions, |_| Ok(errors.into_iter().map(Ok).collect())))
     }
+}
+
+/// A solution combines the table's columns into a residual r, whose sum of squares is rᵀ `sums` r.
+fn squared_errors(
+    sums: &Mat<f64>,
+    gross: &Mat<f64>,
+    solutions: &[&Solution],
+    basis: &Basis,
+) -> Option<Vec<SquaredError>> {
+    let (last, weight) = (sums.ncols() - 1, sums[(0, 0)]);
+    let mut residuals = Solution::stack(solutions.iter().copied(), last + 1);
+    residuals.row_mut(last).fill(-1.0);
+    let mean = sums[(0, last)] / weight;
+    let truth_spread = sums[(last, last)] - mean * sums[(0, last)];
+    let sizes: Vec<f64> = gross.diagonal().column_vector().iter().copied().collect();
+    let products = multiply(sums.as_ref(), residuals.as_ref());
+    let error = |member: usize| {
+        let residual = residuals.col_as_slice(member);
+        let squared_error = dot(residual, products.col_as_slice(member));
+        let cancelling: f64 = residual.iter().zip(&sizes).map(|(factor, size)| factor * factor * size).sum();
+        let trusted = squared_error > LEAST_ERROR_SHARE * cancelling && truth_spread > LEAST_ERROR_SHARE * sizes[last];
+        let [weight, squared_error, truth_spread] =
+            [weight, squared_error, truth_spread].map(|sum| sum / basis.root_weight_unit / basis.root_weight_unit);
+        trusted.then_some(SquaredError { weight, squared_error, truth_mean: basis.target_origin + mean, truth_spread })
+    };
+    (0..residuals.ncols()).map(error).collect()
 }

@@ -5,12 +5,15 @@ use std::sync::Arc;
 use faer::Mat;
 
 use super::basis::{Basis, Terms};
+use super::cancel::Cancel;
 use super::centred::{Centre, Factor, Moments};
+use super::dependence::dependences;
+use super::descent::Bowl;
 use super::design::Design;
 use super::directions::Directions;
 use super::recipe::{Aim, Recipe};
 use super::{FittedLinear, lasso, lasso_wide};
-use crate::data::{Regression, Rows};
+use crate::data::{Regression, RowSet, Rows};
 use crate::error::{ModelError, Result};
 
 /// The most rows, and the most columns, of a square matrix that is ever formed.
@@ -48,11 +51,11 @@ impl Solution {
 impl Recipe {
     /// Fits `members` on `rows` alone.
     pub fn fit(&self, rows: &Rows<Regression>, members: &[usize]) -> Result<Vec<Result<FittedLinear>>> {
-        let x = rows.x()?;
-        self.for_valid(members, x.ncols(), |valid| {
-            let basis = Arc::new(Basis::new(x, rows.y(), rows.weights(), self.degree(valid), self.intercept)?);
-            let solutions = self.solve_rows(&Design::new(rows, &basis)?, valid)?;
-            Ok(solutions.into_iter().map(|solution| Ok(FittedLinear::new(self, &basis, solution?, rows))).collect())
+        self.for_valid(members, rows.x()?.ncols(), |valid| {
+            let basis = Arc::new(Basis::new(rows, self.degree(valid), self.intercept)?);
+            let solutions = self.solve_rows(&Design::new(rows, &basis), valid)?;
+            let fitted = |solution| FittedLinear::new(self, &basis, solution, rows, rows.shared_schema());
+            Ok(solutions.into_iter().map(|solution| Ok(fitted(solution?))).collect())
         })
     }
 
@@ -72,7 +75,7 @@ impl Recipe {
         Ok(members.iter().map(result).collect())
     }
 
-    pub fn solve_rows(&self, design: &Design<'_>, members: &[usize]) -> Result<Solutions, ModelError> {
+    fn solve_rows(&self, design: &Design<'_>, members: &[usize]) -> Result<Solutions, ModelError> {
         if self.is_direct() {
             let (directions, aims) = self.directions_of_rows(design, members)?;
             return Ok(read_off(&directions, &aims));
@@ -80,42 +83,66 @@ impl Recipe {
         if self.l1_share > 0.0 && (is_wide(design) || design.terms > MOST_SQUARE) {
             return lasso_wide::solve(self, design, members);
         }
+        if let Some(descent) = self.descent.as_ref().filter(|_| is_wide(design)) {
+            let factor = Factor::of_rows(design, &design.counted_rows())?;
+            let solve = |aim: &Aim| descent.solve(Bowl::of_factor(&factor, aim.terms, design.cancel)?, design.cancel);
+            return Ok(self.aims(members, design.basis, 0.0).iter().map(solve).collect());
+        }
         check_square(design.terms)?;
-        let moments = moments_of(design).map_or_else(|| Factor::by_qr(design).map(Factor::into_moments), Ok)?;
-        Ok(self.solve_moments(&moments, design.basis, members).expect("only direct solvers decline"))
+        let moments = moments_of(design).map_or_else(
+            || {
+                Factor::by_qr(design)
+                    .and_then(|factor| design.cancel.decompose(factor.root.shape(), || factor.into_moments()))
+            },
+            Ok,
+        )?;
+        // Only the direct solvers decline for any other cause.
+        self.solve_moments(moments, design.basis, members, design.cancel).ok_or(ModelError::Cancelled)
     }
 
-    /// Declines if the cross-products are too ill conditioned.
-    pub fn solve_moments(&self, moments: &Moments, basis: &Basis, members: &[usize]) -> Option<Solutions> {
-        match &self.descent {
+    /// Declines if the cross-products are too ill conditioned, or if the run is cancelled.
+    pub fn solve_moments(
+        &self,
+        moments: Moments,
+        basis: &Basis,
+        members: &[usize],
+        cancel: Cancel<'_>,
+    ) -> Option<Solutions> {
+        let solutions = match &self.descent {
             Some(descent) => {
-                Some(self.aims(members, basis, 0.0).iter().map(|aim| descent.solve(moments, aim.terms)).collect())
+                let solve = |aim: &Aim| descent.solve(Bowl::of_moments(&moments, aim.terms), cancel);
+                self.aims(members, basis, 0.0).iter().take_while(|_| !cancel.is_raised()).map(solve).collect()
             }
-            None if self.l1_share > 0.0 => Some(lasso::solve(self, moments, basis, members)),
-            None => self
-                .directions_of_moments(moments, basis, members)
-                .map(|(directions, aims)| read_off(&directions, &aims)),
-        }
+            None if self.l1_share > 0.0 => lasso::solve(self, &moments, basis, members, cancel),
+            None => {
+                let (directions, aims) = self.directions_of_moments(moments, basis, members, cancel)?;
+                read_off(&directions, &aims)
+            }
+        };
+        (!cancel.is_raised()).then_some(solutions)
     }
 
     pub fn directions_of_moments(
         &self,
-        moments: &Moments,
+        moments: Moments,
         basis: &Basis,
         members: &[usize],
+        cancel: Cancel<'_>,
     ) -> Option<(Directions, Vec<Aim>)> {
         let largest = self.largest_ridge_penalty(moments.terms(), &moments.centre, |term| moments.squares(term));
         let aims = self.aims(members, basis, largest);
-        let directions = if aims.iter().all(|aim| aim.penalty == 0.0) {
-            Directions::nested(moments, aims.iter().map(|aim| aim.terms).max()?.min(moments.terms()))
-        } else {
-            Directions::principal(
-                moments,
-                self.scaled,
-                aims.iter().map(|aim| aim.penalty).fold(f64::INFINITY, f64::min),
-            )
-        };
-        Some((directions?, aims))
+        let terms = aims.iter().map(|aim| aim.terms).max()?.min(moments.terms());
+        let least = aims.iter().map(|aim| aim.penalty).fold(f64::INFINITY, f64::min);
+        let (is_penalised, scaled, exact) =
+            (aims.iter().any(|aim| aim.penalty != 0.0), self.scaled, basis.exact.clone());
+        let directions = cancel.decompose((terms, terms), move || {
+            let dependences = dependences(&moments, &exact);
+            match is_penalised || !scaled && dependences.ncols() > 0 {
+                true => Directions::principal(&moments, scaled, least, dependences.ncols()),
+                false => Directions::nested(&moments, terms, dependences.as_ref()),
+            }
+        });
+        Some((directions.ok()??, aims))
     }
 
     pub fn directions_of_rows(
@@ -126,15 +153,20 @@ impl Recipe {
         check_square(design.terms.min(design.y.len()))?;
         let (wide, nested) = (is_wide(design), matches!(design.basis.terms, Terms::Products(_)));
         let moments = if wide { None } else { moments_of(design) };
-        if let Some(quick) = moments.and_then(|moments| self.directions_of_moments(&moments, design.basis, members)) {
+        if let Some(quick) =
+            moments.and_then(|moments| self.directions_of_moments(moments, design.basis, members, design.cancel))
+        {
             return Ok(quick);
         }
         let factor =
             if wide && !nested { Factor::of_rows(design, &design.counted_rows()) } else { Factor::by_qr(design) }?;
         let largest = self.largest_ridge_penalty(factor.terms(), &factor.centre, |term| factor.squares(term));
-        let directions =
-            if nested { Directions::nested_stably(factor) } else { Directions::principal_stably(factor, self.scaled)? };
-        Ok((directions, self.aims(members, design.basis, largest)))
+        let scaled = self.scaled;
+        let directions = design.cancel.decompose(factor.root.shape(), move || match nested {
+            true => Ok(Directions::nested_stably(factor)),
+            false => Directions::principal_stably(factor, scaled),
+        });
+        Ok((directions??, self.aims(members, design.basis, largest)))
     }
 
     /// Ten times the total variance, which shrinks every direction by more than 90%.
@@ -159,6 +191,13 @@ fn check_square(found: usize) -> Result<(), ModelError> {
 
 fn moments_of(design: &Design<'_>) -> Option<Moments> {
     Moments::from_sums(design.sums(&design.all()).as_ref(), None, design.basis.intercept)
+}
+
+/// `rows` with no weight but on the `training` ones, if those have any. A fit on them needs no copy of the features.
+pub(super) fn weighing_only(rows: &Rows<Regression>, training: &RowSet) -> Option<Rows<Regression>> {
+    let (given, mut weights) = (rows.weights(), vec![0.0; rows.len()]);
+    training.for_each(|row| weights[row] += given.map_or(1.0, |given| given[row]));
+    Some(rows.with_weights(Some(weights))).filter(|rows| rows.check_total_weight().is_ok())
 }
 
 pub(super) fn read_off(directions: &Directions, aims: &[Aim]) -> Solutions {

@@ -79,7 +79,15 @@ impl StoredLinear {
     pub fn restore(self, schema: &Arc<Schema>) -> Loaded<FittedLinear> {
         let columns = schema.columns().len();
         let terms = self.terms.restore(columns)?;
-        let basis = Basis { terms, target_origin: self.target_origin.0, intercept: self.has_intercept, columns };
+        let basis = Basis {
+            terms,
+            target_origin: self.target_origin.0,
+            intercept: self.has_intercept,
+            columns,
+            encoder: None,
+            exact: Vec::new(),
+            root_weight_unit: 1.0,
+        };
         check_count("slopes", self.slopes.0.len(), basis.len())?;
         check_count("parameters", self.parameters.0.len(), basis.len() + 1)?;
         let (offset, slopes, penalty, losses) = (self.offset.0, self.slopes.0, self.penalty.0, self.loss_history.0);
