@@ -15,7 +15,6 @@ mod classes;
 mod constrained;
 mod counts;
 mod extremes;
-mod logarithm;
 mod mean_loss;
 mod misclassification;
 mod outcomes;

@@ -2,12 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use super::logarithm::{ln, ln_1p};
 use super::mean_loss::{MeanLoss, mean_loss_metric};
 use super::sum::{Fill, pairwise};
 use super::{Direction, Outcomes};
 use crate::data::Regression;
 use crate::error::{OutOfRange, Result};
+use crate::numeric::logarithm::{ln, ln_1p};
 
 pub(super) fn squared_error(truth: f64, predicted: f64) -> f64 {
     (truth - predicted) * (truth - predicted)

@@ -24,13 +24,13 @@ pub(crate) fn alone<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
-/// The result of `work` for each of `items`, in order.
+/// The result of `work` for each of `items`, in order. Each is a job of its own.
 pub(crate) fn map<I: Send, R: Send>(items: impl IntoIterator<Item = I>, work: impl Fn(I) -> R + Sync) -> Vec<R> {
     let items = Vec::from_iter(items);
     if items.len() < 2 || IS_ALONE.get() {
         items.into_iter().map(work).collect()
     } else {
-        items.into_par_iter().map(&work).collect()
+        items.into_par_iter().with_max_len(1).map(&work).collect()
     }
 }
 
@@ -39,7 +39,12 @@ pub(crate) fn join<A: Send, B: Send>(a: impl FnOnce() -> A + Send, b: impl FnOnc
     if IS_ALONE.get() { (a(), b()) } else { rayon::join(a, b) }
 }
 
-/// Halves `range` until the pieces are no longer than `leaf`, and merges their results along the same tree.
+/// `range` cut into consecutive runs of `size`.
+pub(crate) fn runs(range: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> {
+    range.clone().step_by(size).map(move |start| start..range.end.min(start + size))
+}
+
+/// Runs `work` on each of the [`runs`] of `leaf` in `range`, and merges the results pairwise, in order.
 pub(crate) fn reduce<R: Send>(
     range: Range<usize>,
     leaf: usize,
@@ -49,10 +54,16 @@ pub(crate) fn reduce<R: Send>(
     if range.len() <= leaf {
         return work(range);
     }
-    let middle = range.start + range.len() / 2;
+    let middle = range.start + range.len().div_ceil(leaf) / 2 * leaf;
     let half = |half| reduce(half, leaf, work, merge);
     let (first, second) = join(|| half(range.start..middle), || half(middle..range.end));
     merge(first, second)
+}
+
+/// Two tables of sums as one: a `merge` for [`reduce`].
+pub(crate) fn added(mut sums: Vec<f64>, more: Vec<f64>) -> Vec<f64> {
+    sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+    sums
 }
 
 /// Runs `work` on each of `jobs`. A job is drawn only when a thread is free for it, so they start in order.

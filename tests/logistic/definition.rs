@@ -8,7 +8,7 @@ use crate::common::refits::Awkward;
 use crate::common::{Draws, seeded};
 
 /// Asserts that the gradient vanishes, next to the terms that it is the sum of.
-fn assert_is_minimum<L>(data: &Dataset<Classification, L>, penalty: f64, scaled: bool) {
+pub(super) fn assert_is_minimum<L>(data: &Dataset<Classification, L>, penalty: f64, scaled: bool) {
     let (rows, model) = (data.rows(), Logistic::new(penalty));
     let fitted = if scaled { model } else { model.unscaled() }.fit(&rows).unwrap();
     let weights = rows.weights().map_or(Array1::ones(rows.len()), |weights| weights.iter().copied().collect());
@@ -64,6 +64,15 @@ fn wide_fits_are_minima() {
 fn wide_fits_with_repeated_rows_are_minima() {
     let x = noise(12, 40, 2).x().select(Axis(0), &Vec::from_iter((0..12).chain(0..5)));
     assert_is_minimum(&Dataset::classification(x, (0..17).map(|row| row % 3)).unwrap(), 0.01, true);
+    let x = noise(70, 300, 2).x().select(Axis(0), &Vec::from_iter((0..130).map(|row| row * row % 70)));
+    assert_is_minimum(&Dataset::classification(x, (0..130).map(|row| row % 3)).unwrap(), 1e-4, false);
+}
+
+#[test]
+fn wide_rows_that_each_have_both_classes_need_no_penalty() {
+    let x = noise(30, 100, 2).x().select(Axis(0), &Vec::from_iter((0..90).map(|row| row % 30)));
+    let labels = (0..90).map(|row| (row + row / 30) % 2);
+    assert_is_minimum(&Dataset::classification(x, labels).unwrap(), 0.0, true);
 }
 
 #[test]

@@ -3,4 +3,5 @@
 mod answers;
 mod cases;
 mod definition;
+mod one_hot;
 mod sharing;

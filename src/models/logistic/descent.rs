@@ -6,15 +6,15 @@ use std::cell::LazyCell;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::curvature::{Curvature, Inverse};
+use super::curvature::{Curvature, Detail, Inverse};
 use super::problem::{Point, Problem};
 use crate::numeric::simd::{add_multiple, dot};
 
 /// A descent ends when its next step would lower the objective by less than this share. It then takes that step.
 const TOLERANCE: f64 = 1e-14;
 
-/// The same where only the Hessian's diagonal is known, which understates the gain.
-const DIAGONAL_TOLERANCE: f64 = 1e-16;
+/// The same where only a part of the Hessian is known, which understates the gain.
+const PARTIAL_TOLERANCE: f64 = 1e-16;
 
 /// While a far outlier supplies all of a column's curvature, steps gain almost nothing and yet the minimum is far off.
 /// So each derivative must also be small: either the penalty caps what it could gain at the first share of the
@@ -72,7 +72,7 @@ impl<'a> Descent<'a> {
         let own = |&factor: &f64| if penalty == 0.0 { 0.0 } else { (penalty * factor).min(LARGEST_PENALTY) };
         let penalties = problem.penalty_factors.iter().map(own).collect::<Vec<_>>().repeat(problem.margins());
         let mut descent = Self {
-            inverse: curvature.inverse(&penalties),
+            inverse: curvature.inverse(&penalties, problem.design.is_cancelled),
             point,
             curvature,
             trials: 0,
@@ -105,8 +105,12 @@ impl<'a> Descent<'a> {
     }
 
     pub fn adopt(&mut self, curvature: Arc<Curvature>) {
-        (self.inverse, self.curvature, self.progress) = (curvature.inverse(&self.penalties), curvature, 0.0);
-        self.secants.clear();
+        self.inverse = curvature.inverse(&self.penalties, self.problem.design.is_cancelled);
+        // Earlier steps would only spoil Newton's, but they know things that a part of the Hessian does not.
+        if curvature.detail == Detail::Full {
+            self.secants.clear();
+        }
+        (self.curvature, self.progress) = (curvature, 0.0);
         self.aim();
     }
 
@@ -166,7 +170,7 @@ impl<'a> Descent<'a> {
     }
 
     fn negligible_gain(&self) -> f64 {
-        self.objective(&self.point) * if self.curvature.is_full() { TOLERANCE } else { DIAGONAL_TOLERANCE }
+        self.objective(&self.point) * if self.curvature.detail == Detail::Full { TOLERANCE } else { PARTIAL_TOLERANCE }
     }
 
     fn objective(&self, point: &Point) -> f64 {
@@ -189,7 +193,7 @@ impl<'a> Descent<'a> {
         }
         let mut ascent = self.precondition(&rest);
         if let Some(latest) = self.secants.back() {
-            let scale = latest.product / dot(&latest.change, &self.precondition(&latest.change));
+            let scale = latest.product / self.inverse.squared_length(&latest.change);
             ascent.iter_mut().filter(|_| scale.is_normal()).for_each(|value| *value *= scale.abs());
         }
         for (secant, share) in self.secants.iter().zip(shares.into_iter().rev()) {

@@ -1,13 +1,16 @@
 //! The features as the solver sees them: centred, scaled, and followed by a 1 for the intercept.
 //!
-//! Rows are transformed a block at a time as they are read, so a fit never copies its data.
+//! Rows are transformed a block at a time as they are read, so a fit never copies its data. But where most values
+//! are at their column's centre, as indicators are, it lists the others once and reads only those.
 
 use std::ops::Range;
 
 use ndarray::ArrayView2;
-use rayon::prelude::*;
 
-use super::products::{Block, TILE, padded};
+use super::block::Block;
+use super::dense::{Aligned, DenseBlock, TILE, padded};
+use super::sparse::{SparseBlock, SparseRows};
+use crate::numeric::parallel;
 use crate::numeric::simd::vectorised;
 
 /// Few enough rows to stay in cache between the two products of a pass.
@@ -20,6 +23,9 @@ const MOST_PARTIAL_SUMS: usize = 1 << 23;
 
 /// A centre is the median of at most this many rows.
 const CENTRE_SAMPLE: usize = 63;
+
+/// A listed value costs about as much as this many in a whole row.
+const SPARSE_COST: f64 = 3.0;
 
 /// Maps a feature to `(value - centre) × scale`.
 #[derive(Debug, Clone, PartialEq)]
@@ -43,14 +49,43 @@ impl Basis {
 }
 
 /// Some rows of a row-major matrix, in a basis.
-#[derive(Clone, Copy)]
 pub(super) struct Design<'a> {
-    pub cells: &'a [f64],
+    cells: &'a [f64],
     pub rows: &'a [usize],
-    pub basis: &'a Basis,
+    basis: &'a Basis,
+    sparse: Option<SparseRows>,
+    /// Once this holds, passes skip their rows, and whatever comes of them must be thrown away.
+    pub is_cancelled: &'a (dyn Fn() -> bool + Sync),
 }
 
-impl Design<'_> {
+impl<'a> Design<'a> {
+    pub fn new(
+        x: ArrayView2<'a, f64>,
+        rows: &'a [usize],
+        basis: &'a Basis,
+        is_cancelled: &'a (dyn Fn() -> bool + Sync),
+    ) -> Self {
+        Self { cells: x.to_slice().expect("features are row-major"), rows, basis, sparse: None, is_cancelled }
+    }
+
+    /// Lists the values that are not zero, if a spread of the rows shows that to make passes quicker.
+    pub fn compressed_if_sparse(self) -> Self {
+        let sample: Vec<usize> = self.rows.iter().copied().step_by(self.rows.len().div_ceil(BLOCK_ROWS)).collect();
+        let entries = Design { rows: &sample, sparse: None, ..self }.compress(0.0).entries_per_row();
+        let sparse = (SPARSE_COST * entries < self.terms() as f64).then(|| self.compress(entries));
+        Self { sparse, ..self }
+    }
+
+    fn compress(&self, entries_per_row: f64) -> SparseRows {
+        let mut sparse = SparseRows::with_capacity(self.rows.len(), entries_per_row.ceil() as usize * self.rows.len());
+        let mut values = vec![0.0; self.stride()];
+        for &row in self.rows.iter().take_while(|_| !(self.is_cancelled)()) {
+            self.transform(&[row], &mut values);
+            sparse.push(&values);
+        }
+        sparse
+    }
+
     /// The features and the intercept.
     pub fn terms(&self) -> usize {
         self.basis.centres.len() + 1
@@ -60,16 +95,47 @@ impl Design<'_> {
         self.terms().next_multiple_of(TILE)
     }
 
-    /// Shows `visit` each block of `range`, padded with rows of zeros to whole tiles.
+    /// Roughly the multiplications in the product of one row and one column.
+    pub fn row_cost(&self) -> f64 {
+        self.sparse.as_ref().map_or(self.stride() as f64, |sparse| SPARSE_COST * sparse.entries_per_row())
+    }
+
+    /// Roughly the multiplications in `count` squares of all the rows.
+    pub fn squares_cost(&self, count: usize) -> f64 {
+        let (width, length) = match &self.sparse {
+            Some(sparse) => (padded(count).max(TILE / 2), sparse.entries_per_row()),
+            None => (count, self.stride() as f64),
+        };
+        self.rows.len() as f64 * width as f64 * self.row_cost() * (length + TILE as f64) / 2.0
+    }
+
+    /// Where [`Block::accumulate_squares`] adds up cell `[i, j]`, with `j <= i`, of one of `count` squares.
+    pub fn place_in_squares(&self, count: usize, square: usize, cell: [usize; 2]) -> usize {
+        match self.sparse {
+            Some(_) => SparseBlock::place_in_squares(count, square, cell),
+            None => DenseBlock::place_in_squares(self.stride(), square, cell),
+        }
+    }
+
+    /// The number of sums behind `count` squares.
+    pub fn squares_len(&self, count: usize) -> usize {
+        (self.place_in_squares(count, count - 1, [self.stride() - 1; 2]) + 1).next_multiple_of(TILE)
+    }
+
+    /// Shows `visit` each block of `range`. A dense one is padded with rows of zeros to whole tiles.
     pub fn for_each_block(&self, range: Range<usize>, mut visit: impl FnMut(Range<usize>, Block<'_>)) {
-        let (stride, used) = (self.stride(), self.terms());
-        let mut buffer = Aligned::zeros(BLOCK_ROWS.min(range.len().next_multiple_of(TILE)) * stride);
-        for start in range.clone().step_by(BLOCK_ROWS) {
-            let rows = start..range.end.min(start + BLOCK_ROWS);
-            let cells = &mut buffer.cells()[..rows.len().next_multiple_of(TILE) * stride];
-            self.transform(&self.rows[rows.clone()], cells);
-            cells[rows.len() * stride..].fill(0.0);
-            visit(rows, Block { cells, stride, used });
+        let (stride, used, mut buffer) = (self.stride(), self.terms(), Aligned::default());
+        for rows in parallel::runs(range, BLOCK_ROWS).take_while(|_| !(self.is_cancelled)()) {
+            let block = match &self.sparse {
+                Some(sparse) => Block::Sparse(sparse.block(rows.clone())),
+                None => {
+                    let cells = buffer.cells(rows.len().next_multiple_of(TILE) * stride);
+                    self.transform(&self.rows[rows.clone()], cells);
+                    cells[rows.len() * stride..].fill(0.0);
+                    Block::Dense(DenseBlock { cells, stride, used })
+                }
+            };
+            visit(rows, block);
         }
     }
 
@@ -98,17 +164,17 @@ impl Design<'_> {
 
     /// `len` sums over all the rows. The jobs and their order depend on the data alone, not on the threads.
     pub fn sum(&self, len: usize, add: impl Fn(Range<usize>, &mut [f64]) + Sync) -> Vec<f64> {
-        let (rows, jobs) = (self.rows.len(), (MOST_PARTIAL_SUMS / len).clamp(1, MOST_JOBS));
+        let rows = self.rows.len();
+        // Clearing and merging the jobs' sums must not cost more than the rows do.
+        let partial_sums = MOST_PARTIAL_SUMS.min(rows * (4.0 * self.row_cost()) as usize);
+        let jobs = (partial_sums / len).clamp(1, MOST_JOBS);
         let size = rows.div_ceil(jobs).next_multiple_of(BLOCK_ROWS).max(LEAST_ROWS_PER_JOB);
-        let job = |job: usize| {
+        let job = |rows: Range<usize>| {
             let mut sums = vec![0.0; len];
-            add(job * size..rows.min((job + 1) * size), &mut sums);
+            add(rows, &mut sums);
             sums
         };
-        let mut parts: Vec<Vec<f64>> = (0..rows.div_ceil(size)).into_par_iter().with_max_len(1).map(job).collect();
-        let mut total = parts.pop().expect("there is a row");
-        parts.iter().for_each(|part| total.iter_mut().zip(part).for_each(|(total, sum)| *total += sum));
-        total
+        parallel::reduce(0..rows, size, &job, &parallel::added)
     }
 
     /// Lays out runs of [`terms`](Self::terms) coefficients as the columns of a product. Returns its width too.
@@ -126,7 +192,7 @@ impl Design<'_> {
     pub fn margins(&self, columns: &[f64], width: usize) -> Vec<f64> {
         let rows = self.rows.len();
         let mut margins = vec![0.0; rows.next_multiple_of(TILE) * width];
-        margins.par_chunks_mut(LEAST_ROWS_PER_JOB * width).enumerate().for_each(|(job, margins)| {
+        parallel::map(margins.chunks_mut(LEAST_ROWS_PER_JOB * width).enumerate(), |(job, margins)| {
             let start = job * LEAST_ROWS_PER_JOB;
             self.for_each_block(start..rows.min(start + LEAST_ROWS_PER_JOB), |rows, block| {
                 block.multiply(columns, width, &mut margins[(rows.start - start) * width..]);
@@ -134,19 +200,5 @@ impl Design<'_> {
         });
         margins.truncate(rows * width);
         margins
-    }
-}
-
-/// Numbers that start on a cache line, so that no vector straddles two.
-pub(super) struct Aligned(Vec<f64>);
-
-impl Aligned {
-    pub fn zeros(len: usize) -> Self {
-        Self(vec![0.0; len + TILE])
-    }
-
-    pub fn cells(&mut self) -> &mut [f64] {
-        let (start, len) = (self.0.as_ptr().align_offset(TILE * size_of::<f64>()), self.0.len() - TILE);
-        &mut self.0[start..][..len]
     }
 }

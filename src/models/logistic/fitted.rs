@@ -3,9 +3,9 @@ use std::sync::Arc;
 
 use ndarray::{Array1, Array2};
 
+use super::dense::some_columns;
 use super::design::{Basis, Design};
 use super::link::{LEAST_EXPONENT, margins_for, probabilities};
-use super::products::some_columns;
 use crate::data::{Classification, Inputs, first_non_finite};
 use crate::error::{ModelError, Result};
 use crate::metric::{Predictions, with_absent_classes};
@@ -82,8 +82,7 @@ pub(super) fn predict_together(
     let (mut predictions, rows) = (Vec::with_capacity(fitted.len()), Vec::from_iter(0..inputs.len()));
     for models in fitted.chunk_by(|a, b| Arc::ptr_eq(&a.basis, &b.basis)) {
         let (basis, each) = (&*models[0].basis, models[0].margins());
-        let cells = inputs.x_of_width(basis.scales.len())?.to_slice().expect("features are row-major");
-        let design = Design { cells, rows: &rows, basis };
+        let design = Design::new(inputs.x_of_width(basis.scales.len())?, &rows, basis, &|| false);
         let (columns, width) = design.columns(models.iter().map(|model| &model.coefficients[..]));
         let margins = design.margins(&columns, width);
         for (position, model) in models.iter().enumerate() {

@@ -2,6 +2,7 @@
 
 use std::f64::consts::LOG2_E;
 
+use crate::numeric::logarithm::ln_1p;
 use crate::numeric::simd::vectorised;
 
 /// Below this, an exponential is no longer a normal number.
@@ -39,7 +40,7 @@ fn exp(x: f64, least: f64) -> f64 {
 
 /// ln(1 + x) for x in 0..=1, as 2 artanh(x / (2 + x)). Its ten digits only steer the line search.
 #[inline(always)]
-fn ln_1p(x: f64) -> f64 {
+fn rough_ln_1p(x: f64) -> f64 {
     const SERIES: [f64; 10] =
         [2.0, 2.0 / 3.0, 2.0 / 5.0, 2.0 / 7.0, 2.0 / 9.0, 2.0 / 11.0, 2.0 / 13.0, 2.0 / 15.0, 2.0 / 17.0, 2.0 / 19.0];
     let s = x / (2.0 + x);
@@ -123,7 +124,7 @@ impl Labels<'_> {
                 for (margin, loss) in margins.iter_mut().zip(&mut *spare) {
                     let odds = exp(-margin.abs(), LEAST_EXPONENT_IN_FIT);
                     let (wrong, excess) = if *margin > 0.0 { (odds, 0.0) } else { (1.0, -*margin) };
-                    (*margin, *loss) = (wrong / (1.0 + odds), excess + ln_1p(odds));
+                    (*margin, *loss) = (wrong / (1.0 + odds), excess + rough_ln_1p(odds));
                 }
                 let mut sums = [0.0; WIDTH];
                 let rows = margins.as_chunks_mut::<WIDTH>().0.iter_mut().zip(spare.as_chunks::<WIDTH>().0);
@@ -139,7 +140,14 @@ impl Labels<'_> {
     }
 
     /// The same for rows × `width` margins, of which each of `losses` has `classes` in a row.
-    pub fn multinomial_loss(self, margins: &mut [f64], width: usize, classes: usize, losses: &mut [f64]) {
+    pub fn multinomial_loss(
+        self,
+        margins: &mut [f64],
+        width: usize,
+        classes: usize,
+        losses: &mut [f64],
+        spare: &mut [f64],
+    ) {
         vectorised(
             #[inline(always)]
             || {
@@ -153,16 +161,24 @@ impl Labels<'_> {
                 for margin in margins.iter_mut() {
                     *margin = exp(*margin, LEAST_EXPONENT_IN_FIT);
                 }
-                for (row, (class, share)) in margins.chunks_exact_mut(width).zip(labels) {
-                    for (odds, loss) in row.chunks_exact_mut(classes).zip(&mut *losses) {
+                let logs = &mut spare[..self.classes.len() * losses.len()];
+                let rows = margins.chunks_exact_mut(width).zip(logs.chunks_exact_mut(losses.len()));
+                for ((row, logs), (class, share)) in rows.zip(labels) {
+                    for (odds, log) in row.chunks_exact_mut(classes).zip(logs) {
                         // The other classes are summed apart, so that a confident row's residual keeps its digits.
                         let own = std::mem::take(&mut odds[class]);
                         let others = fold_in_fours(odds, 0.0, |sum, value| sum + value);
-                        *loss += share * (others + (own - 1.0)).ln_1p();
+                        *log = others + (own - 1.0);
                         odds[class] = -others;
                         let scale = share / (own + others);
                         odds.iter_mut().for_each(|value| *value *= scale);
                     }
+                }
+                for log in logs.iter_mut() {
+                    *log = ln_1p(*log);
+                }
+                for (logs, share) in logs.chunks_exact(losses.len()).zip(self.shares) {
+                    losses.iter_mut().zip(logs).for_each(|(loss, log)| *loss += share * log);
                 }
             },
         );
@@ -180,7 +196,7 @@ mod tests {
         for step in 0..=70_800 {
             let x = f64::from(step) / -100.0;
             assert_relative_eq!(exp(x, LEAST_EXPONENT), x.exp(), epsilon = 0.0, max_relative = 1e-15);
-            assert_relative_eq!(ln_1p(x.exp()), x.exp().ln_1p(), epsilon = 0.0, max_relative = 1e-10);
+            assert_relative_eq!(rough_ln_1p(x.exp()), x.exp().ln_1p(), epsilon = 0.0, max_relative = 1e-10);
         }
         assert_eq!([0.0, -709.0, -1e300, f64::NEG_INFINITY].map(|x| exp(x, LEAST_EXPONENT)), [1.0, 0.0, 0.0, 0.0]);
     }

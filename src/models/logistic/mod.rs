@@ -1,6 +1,9 @@
 //! Logistic regression.
 
+mod block;
+mod cholesky;
 mod curvature;
+mod dense;
 mod descent;
 mod design;
 mod family;
@@ -8,8 +11,10 @@ mod fitted;
 mod link;
 mod path;
 mod problem;
-mod products;
+mod renewal;
 mod separation;
+mod span;
+mod sparse;
 #[cfg(feature = "serde")]
 mod stored;
 mod training;

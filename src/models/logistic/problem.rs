@@ -4,13 +4,10 @@
 
 use faer::Mat;
 
-use super::design::{Aligned, BLOCK_ROWS, Design};
+use super::block::Block;
+use super::dense::{Aligned, TILE, padded, some_columns};
+use super::design::{BLOCK_ROWS, Design};
 use super::link::{LEAST_EXPONENT_IN_FIT, Labels, margins_for, probabilities};
-use super::products::{Block, TILE, padded, some_columns};
-use crate::numeric::simd::vectorised;
-
-/// An exponential with its logarithm costs about this many multiplications.
-const LINK_COST: usize = 50;
 
 /// Coefficients, with the loss and its gradient there. The penalty is in neither.
 #[derive(Clone)]
@@ -54,8 +51,8 @@ impl Problem<'_> {
         let (columns, width) = self.design.columns(models.iter().map(Vec::as_slice));
         let sums = self.design.sum(columns.len() + models.len(), |range, sums| {
             let (gradients, losses) = sums.split_at_mut(columns.len());
-            let mut buffers = Aligned::zeros(2 * BLOCK_ROWS * width);
-            let (margins, spare) = buffers.cells().split_at_mut(BLOCK_ROWS * width);
+            let mut buffers = Aligned::default();
+            let (margins, spare) = buffers.cells(2 * BLOCK_ROWS * width).split_at_mut(BLOCK_ROWS * width);
             self.design.for_each_block(range, |rows, block| {
                 block.multiply(&columns, width, margins);
                 let own = &mut margins[..rows.len() * width];
@@ -63,70 +60,94 @@ impl Problem<'_> {
                 match (self.classes, width) {
                     (2, 1) => labels.two_class_loss::<1>(own, losses, spare),
                     (2, _) => labels.two_class_loss::<TILE>(own, losses, spare),
-                    _ => labels.multinomial_loss(own, width, self.classes, losses),
+                    _ => labels.multinomial_loss(own, width, self.classes, losses, spare),
                 }
                 block.accumulate(margins, width, gradients);
             });
         });
-        let (terms, sums) = (self.design.terms(), &sums);
         let point = |(model, coefficients): (usize, Vec<f64>)| {
-            let own = model * self.margins()..(model + 1) * self.margins();
-            let gradient = own.flat_map(|column| (0..terms).map(move |term| sums[term * width + column])).collect();
+            let gradient = self.runs_of(&sums, width, model);
             Point { coefficients, loss: sums[columns.len() + model], gradient }
         };
         models.into_iter().enumerate().map(point).collect()
     }
 
-    /// Shows `visit` each block with its rows × classes of probabilities under a model, and adds up `len` sums.
-    fn sum_at(
+    /// One model's runs of terms, from the columns of a product.
+    fn runs_of(&self, sums: &[f64], width: usize, model: usize) -> Vec<f64> {
+        let mut runs = Vec::with_capacity(self.margins() * self.design.terms());
+        for column in model * self.margins()..(model + 1) * self.margins() {
+            runs.extend((0..self.design.terms()).map(|term| sums[term * width + column]));
+        }
+        runs
+    }
+
+    /// Adds up `len` sums. `weigh` gives each row `count` weights from its probabilities under a model, and `add` is
+    /// shown each block with those, [`padded`].
+    fn weighted_sum(
         &self,
         coefficients: &[f64],
-        len: usize,
-        visit: impl Fn(usize, Block<'_>, &[f64], &mut [f64], &mut [f64]) + Sync,
+        [count, len]: [usize; 2],
+        weigh: impl Fn(usize, &[f64], &mut [f64]) + Sync,
+        add: impl Fn(Block<'_>, &[f64], &mut Aligned, &mut [f64]) + Sync,
     ) -> Vec<f64> {
         let (columns, width) = self.design.columns([coefficients].into_iter());
         self.design.sum(len, |range, sums| {
-            let mut margins = vec![0.0; BLOCK_ROWS * width];
-            let mut spare = Aligned::zeros(BLOCK_ROWS * self.design.stride());
+            let (mut margins, mut spare) = (vec![0.0; BLOCK_ROWS * width], Aligned::default());
+            let mut weights = vec![0.0; BLOCK_ROWS * padded(count)];
             self.design.for_each_block(range, |rows, block| {
                 block.multiply(&columns, width, &mut margins);
                 let own = some_columns(&margins[..rows.len() * width], width, 0, self.margins());
-                visit(rows.start, block, &probabilities(own, self.classes, LEAST_EXPONENT_IN_FIT), spare.cells(), sums);
+                let chances = probabilities(own, self.classes, LEAST_EXPONENT_IN_FIT);
+                let each = chances.chunks_exact(self.classes).zip(weights.chunks_exact_mut(padded(count)));
+                rows.zip(each).for_each(|(row, (chances, weights))| weigh(row, chances, &mut weights[..count]));
+                add(block, &weights, &mut spare, sums);
             });
         })
     }
 
     /// For each term, the sum of the magnitudes of what the rows add to its derivatives.
     pub fn gradient_sizes(&self, coefficients: &[f64]) -> Vec<f64> {
-        self.sum_at(coefficients, self.design.terms(), |start, block, probabilities, _, sums| {
-            let rows = block.cells.chunks_exact(block.stride).zip(probabilities.chunks_exact(self.classes));
-            for ((values, probabilities), row) in rows.zip(start..) {
-                let (before, own_and_after) = probabilities.split_at(self.labels.classes[row] as usize);
-                let residual = self.labels.shares[row] * before.iter().chain(&own_and_after[1..]).sum::<f64>();
-                sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += residual * value.abs());
-            }
+        let residual = |row: usize, chances: &[f64], weights: &mut [f64]| {
+            weights[0] = self.labels.shares[row] * complement(chances, self.labels.classes[row] as usize);
+        };
+        self.weighted_sum(coefficients, [1, self.design.stride()], residual, |block, weights, spare, sums| {
+            block.map(f64::abs, spare).accumulate(weights, 1, sums);
         })
     }
 
-    /// The diagonal of the Hessian.
-    pub fn hessian_diagonal(&self, coefficients: &[f64]) -> Vec<f64> {
-        let terms = self.design.terms();
-        self.sum_at(coefficients, coefficients.len(), |start, block, probabilities, _, sums| {
-            let rows = block.cells.chunks_exact(block.stride).zip(probabilities.chunks_exact(self.classes));
-            for ((row, probabilities), share) in rows.zip(&self.labels.shares[start..]) {
-                for (sums, probability) in sums.chunks_exact_mut(terms).zip(probabilities) {
-                    let weight = share * probability * (1.0 - probability).max(f64::EPSILON);
-                    sums.iter_mut().zip(row).for_each(|(sum, value)| *sum += weight * value * value);
-                }
-            }
-        })
+    /// A row's weight in the Hessian's block of each margin.
+    fn class_weights(&self, row: usize, chances: &[f64], weights: &mut [f64]) {
+        for (class, weight) in weights.iter_mut().enumerate() {
+            *weight = self.labels.shares[row] * chances[class] * complement(chances, class);
+        }
     }
 
+    /// For each coefficient, the Hessian's cell for it and its margin's intercept, and its cell on the diagonal.
+    pub fn hessian_moments(&self, coefficients: &[f64]) -> [Vec<f64>; 2] {
+        let (width, weigh) =
+            (padded(self.margins()), |row, p: &_, weights: &mut _| self.class_weights(row, p, weights));
+        let each = self.design.stride() * width;
+        let sums = self.weighted_sum(coefficients, [self.margins(), 2 * each], weigh, |block, weights, spare, sums| {
+            block.accumulate(weights, width, &mut sums[..each]);
+            block.map(|value| value * value, spare).accumulate(weights, width, &mut sums[each..]);
+        });
+        [&sums[..each], &sums[each..]].map(|sums| self.runs_of(sums, width, 0))
+    }
+
+    /// The lower triangle of the Hessian's block of each margin.
+    pub fn class_hessians(&self, coefficients: &[f64]) -> Vec<Mat<f64>> {
+        let (count, terms) = (self.margins(), self.design.terms());
+        let squares = self.squares(coefficients, count, |row, p, weights| self.class_weights(row, p, weights));
+        let block = |class| Mat::from_fn(terms, terms, |i, j| if i >= j { squares(class, [i, j]) } else { 0.0 });
+        (0..count).map(block).collect()
+    }
+
+    /// Its lower triangle.
     pub fn hessian(&self, coefficients: &[f64]) -> Mat<f64> {
         self.sum_over_pairs(coefficients, |row, p, [first, second]| self.labels.shares[row] * p[first] * p[second])
     }
 
-    /// Σ weight × (eₖ - eₗ)(eₖ - eₗ)ᵀ ⊗ zzᵀ over rows z and pairs of classes k, l.
+    /// The lower triangle of Σ weight × (eₖ - eₗ)(eₖ - eₗ)ᵀ ⊗ zzᵀ over rows z and pairs of classes k, l.
     ///
     /// `weight` is given the row, its probabilities and the pair. With pₖpₗ this is the Hessian, free of cancellation.
     pub fn sum_over_pairs(
@@ -134,50 +155,40 @@ impl Problem<'_> {
         coefficients: &[f64],
         weight: impl Fn(usize, &[f64], [usize; 2]) -> f64 + Sync,
     ) -> Mat<f64> {
-        let (terms, stride) = (self.design.terms(), self.design.stride());
         let pairs: Vec<[usize; 2]> = (0..self.classes).flat_map(|k| (0..k).map(move |l| [k, l])).collect();
-        let sums = self.sum_at(coefficients, pairs.len() * stride * stride, |start, block, chances, weighted, sums| {
-            for (&pair, sums) in pairs.iter().zip(sums.chunks_exact_mut(stride * stride)) {
-                let weights = chances.chunks_exact(self.classes).zip(start..).map(|(p, row)| weight(row, p, pair));
-                block.accumulate_lower(weigh_rows(block, weights, weighted), sums);
-            }
+        let squares = self.squares(coefficients, pairs.len(), |row, chances, weights| {
+            weights.iter_mut().zip(&pairs).for_each(|(own, &pair)| *own = weight(row, chances, pair));
         });
-        let mut matrix = Mat::zeros(coefficients.len(), coefficients.len());
-        for (&[k, l], sums) in pairs.iter().zip(sums.chunks_exact(stride * stride)) {
-            let places = if self.classes == 2 { &[(0, 0)][..] } else { &[(k, k), (l, l), (k, l), (l, k)] };
+        let (terms, mut matrix) = (self.design.terms(), Mat::zeros(coefficients.len(), coefficients.len()));
+        for (square, &[k, l]) in pairs.iter().enumerate() {
+            let places = if self.classes == 2 { &[(0, 0)][..] } else { &[(k, k), (l, l), (k, l)] };
             for &(down, across) in places {
-                let sign = if down == across { 1.0 } else { -1.0 };
-                for (j, i) in (0..terms).flat_map(|j| (0..terms).map(move |i| (j, i))) {
-                    matrix[(down * terms + i, across * terms + j)] += sign * sums[i.max(j) * stride + i.min(j)];
+                for j in (0..terms).take_while(|_| !(self.design.is_cancelled)()) {
+                    let column = &mut matrix.col_as_slice_mut(across * terms + j)[down * terms..][..terms];
+                    let (first, sign) = if down == across { (j, 1.0) } else { (0, -1.0) };
+                    (first..terms).for_each(|i| column[i] += sign * squares(square, [i.max(j), i.min(j)]));
                 }
             }
         }
         matrix
     }
 
-    /// Roughly how many passes take as long as forming a Hessian and factorising it for each of `models`.
-    pub fn hessian_cost(&self, models: usize) -> f64 {
-        let [rows, stride, classes] = [self.design.rows.len(), self.design.stride(), self.classes].map(|n| n as f64);
-        let width = padded(models * self.margins()).max(TILE / 2);
-        let pass = rows * (width * (2 * self.design.stride() + LINK_COST)) as f64;
-        let sums = rows * classes * (classes - 1.0) / 2.0 * stride * (stride + TILE as f64) / 2.0;
-        let factors = models as f64 * ((self.margins() * self.design.terms()) as f64).powi(3) / 3.0;
-        1.0 + (sums + factors) / pass
+    /// Σ weight × zzᵀ over the rows z, for each of `count` weights: a cell `[i, j]`, with `j <= i`, of any of them.
+    fn squares(
+        &self,
+        coefficients: &[f64],
+        count: usize,
+        weigh: impl Fn(usize, &[f64], &mut [f64]) + Sync,
+    ) -> impl Fn(usize, [usize; 2]) -> f64 {
+        let sizes = [count, self.design.squares_len(count)];
+        let sums = self.weighted_sum(coefficients, sizes, weigh, |block, weights, spare, sums| {
+            block.accumulate_squares(weights, count, spare, sums);
+        });
+        move |square, cell| sums[self.design.place_in_squares(count, square, cell)]
     }
 }
 
-/// The rows of `block`, each times its weight, in `out`.
-fn weigh_rows<'a>(block: Block<'_>, weights: impl Iterator<Item = f64>, out: &'a mut [f64]) -> &'a [f64] {
-    vectorised(
-        #[inline(always)]
-        || {
-            let rows = out.chunks_exact_mut(block.stride).zip(block.cells.chunks_exact(block.stride));
-            for ((out, row), weight) in rows.zip(weights) {
-                for (out, values) in out.as_chunks_mut::<TILE>().0.iter_mut().zip(row.as_chunks::<TILE>().0) {
-                    *out = values.map(|value| value * weight);
-                }
-            }
-        },
-    );
-    out
+/// 1 - the probability of `class`, with all its digits even if that is near 1.
+fn complement(chances: &[f64], class: usize) -> f64 {
+    if chances[class] < 0.5 { 1.0 - chances[class] } else { chances[..class].iter().chain(&chances[class + 1..]).sum() }
 }

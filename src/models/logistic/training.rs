@@ -2,17 +2,19 @@
 
 use std::sync::Arc;
 
-use faer::{Mat, Side};
-use ndarray::{Array2, ArrayView2};
+use faer::Mat;
+use ndarray::ArrayView2;
 
 use super::design::{Basis, Design};
 use super::link::Labels;
 use super::path::Path;
 use super::problem::Problem;
+use super::span::Span;
 use super::{FittedLogistic, Logistic, Penalty};
 use crate::data::{Classification, RowSet, Rows};
 use crate::error::{ModelError, Result};
 use crate::numeric::moments::Scaling;
+use crate::numeric::simd::dot;
 
 /// Fits `models`, which differ only in penalty, on the rows at `positions`.
 pub(super) fn fit_together(
@@ -37,11 +39,7 @@ pub(super) fn fit_together(
     };
     let penalties: Vec<f64> = models.iter().filter(|model| model.check().is_ok()).map(penalty).collect();
 
-    let (basis, solutions) = if x.ncols() > training.rows.len() {
-        training.solve_wide(x, units, &penalties)?
-    } else {
-        training.solve(x, &training.rows, &scaling, &units, &penalties)?
-    };
+    let (basis, solutions) = training.solve(x, &training.rows, &scaling, &units, &penalties)?;
     let (basis, mut solutions) = (Arc::new(basis), solutions.into_iter());
     let fitted = |model: &Logistic| {
         model.check()?;
@@ -95,54 +93,40 @@ impl<'a> Training<'a> {
             return Ok((basis, vec![Ok(vec![0.0; x.ncols() + 1]); penalties.len()]));
         }
         let factor = |(scale, &unit): (&f64, &f64)| if unit > 0.0 { (scale / unit).powi(2) } else { 0.0 };
+        let is_cancelled = || self.source.is_cancelled();
+        let design = Design::new(x, rows, &basis, &is_cancelled).compressed_if_sparse();
+        if x.ncols() > rows.len() && design.row_cost() > rows.len() as f64 {
+            return self.solve_wide(x, Basis { centres: basis.centres.clone(), scales: units.to_vec() }, penalties);
+        }
         let problem = Problem {
-            design: Design { cells: x.to_slice().expect("features are row-major"), rows, basis: &basis },
+            design,
             labels: Labels { classes: &self.classes, shares: &self.shares },
             classes: self.present.len(),
             penalty_factors: basis.scales.iter().zip(units).map(factor).chain([0.0]).collect(),
         };
-        let solutions = Path { problem: &problem, is_cancelled: &|| self.source.is_cancelled() }.solve(penalties)?;
+        let solutions = Path { problem: &problem }.solve(penalties)?;
         Ok((basis, solutions))
     }
 
-    /// The solution lies in the span of the rows. With Z = USVᵀ, it is V times the solution for the few columns of ZV.
-    fn solve_wide(&self, x: ArrayView2<'_, f64>, units: Vec<f64>, penalties: &[f64]) -> Result<Solutions> {
-        let (basis, rows) = (Basis::around_medians(x, &self.rows, units), self.rows.len());
+    /// The solution lies in the span of the rows, once they are in the `basis` that the penalty is in.
+    fn solve_wide(&self, x: ArrayView2<'_, f64>, basis: Basis, penalties: &[f64]) -> Result<Solutions> {
+        let rows = self.rows.len();
         let cell =
             |column: usize, row: usize| (x[[self.rows[row], column]] - basis.centres[column]) * basis.scales[column];
-        let transposed = Mat::from_fn(x.ncols(), rows, cell);
-        let axes = principal_axes(&transposed)?;
-        let (axes, rank) = (axes.as_ref(), axes.ncols());
-
-        let scores = transposed.transpose() * axes;
-        let scores = Array2::from_shape_fn((rows, rank), |place| scores[place]);
-        let scaling = Scaling::of(scores.view(), Some(&self.shares))?;
+        let span = Span::of(Mat::from_fn(x.ncols(), rows, cell), &|| self.source.is_cancelled())?;
+        let narrow = span.coordinates();
+        let scaling = Scaling::of(narrow.view(), Some(&self.shares))?;
         let (inner, solutions) =
-            self.solve(scores.view(), &Vec::from_iter(0..rows), &scaling, &vec![1.0; rank], penalties)?;
+            self.solve(narrow.view(), &Vec::from_iter(0..rows), &scaling, &vec![1.0; rows], penalties)?;
         let widen = |run: &[f64]| {
-            let slopes = faer::Col::from_fn(rank, |axis| run[axis] * inner.scales[axis]);
-            let shift: f64 = slopes.iter().zip(&inner.centres).map(|(slope, centre)| slope * centre).sum();
-            (axes * slopes).iter().copied().chain([run[rank] - shift]).collect::<Vec<f64>>()
+            let slopes: Vec<f64> = run.iter().zip(&inner.scales).map(|(slope, scale)| slope * scale).collect();
+            let intercept = run[rows] - dot(&slopes, &inner.centres);
+            span.vector_at(slopes).into_iter().chain([intercept])
         };
-        let widen_all = |narrow: Vec<f64>| narrow.chunks_exact(rank + 1).flat_map(widen).collect();
-        Ok((basis, solutions.into_iter().map(|solution| solution.map(widen_all)).collect()))
+        let widen_all = |solution: Result<Vec<f64>, ModelError>| match self.source.is_cancelled() {
+            true => Err(ModelError::Cancelled),
+            false => Ok(solution?.chunks_exact(rows + 1).flat_map(widen).collect()),
+        };
+        Ok((basis, solutions.into_iter().map(widen_all).collect()))
     }
-}
-
-/// An orthonormal basis of the columns of tall `matrix`, along its singular vectors.
-///
-/// Cross-products give it quickly, but square the condition number, so they serve only where that is small.
-fn principal_axes(matrix: &Mat<f64>) -> Result<Mat<f64>, ModelError> {
-    const LEAST_EIGENVALUE_RATIO: f64 = 1e-5;
-    let side = matrix.ncols();
-    if let Ok(eigen) = (matrix.transpose() * matrix).self_adjoint_eigen(Side::Lower)
-        && eigen.S()[0].is_normal()
-        && eigen.S()[0] > LEAST_EIGENVALUE_RATIO * eigen.S()[side - 1]
-    {
-        return Ok(matrix * Mat::from_fn(side, side, |row, axis| eigen.U()[(row, axis)] / eigen.S()[axis].sqrt()));
-    }
-    let decomposition = matrix.thin_svd().map_err(|_| ModelError::Overflow)?;
-    let sizes = decomposition.S().column_vector();
-    let rank = sizes.iter().filter(|&&size| size > sizes[0] * f64::EPSILON * side as f64).count();
-    Ok(decomposition.U().subcols(0, rank).to_owned())
 }

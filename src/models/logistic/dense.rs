@@ -1,8 +1,10 @@
-//! Products of a block of rows with a few columns, as vector loops. Every matrix is row-major.
+//! The products of [`Block`](super::block::Block) on whole rows, as vector loops.
 //!
 //! The blocks are small and already laid out for these loops, so nothing is repacked between the two products of a pass.
 
 use pulp::{Arch, Simd, WithSimd};
+
+use crate::numeric::simd::vectorised;
 
 /// Widths and numbers of rows are padded to a multiple of this, which every vector length divides.
 pub(super) const TILE: usize = 8;
@@ -14,31 +16,70 @@ pub(super) fn padded(columns: usize) -> usize {
 
 /// Rows of `stride` numbers, all zero after the first `used`.
 #[derive(Clone, Copy)]
-pub(super) struct Block<'a> {
+pub(super) struct DenseBlock<'a> {
     pub cells: &'a [f64],
     pub stride: usize,
     pub used: usize,
 }
 
-impl Block<'_> {
-    /// `out = self × right`, where `right` is `stride` × `width`.
+impl DenseBlock<'_> {
     pub fn multiply(self, right: &[f64], width: usize, out: &mut [f64]) {
         Arch::new().dispatch(Multiply { block: self, right, width, out });
     }
 
-    /// `out += selfᵀ × right`, where `right` is rows × `width`.
     pub fn accumulate(self, right: &[f64], width: usize, out: &mut [f64]) {
         Arch::new().dispatch(Accumulate { block: self, right, width, out, lower_only: false });
     }
 
-    /// Like [`accumulate`](Self::accumulate) for a square product, of which only the lower triangle is wanted.
-    pub fn accumulate_lower(self, right: &[f64], out: &mut [f64]) {
-        Arch::new().dispatch(Accumulate { block: self, right, width: self.stride, out, lower_only: true });
+    pub fn accumulate_squares(self, weights: &[f64], count: usize, spare: &mut Aligned, out: &mut [f64]) {
+        let weighted = spare.cells(self.cells.len());
+        for (square, out) in out.chunks_exact_mut(self.stride * self.stride).enumerate() {
+            self.weigh_rows(weights[square..].iter().step_by(padded(count)), weighted);
+            Arch::new().dispatch(Accumulate {
+                block: self,
+                right: weighted,
+                width: self.stride,
+                out,
+                lower_only: true,
+            });
+        }
+    }
+
+    /// Where cell `[i, j]`, with `j <= i`, of a square is added up. The squares follow one another.
+    pub fn place_in_squares(stride: usize, square: usize, [i, j]: [usize; 2]) -> usize {
+        (square * stride + i) * stride + j
+    }
+
+    fn weigh_rows<'w>(self, weights: impl Iterator<Item = &'w f64>, out: &mut [f64]) {
+        vectorised(
+            #[inline(always)]
+            || {
+                let rows = out.chunks_exact_mut(self.stride).zip(self.cells.chunks_exact(self.stride));
+                for ((out, row), &weight) in rows.zip(weights) {
+                    for (out, values) in out.as_chunks_mut::<TILE>().0.iter_mut().zip(row.as_chunks::<TILE>().0) {
+                        *out = values.map(|value| value * weight);
+                    }
+                }
+            },
+        );
+    }
+}
+
+/// Numbers that start on a cache line, so that no vector straddles two.
+#[derive(Default)]
+pub(super) struct Aligned(Vec<f64>);
+
+impl Aligned {
+    /// `len` numbers, which are zeros at the first call.
+    pub fn cells(&mut self, len: usize) -> &mut [f64] {
+        self.0.resize(self.0.len().max(len + TILE), 0.0);
+        let start = self.0.as_ptr().align_offset(TILE * size_of::<f64>());
+        &mut self.0[start..][..len]
     }
 }
 
 struct Multiply<'a> {
-    block: Block<'a>,
+    block: DenseBlock<'a>,
     right: &'a [f64],
     width: usize,
     out: &'a mut [f64],
@@ -49,7 +90,7 @@ impl WithSimd for Multiply<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let Self { block: Block { cells, stride, used }, right, width, out } = self;
+        let Self { block: DenseBlock { cells, stride, used }, right, width, out } = self;
         let (right, zero) = (S::as_simd_f64s(right).0, simd.splat_f64s(0.0));
         if width == 1 {
             for (row, out) in cells.chunks_exact(stride).zip(out) {
@@ -84,7 +125,7 @@ impl WithSimd for Multiply<'_> {
 }
 
 struct Accumulate<'a> {
-    block: Block<'a>,
+    block: DenseBlock<'a>,
     right: &'a [f64],
     width: usize,
     out: &'a mut [f64],
@@ -96,7 +137,7 @@ impl WithSimd for Accumulate<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let Self { block: Block { cells, stride, .. }, right, width, out, lower_only } = self;
+        let Self { block: DenseBlock { cells, stride, .. }, right, width, out, lower_only } = self;
         let out = S::as_mut_simd_f64s(out).0;
         if width == 1 {
             let (cells, vectors) = (S::as_simd_f64s(cells).0, out.len());

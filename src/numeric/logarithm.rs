@@ -7,7 +7,7 @@ const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
 
 /// ln x = k ln 2 + 2 atanh s, where x = 2ᵏ m with m from √½ to √2, and s = (m − 1) / (m + 1).
 #[inline(always)]
-pub(super) fn ln(x: f64) -> f64 {
+pub(crate) fn ln(x: f64) -> f64 {
     let (normal, doublings) =
         if x < f64::MIN_POSITIVE { (x / f64::EPSILON, f64::from(FRACTION_BITS)) } else { (x, 0.0) };
     let k = normal.to_bits().wrapping_sub(FRAC_1_SQRT_2.to_bits()) as i64 >> FRACTION_BITS;
@@ -26,7 +26,7 @@ pub(super) fn ln(x: f64) -> f64 {
 
 /// ln(1 + x) for x ≥ 0, with what rounding took from the sum added back.
 #[inline(always)]
-pub(super) fn ln_1p(x: f64) -> f64 {
+pub(crate) fn ln_1p(x: f64) -> f64 {
     let sum = 1.0 + x;
     ln(sum) + if sum < f64::INFINITY { (x - (sum - 1.0)) / sum } else { 0.0 }
 }

@@ -1,0 +1,70 @@
+//! Coordinates in the span of a few long vectors, by a QR factorisation that can be given up part of the way through.
+
+use faer::dyn_stack::{MemBuffer, MemStack};
+use faer::linalg::householder::{
+    apply_block_householder_sequence_on_the_left_in_place_with_conj as reflect_back,
+    apply_block_householder_sequence_transpose_on_the_left_in_place_with_conj as reflect,
+};
+use faer::linalg::qr::no_pivoting::factor::{qr_in_place, qr_in_place_scratch};
+use faer::{ColMut, Conj, Mat, Par};
+use ndarray::Array2;
+
+use crate::error::ModelError;
+
+/// The vectors that are reflected between two looks at the token.
+const PANEL: usize = 48;
+
+/// Orthonormal axes, one for each vector, that span them all.
+pub(super) struct Span {
+    /// R, with the Householder vectors of Q below it.
+    factors: Mat<f64>,
+    /// For each panel, the triangle that joins its reflections.
+    joins: Vec<Mat<f64>>,
+}
+
+impl Span {
+    /// Of the columns of tall `vectors`.
+    pub fn of(mut vectors: Mat<f64>, is_cancelled: &dyn Fn() -> bool) -> Result<Self, ModelError> {
+        let ((length, count), mut joins) = (vectors.shape(), Vec::new());
+        let mut scratch = scratch(length);
+        for start in (0..count).step_by(PANEL) {
+            let width = PANEL.min(count - start);
+            let (mut own, mut later) = vectors.get_mut(start.., start..).split_at_col_mut(width);
+            let (mut join, stack) = (Mat::zeros(width, width), MemStack::new(&mut scratch));
+            qr_in_place(own.as_mut(), join.as_mut(), Par::Seq, stack, Default::default());
+            for first in (0..later.ncols()).step_by(PANEL) {
+                if is_cancelled() {
+                    return Err(ModelError::Cancelled);
+                }
+                let width = PANEL.min(later.ncols() - first);
+                let some = later.as_mut().subcols_mut(first, width);
+                reflect(own.as_ref(), join.as_ref(), Conj::Yes, some, Par::Seq, stack);
+            }
+            joins.push(join);
+        }
+        Ok(Self { factors: vectors, joins })
+    }
+
+    /// Vectors × axes.
+    pub fn coordinates(&self) -> Array2<f64> {
+        let coordinate = |(vector, axis)| if axis <= vector { self.factors[(axis, vector)] } else { 0.0 };
+        Array2::from_shape_fn((self.factors.ncols(), self.factors.ncols()), coordinate)
+    }
+
+    /// The long vector that has these `coordinates`.
+    pub fn vector_at(&self, mut coordinates: Vec<f64>) -> Vec<f64> {
+        coordinates.resize(self.factors.nrows(), 0.0);
+        let mut scratch = scratch(1);
+        for (panel, join) in self.joins.iter().enumerate().rev() {
+            let start = panel * PANEL;
+            let own = self.factors.get(start.., start..start + join.ncols());
+            let part = ColMut::from_slice_mut(&mut coordinates[start..]).as_mat_mut();
+            reflect_back(own, join.as_ref(), Conj::No, part, Par::Seq, MemStack::new(&mut scratch));
+        }
+        coordinates
+    }
+}
+
+fn scratch(length: usize) -> MemBuffer {
+    MemBuffer::new(qr_in_place_scratch::<f64>(length, PANEL, PANEL, Par::Seq, Default::default()))
+}
