@@ -2,9 +2,13 @@
 
 mod bad_input;
 mod datasets;
+mod endless;
 mod main_path;
 mod opening;
 mod ranking;
+mod text;
+mod unscorable;
+mod unseen;
 
 use heldout::model::FnModel;
 use heldout::prelude::*;
