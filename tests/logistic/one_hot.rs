@@ -3,7 +3,7 @@
 use approx::assert_abs_diff_eq;
 use heldout::Error;
 use heldout::error::ModelError;
-use heldout::ndarray::{Array2, array, s};
+use heldout::ndarray::{Array2, Axis, array, concatenate};
 use heldout::prelude::*;
 use proptest::prelude::*;
 
@@ -24,8 +24,8 @@ fn table(seed: u64, rows: usize, levels: usize, classes: usize, weighted: bool) 
     }
     let margins = x.dot(&draws.normal_matrix(x.ncols(), classes)) + draws.normal_matrix(rows, classes);
     let best = |row: usize| (0..classes).max_by(|&a, &b| margins[[row, a]].total_cmp(&margins[[row, b]])).unwrap();
-    x.slice_mut(s![.., ..levels]).mapv_inplace(|value| 1.0 - value);
-    x.slice_mut(s![.., levels..2 * levels]).mapv_inplace(|value| 1e6 + 7.0 * value);
+    x.slice_axis_mut(Axis(1), (..levels).into()).mapv_inplace(|value| 1.0 - value);
+    x.slice_axis_mut(Axis(1), (levels..2 * levels).into()).mapv_inplace(|value| 1e6 + 7.0 * value);
     let data = Dataset::classification(x, (0..rows).map(best)).unwrap();
     let weights: Vec<f64> = (0..rows).map(|row| if row % 9 == 4 { 0.0 } else { 0.1 + draws.uniform() }).collect();
     if weighted { data.with_weights(weights).unwrap() } else { data }
@@ -78,10 +78,10 @@ fn with_no_penalty_each_level_gets_its_own_frequencies() {
     let mut x = Array2::zeros((2, 20));
     // Halfway between two levels, the odds are the geometric mean of theirs.
     (x[[0, 6]], x[[1, 1]], x[[1, 7]]) = (1.0, 0.5, 0.5);
-    let rows = Dataset::classification(ndarray::concatenate![ndarray::Axis(0), x, x], [0, 1, 2, 0]).unwrap().rows();
+    let rows = Dataset::classification(concatenate![Axis(0), x, x], [0, 1, 2, 0]).unwrap().rows();
     let predictions = fitted.predict(&rows.inputs()).unwrap();
     let expected = array![[0.1, 0.7, 0.2], [1.0 / 7.0, 4.0 / 7.0, 2.0 / 7.0]];
-    let found = predictions.probabilities().unwrap().slice(s![..2, ..]).to_owned();
+    let found = predictions.probabilities().unwrap().select(Axis(0), &[0, 1]);
     assert_abs_diff_eq!(found.as_slice().unwrap(), expected.as_slice().unwrap(), epsilon = 1e-9);
 }
 
