@@ -6,9 +6,10 @@ use twofloat::TwoFloat;
 
 use super::mean_loss::scored_by_tallies;
 use super::regression::{absolute_error, each_row};
-use super::{Additive, Direction, Metric, Outcomes, Tally, sum};
+use super::{Additive, Direction, Metric, Outcomes, Tally};
 use crate::data::Regression;
 use crate::error::{MetricError, Result};
+use crate::numeric::{parallel, sum};
 
 /// The largest |truth − prediction| among the rows whose weight is not zero.
 #[derive(Debug, Clone, Copy)]
@@ -44,7 +45,7 @@ impl Additive<Regression> for MaxAbsoluteError {
             });
             largest
         };
-        Ok(Tally(vec![sum::reduce(outcomes.len(), sum::CHUNK, largest_of, f64::max)]))
+        Ok(Tally(vec![parallel::reduce(0..outcomes.len(), sum::CHUNK, &largest_of, &f64::max)]))
     }
 
     fn finish(&self, tally: &Tally, _: &[String]) -> Result<f64> {
@@ -98,7 +99,7 @@ fn median_error(outcomes: &Outcomes<'_, Regression>) -> Option<f64> {
     // One comparison, since a branch on either bound alone would go both ways at random.
     let is_central = |row: &usize| cell(*row).wrapping_sub(first) <= last - first && outcomes.weight(*row) > 0.0;
     let gather = |rows: Range<usize>| rows.filter(is_central).map(|row| (bits(row), outcomes.weight(row))).collect();
-    let mut central: Vec<(u64, f64)> = sum::reduce(len, sum::CHUNK, gather, sum::joined);
+    let mut central: Vec<(u64, f64)> = parallel::reduce(0..len, sum::CHUNK, &gather, &parallel::joined);
     central.sort_unstable_by_key(|&(bits, _)| bits);
     let error_at = |half| {
         let (position, _) = reach(central.iter().map(|&(_, weight)| weight), below, half)?;

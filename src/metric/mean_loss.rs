@@ -2,10 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use super::sum::Fill;
-use super::{Direction, Needs, Outcomes, SamplingForm, Tally, sum};
+use super::{Direction, Needs, Outcomes, SamplingForm, Tally};
 use crate::data::Task;
 use crate::error::{MetricError, Result};
+use crate::numeric::sum;
+use crate::numeric::sum::Fill;
 
 /// All that such a metric has to say. [`mean_loss_metric`] derives the rest.
 pub(super) trait MeanLoss<T: Task> {

@@ -8,10 +8,10 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::mean_loss::{MeanLoss, mean_loss_metric};
 use super::sampling_form::trials;
-use super::sum::{Fill, pairwise};
 use super::{Direction, Outcomes, SamplingForm};
 use crate::data::{Classification, IntoFeatures, Label, label_name, listed};
 use crate::error::{DataError, MetricError, OutOfRange, Result};
+use crate::numeric::sum::{Fill, pairwise};
 
 fn mistakes(metric: &impl MeanLoss<Classification>, outcomes: &Outcomes<'_, Classification>) -> Result<impl Fill> {
     let predicted = outcomes.predicted_for(|| metric.title())?;

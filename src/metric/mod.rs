@@ -25,7 +25,6 @@ mod ranking;
 mod regression;
 mod row_metric;
 mod sampling_form;
-mod sum;
 mod tally;
 mod truth;
 mod variance;

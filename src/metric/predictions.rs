@@ -2,10 +2,10 @@ use std::ops::Range;
 
 use ndarray::{Array2, ArrayView2, Axis};
 
-use super::sum;
 use crate::data::{Classification, Float, RowSet, Targets, Task, first_non_finite, is_endless, most_rows};
 use crate::error::ModelError;
 use crate::numeric::order::first_largest;
+use crate::numeric::{parallel, sum};
 
 /// What a fitted model says about some rows.
 ///
@@ -128,7 +128,7 @@ pub(super) fn check_scores(
     let row = |row: usize| &cells[row * classes..][..classes];
     let first_invalid = |mut rows: Range<usize>| rows.find(|&at| !is_distribution(row(at)));
     if are_probabilities
-        && let Some(at) = sum::reduce(cells.len() / classes.max(1), sum::CHUNK, first_invalid, Option::or)
+        && let Some(at) = parallel::reduce(0..cells.len() / classes.max(1), sum::CHUNK, &first_invalid, &Option::or)
     {
         return Err(ModelError::InvalidProbabilities { row: id(at), values: row(at).to_vec() });
     }

@@ -3,10 +3,10 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::mean_loss::{MeanLoss, mean_loss_metric, row_losses};
-use super::sum::Fill;
 use super::{Direction, Needs, Outcomes, SamplingForm};
 use crate::data::Classification;
 use crate::error::{MetricError, OutOfRange, Result};
+use crate::numeric::sum::Fill;
 
 /// `loss` of each row's true class and its scores.
 fn each_row<M: MeanLoss<Classification>>(

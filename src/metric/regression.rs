@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 
 use super::mean_loss::{MeanLoss, mean_loss_metric};
-use super::sum::{Fill, pairwise};
 use super::{Direction, Outcomes};
 use crate::data::Regression;
 use crate::error::{OutOfRange, Result};
 use crate::numeric::logarithm::{ln, ln_1p};
+use crate::numeric::sum::{Fill, pairwise};
 
 pub(super) fn squared_error(truth: f64, predicted: f64) -> f64 {
     (truth - predicted) * (truth - predicted)

@@ -3,10 +3,10 @@ use std::marker::PhantomData;
 use std::ops::{Range, RangeInclusive};
 
 use super::mean_loss::{MeanLoss, mean_loss_metric};
-use super::sum::Fill;
 use super::{Direction, Outcomes};
 use crate::data::{Classification, Task};
 use crate::error::Result;
+use crate::numeric::sum::Fill;
 
 /// One row, as a [`RowMetric`] sees it.
 #[derive(Debug, Clone, Copy)]

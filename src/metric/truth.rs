@@ -3,15 +3,16 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 use ndarray::{Array2, ArrayView1, AsArray, Axis, CowArray, Ix2};
 
+use super::Outcomes;
 use super::classes::{class_code, unknown_class};
 use super::outcomes::ScoreKind;
 use super::predictions::{check_scores, likeliest};
-use super::{Outcomes, sum};
 use crate::data::{
     Classification, Float, Label, Regression, Task, check_targets, check_weights, encode_labels, first_non_finite,
     label_name, listed, most_rows, read_at_most,
 };
 use crate::error::{DataError, MetricError, ModelError, Result};
+use crate::numeric::sum;
 
 /// The true targets of some rows. Add what was predicted to get the [`Outcomes`] that any metric scores.
 ///

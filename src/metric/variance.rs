@@ -4,10 +4,11 @@ use std::ops::{Range, RangeInclusive};
 
 use super::mean_loss::scored_by_tallies;
 use super::regression::{each_row, squared_error};
-use super::sum::Fill;
-use super::{Additive, Direction, Metric, Outcomes, SquaredError, Tally, sum};
+use super::{Additive, Direction, Metric, Outcomes, SquaredError, Tally};
 use crate::data::Regression;
 use crate::error::{MetricError, Result};
+use crate::numeric::sum::Fill;
+use crate::numeric::{parallel, sum};
 
 /// The weight, mean and Σw(v − mean)² of some values.
 ///
@@ -75,7 +76,7 @@ fn tally<const N: usize>(
         let moments = Moments::of(rows.clone(), outcomes.weights(), &truth);
         Tally([&moments.sums()[..], &errors(&outcomes.slice(rows))].concat())
     };
-    sum::reduce(outcomes.len(), sum::CHUNK, tally_chunk, |mut total, other| {
+    parallel::reduce(0..outcomes.len(), sum::CHUNK, &tally_chunk, &|mut total, other| {
         metric.merge(&mut total, &other);
         total
     })

@@ -9,3 +9,4 @@ pub(crate) mod order;
 pub(crate) mod parallel;
 pub(crate) mod random;
 pub(crate) mod simd;
+pub(crate) mod sum;

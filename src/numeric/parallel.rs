@@ -4,6 +4,7 @@
 //! wait for itself for ever. So work under a lock runs [`alone`], where these functions leave the pool out.
 
 use std::cell::Cell;
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use rayon::prelude::*;
@@ -26,12 +27,35 @@ pub(crate) fn alone<R>(work: impl FnOnce() -> R) -> R {
 
 /// The result of `work` for each of `items`, in order. Each is a job of its own.
 pub(crate) fn map<I: Send, R: Send>(items: impl IntoIterator<Item = I>, work: impl Fn(I) -> R + Sync) -> Vec<R> {
+    map_in_batches(items, 1, work)
+}
+
+/// [`map`] for items so small that it takes a `batch` of them to be worth a job.
+pub(crate) fn map_in_batches<I: Send, R: Send>(
+    items: impl IntoIterator<Item = I>,
+    batch: usize,
+    work: impl Fn(I) -> R + Sync,
+) -> Vec<R> {
     let items = Vec::from_iter(items);
-    if items.len() < 2 || IS_ALONE.get() {
+    if items.len() < 2 * batch || IS_ALONE.get() {
         items.into_iter().map(work).collect()
     } else {
-        items.into_par_iter().with_max_len(1).map(&work).collect()
+        items.into_par_iter().with_min_len(batch).with_max_len(batch).map(&work).collect()
     }
+}
+
+/// Shows `work` each of the [`runs`] of `size` among `values`, with its positions.
+pub(crate) fn for_each_run<V: Send>(values: &mut [V], size: usize, work: &(dyn Fn(Range<usize>, &mut [V]) + Sync)) {
+    if values.len() <= size {
+        work(0..values.len(), values);
+    } else {
+        map(runs(0..values.len(), size).zip(values.chunks_mut(size)), |(run, values)| work(run, values));
+    }
+}
+
+/// Sorts `values`, among which those that tie must be alike.
+pub(crate) fn sort_by<V: Send>(values: &mut [V], compare: impl Fn(&V, &V) -> Ordering + Sync) {
+    if IS_ALONE.get() { values.sort_unstable_by(compare) } else { values.par_sort_unstable_by(compare) }
 }
 
 /// The results of two pieces of work.
@@ -64,6 +88,12 @@ pub(crate) fn reduce<R: Send>(
 pub(crate) fn added(mut sums: Vec<f64>, more: Vec<f64>) -> Vec<f64> {
     sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
     sums
+}
+
+/// One list after the other: a `merge` for [`reduce`].
+pub(crate) fn joined<V>(mut first: Vec<V>, mut second: Vec<V>) -> Vec<V> {
+    first.append(&mut second);
+    first
 }
 
 /// Runs `work` on each of `jobs`. A job is drawn only when a thread is free for it, so they start in order.

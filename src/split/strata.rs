@@ -3,10 +3,9 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use crate::data::{Structure, TargetColumn, count_codes};
 use crate::numeric::random::Random;
+use crate::numeric::{parallel, sum};
 
 #[derive(Debug)]
 pub(super) struct Strata {
@@ -102,7 +101,11 @@ impl Strata {
 /// Each value's bin among `bins` of about equal size. Equal values share a bin.
 fn quantile_bins(values: &[f64], bins: usize) -> Vec<u32> {
     let mut sorted = values.to_vec();
-    sorted.par_sort_unstable_by(f64::total_cmp);
+    parallel::sort_by(&mut sorted, f64::total_cmp);
     let tops: Vec<f64> = (1..bins).map(|bin| sorted[(bin * sorted.len()).div_ceil(bins) - 1]).collect();
-    values.par_iter().map(|value| tops.partition_point(|top| top < value) as u32).collect()
+    sum::values(values.len(), &|rows, bins: &mut [u32]| {
+        bins.iter_mut()
+            .zip(&values[rows])
+            .for_each(|(bin, value)| *bin = tops.partition_point(|top| top < value) as u32);
+    })
 }

@@ -3,13 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::Fold;
 use super::checks::check_splittable;
 use super::groups::bound;
 use crate::data::{RowSet, Structure, positions_where};
 use crate::error::{Result, SplitError};
+use crate::numeric::parallel;
 use crate::numeric::random::Random;
 
 /// The times that `user` cuts by.
@@ -58,7 +57,7 @@ impl Timeline {
             return distinct;
         }
         let mut distinct = self.times.to_vec();
-        distinct.par_sort_unstable();
+        parallel::sort_by(&mut distinct, i64::cmp);
         distinct.dedup();
         distinct
     }

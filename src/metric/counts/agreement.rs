@@ -7,7 +7,8 @@ use super::rate::Formula;
 use crate::data::Classification;
 use crate::error::{MetricError, Result};
 use crate::metric::mean_loss::scored_by_tallies;
-use crate::metric::{Additive, Direction, Metric, Outcomes, Tally, sum};
+use crate::metric::{Additive, Direction, Metric, Outcomes, Tally};
+use crate::numeric::sum;
 
 /// Implements `Metric` for an additive score that is at most 1, and better when higher.
 macro_rules! agreement_metric {

@@ -2,7 +2,8 @@
 
 use crate::data::Classification;
 use crate::error::Result;
-use crate::metric::{Outcomes, Tally, sum};
+use crate::metric::{Outcomes, Tally};
+use crate::numeric::sum;
 
 /// The weights of the rows, with one class taken as positive.
 #[derive(Debug, Clone, Copy, Default)]

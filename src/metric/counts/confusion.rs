@@ -2,7 +2,8 @@ use ndarray::{ArcArray2, Array2, ArrayView2, Axis};
 
 use crate::data::{Classification, Label, label_name};
 use crate::error::{MetricError, Result};
-use crate::metric::{Outcomes, class_code, sum};
+use crate::metric::{Outcomes, class_code};
+use crate::numeric::sum;
 
 /// How often each true class is predicted as each class. It displays as a table with labelled axes.
 ///

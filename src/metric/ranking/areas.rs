@@ -7,7 +7,8 @@ use super::ranked::{Ranked, Sides};
 use crate::data::{Classification, Structure};
 use crate::error::{MetricError, Result};
 use crate::metric::classes::{Scope, scoped_constructors};
-use crate::metric::{Direction, Metric, Needs, Outcomes, Pooling, SamplingForm, sum};
+use crate::metric::{Direction, Metric, Needs, Outcomes, Pooling, SamplingForm};
+use crate::numeric::sum;
 use crate::split::Folds;
 
 /// The area under the ROC curve: the chance that a positive row outscores a negative one, with ties counting half.

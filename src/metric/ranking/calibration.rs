@@ -1,7 +1,8 @@
 use super::ranked::Ranked;
 use crate::data::{Classification, Label, label_name};
 use crate::error::{MetricError, OutOfRange, Result};
-use crate::metric::{Outcomes, class_code, sum};
+use crate::metric::{Outcomes, class_code};
+use crate::numeric::sum;
 
 const NAME: &str = "the calibration curve";
 const MOST_BINS: usize = 1_000_000;

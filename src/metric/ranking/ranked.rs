@@ -8,8 +8,9 @@ use super::buckets::{Buckets, key_of, score_of, sorted};
 use super::pairs::doubled_wins;
 use crate::data::Classification;
 use crate::error::{MetricError, Result};
-use crate::metric::{Outcomes, sum};
+use crate::metric::Outcomes;
 use crate::numeric::order::accumulate;
+use crate::numeric::{parallel, sum};
 
 /// The rows that one task deals into buckets.
 const RUN: usize = 1 << 16;
@@ -100,7 +101,7 @@ impl Ranked {
             || MetricError::MissingScores { metric: metric(), needed: "scores or probabilities of its class" };
         let scores = outcomes.class_scores(class).ok_or_else(missing)?;
         let buckets = Buckets::of(scores);
-        let runs = sum::map_each(outcomes.len().div_ceil(RUN), |run| {
+        let runs = parallel::map(0..outcomes.len().div_ceil(RUN), |run| {
             let rows = run * RUN..outcomes.len().min((run + 1) * RUN);
             let weights = outcomes.weights().map_or(&[][..], |weights| &weights[rows.clone()]);
             Run::deal(
@@ -111,8 +112,9 @@ impl Ranked {
                 weights,
             )
         });
-        let mut before =
-            sum::map_each(buckets.len, |bucket| runs.iter().fold(Mass::default(), |sum, run| sum + run.mass(bucket)));
+        let mut before = parallel::map(0..buckets.len, |bucket| {
+            runs.iter().fold(Mass::default(), |sum, run| sum + run.mass(bucket))
+        });
         before.push(Mass::default());
         accumulate(&mut before);
         Ok(Self { runs, before })
@@ -150,7 +152,7 @@ impl Ranked {
 
     /// The sum of `term` over the distinct scores.
     pub fn sum(&self, term: impl Fn(Step) -> f64 + Sync) -> f64 {
-        sum::total(&sum::map_each(self.buckets(), |bucket| {
+        sum::total(&parallel::map(0..self.buckets(), |bucket| {
             let mut sum = 0.0;
             self.for_each_step(bucket, |step| sum += term(step));
             sum
@@ -159,7 +161,7 @@ impl Ranked {
 
     /// What `pick` makes of the distinct scores from the highest down, as a list for each bucket.
     pub fn filter_map<V: Send>(&self, pick: impl Fn(Step) -> Option<V> + Sync) -> Vec<Vec<V>> {
-        sum::map_each(self.buckets(), |bucket| {
+        parallel::map(0..self.buckets(), |bucket| {
             let mut picked = Vec::new();
             self.for_each_step(bucket, |step| picked.extend(pick(step)));
             picked
@@ -174,7 +176,7 @@ impl Ranked {
     ) -> [Vec<f64>; N] {
         let parts = self.filter_map(|step| Some(point(step)));
         let len = parts.iter().map(Vec::len).sum::<usize>() + 1;
-        let columns = sum::map_each(N, |column| {
+        let columns = parallel::map(0..N, |column| {
             let mut values = Vec::with_capacity(len);
             values.extend(first.map(|first| first[column]));
             parts.iter().for_each(|points| values.extend(points.iter().map(|point| point[column])));
@@ -192,7 +194,7 @@ impl Ranked {
             });
             return area.min(1.0);
         }
-        let wins = sum::map_each(self.buckets(), |bucket| {
+        let wins = parallel::map(0..self.buckets(), |bucket| {
             let keys = |is_positive| {
                 self.runs.iter().map(|run| &run.keys[run.pile(bucket, is_positive)]).collect::<Vec<_>>().concat()
             };

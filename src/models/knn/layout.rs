@@ -13,6 +13,7 @@ use super::spread::Spread;
 use crate::data::RowSet;
 use crate::error::Result;
 use crate::numeric::order::first_largest;
+use crate::numeric::parallel;
 
 /// The column to split on is judged from this many rows.
 const SAMPLE: usize = 24;
@@ -85,7 +86,7 @@ fn split(x: Matrix<'_>, scales: &[f64], rows: &mut [(f64, u32)], leaf_size: usiz
         split(x, scales, left, leaf_size);
         split(x, scales, right, leaf_size);
     } else {
-        rayon::join(|| split(x, scales, left, leaf_size), || split(x, scales, right, leaf_size));
+        parallel::join(|| split(x, scales, left, leaf_size), || split(x, scales, right, leaf_size));
     }
 }
 

@@ -2,7 +2,6 @@
 
 use ndarray::Array2;
 use pulp::{Arch, Simd, WithSimd};
-use rayon::prelude::*;
 
 use super::ballot::{Ballot, Matrix};
 use super::filter::Filter;
@@ -12,6 +11,7 @@ use super::vote::{Election, Neighbor};
 use crate::data::Task;
 use crate::error::Result;
 use crate::metric::Predictions;
+use crate::numeric::parallel;
 
 /// Queries are grouped in blocks that fill the widest vector, and each parallel job takes a few blocks.
 const BLOCK: usize = 16;
@@ -86,7 +86,7 @@ fn hold_elections<'a>(index: &Index, queries: Queries<'_>, ks: &'a [usize]) -> (
         Arch::new().dispatch(Job { index, queries, rows, k: ks[ks.len() - 1], election: &mut election });
         election
     };
-    (places, order.par_chunks(JOB).map(run).collect())
+    (places, parallel::map(order.chunks(JOB), run))
 }
 
 struct Job<'a, 'k> {

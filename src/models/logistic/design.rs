@@ -192,9 +192,9 @@ impl<'a> Design<'a> {
     pub fn margins(&self, columns: &[f64], width: usize) -> Vec<f64> {
         let rows = self.rows.len();
         let mut margins = vec![0.0; rows.next_multiple_of(TILE) * width];
-        parallel::map(margins.chunks_mut(LEAST_ROWS_PER_JOB * width).enumerate(), |(job, margins)| {
-            let start = job * LEAST_ROWS_PER_JOB;
-            self.for_each_block(start..rows.min(start + LEAST_ROWS_PER_JOB), |rows, block| {
+        parallel::for_each_run(&mut margins, LEAST_ROWS_PER_JOB * width, &|cells, margins| {
+            let start = cells.start / width;
+            self.for_each_block(start..rows.min(cells.end / width), |rows, block| {
                 block.multiply(columns, width, &mut margins[(rows.start - start) * width..]);
             });
         });

@@ -6,13 +6,13 @@
 use std::sync::Arc;
 
 use ndarray::ArrayView2;
-use rayon::prelude::*;
 
 use super::nodes::{Branch, Nodes};
-use super::order::{Orders, SERIAL_ENTRIES, partition, row_of};
+use super::order::{Orders, SERIAL_ENTRIES, orders_per_job, partition, row_of};
 use super::scan::{Buffers, Cut, Scanner};
 use super::targets::{Impurity, NodeTargets, Sample};
 use crate::error::{ModelError, Result};
+use crate::numeric::parallel;
 
 /// Everything that decides how a tree grows, apart from its rows.
 pub(super) struct Grower<'a> {
@@ -85,7 +85,7 @@ impl Grower<'_> {
             }
             small.extend(buds.extract_if(.., |bud| !bud.is_large()));
             let round = std::mem::take(if buds.is_empty() { &mut small } else { &mut buds });
-            let pieces: Vec<_> = round.into_par_iter().with_max_len(1).map(|bud| (bud.node, self.piece(bud))).collect();
+            let pieces = parallel::map(round, |bud| (bud.node, self.piece(bud)));
             for (leaf, (piece, unfinished)) in pieces {
                 let offset = nodes.graft(leaf, piece);
                 buds.extend(unfinished.into_iter().map(|bud| Bud { node: bud.node + offset, ..bud }));
@@ -155,7 +155,9 @@ impl Grower<'_> {
         let scan = |buffers: &mut Buffers, order: &[u32]| self.scanner.best_cut(order, targets, buffers);
         cuts.clear();
         if bud.is_large() {
-            cuts.par_extend(bud.orders.used.par_chunks(rows).map_init(Buffers::default, scan));
+            let orders = bud.orders.used.chunks(rows);
+            *cuts =
+                parallel::map_in_batches(orders, orders_per_job(rows), |order| scan(&mut Buffers::default(), order));
         } else {
             cuts.extend(bud.orders.used.chunks(rows).map(|order| scan(buffers, order)));
         }
@@ -198,7 +200,7 @@ fn deal_orders(
     let jobs = live.zip(left.chunks_mut(left_rows).zip(right.chunks_mut(right_rows)));
     let deal = |(position, (left, right))| partition(&used[position * rows..][..rows], moves, left, right);
     if count * rows > SERIAL_ENTRIES {
-        jobs.collect::<Vec<_>>().into_par_iter().for_each(deal);
+        parallel::map_in_batches(jobs, orders_per_job(rows), deal);
     } else {
         jobs.for_each(deal);
     }

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use ndarray::ArrayView2;
-use rayon::prelude::*;
+
+use crate::numeric::parallel;
 
 /// Rows walk down together in groups of this many, so that their memory reads overlap.
 const GROUP: usize = 8;
@@ -90,15 +91,13 @@ impl Nodes {
     pub fn leaves_of(&self, x: ArrayView2<'_, f64>) -> Vec<u32> {
         let (cells, width) = (x.to_slice().expect("features are row-major"), x.ncols());
         let mut leaves = vec![0; x.nrows()];
-        let walk = |(leaves, cells): (&mut [u32], &[f64])| {
-            for (nodes, cells) in leaves.chunks_mut(GROUP).zip(cells.chunks(GROUP * width)) {
+        let walk = |rows: Range<usize>, leaves: &mut [u32]| {
+            for (nodes, cells) in leaves.chunks_mut(GROUP).zip(cells[rows.start * width..].chunks(GROUP * width)) {
                 while self.descend(nodes, cells, width) {}
             }
         };
-        match self.children(0) {
-            None => {}
-            Some(_) if leaves.len() <= ROWS_PER_JOB => walk((&mut leaves, cells)),
-            Some(_) => leaves.par_chunks_mut(ROWS_PER_JOB).zip(cells.par_chunks(ROWS_PER_JOB * width)).for_each(walk),
+        if self.children(0).is_some() {
+            parallel::for_each_run(&mut leaves, ROWS_PER_JOB, &walk);
         }
         leaves
     }

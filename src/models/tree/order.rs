@@ -3,15 +3,20 @@
 //! An *order* lists entries `row << 1 | rises`, where `rises` says that the value exceeds the one before.
 
 use ndarray::{ArrayView1, ArrayView2};
-use rayon::prelude::*;
 
 use crate::numeric::order::{accumulate, ordered_bits};
+use crate::numeric::parallel;
 
 /// The most rows that an entry can number.
 pub(super) const MOST_ROWS: usize = 1 << 30;
 
 /// Work on fewer entries than this stays on one thread, and within its cache.
 pub(super) const SERIAL_ENTRIES: usize = 1 << 16;
+
+/// How many orders of this many `rows` are worth a thread.
+pub(super) fn orders_per_job(rows: usize) -> usize {
+    SERIAL_ENTRIES.div_ceil(4 * rows)
+}
 
 pub(super) fn row_of(entry: u32) -> usize {
     (entry >> 1) as usize
@@ -59,8 +64,9 @@ impl Orders {
 
     fn build(rows: usize, columns: usize, fill: impl Fn(usize, &mut [u32]) + Sync) -> Self {
         let mut entries = vec![0; rows * columns];
-        let orders = entries.par_chunks_mut(rows).enumerate().with_min_len(SERIAL_ENTRIES.div_ceil(4 * rows));
-        orders.for_each(|(column, order)| fill(column, order));
+        parallel::map_in_batches(entries.chunks_mut(rows).enumerate(), orders_per_job(rows), |(column, order)| {
+            fill(column, order)
+        });
         Self { rows, entries }
     }
 }
