@@ -1,10 +1,9 @@
 //! Bootstrap bias-corrected cross-validation, BBC-CV (Tsamardinos, Greasidou and Borboudakis 2018).
 
-use rayon::prelude::*;
-
 use super::{Panel, mean};
 use crate::data::Task;
 use crate::error::{Result, StatsError, catch_panic};
+use crate::numeric::parallel;
 use crate::numeric::random::{Random, derive_seed};
 
 /// The fewest and the most resamples. Between them, they read about `WORK` stored numbers in all.
@@ -28,7 +27,8 @@ pub(crate) fn optimism<T: Task>(panels: &[&Panel<'_, T>], winner: usize, order: 
         let (choice, _) = losses.filter(|(_, loss)| !loss.is_nan()).min_by(|a, b| a.1.total_cmp(&b.1))?;
         Some(loss(choice, &others) - loss(winner, &others)).filter(|shortfall| !shortfall.is_nan())
     };
-    let shortfalls: Vec<f64> = catch_panic(|| Ok((0..resamples).into_par_iter().filter_map(shortfall).collect()))?;
+    let shortfalls: Vec<f64> =
+        catch_panic(|| Ok(parallel::map(0..resamples, shortfall).into_iter().flatten().collect()))?;
     if shortfalls.len() * 10 < resamples {
         return Err(StatsError::Fragile { metric: panels[0].metric.name() }.into());
     }

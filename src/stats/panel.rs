@@ -1,12 +1,11 @@
 //! Candidates' results on disjoint units of rows, from which any resample of the units can be scored.
 
-use rayon::prelude::*;
-
 use super::estimate::spread;
 use super::{Blocks, Variance};
 use crate::data::Task;
 use crate::error::{Result, catch_panic};
 use crate::metric::{Additive, Metric, Outcomes, Pooling, Tally};
+use crate::numeric::parallel;
 
 /// One candidate's result on each unit.
 #[derive(Debug, Clone)]
@@ -113,7 +112,7 @@ impl<'a, T: Task> Panel<'a, T> {
 
     /// For each candidate, its score without each unit in turn.
     pub fn jackknife(&self) -> Result<Vec<Vec<f64>>> {
-        catch_panic(|| Ok((0..self.cells.len()).into_par_iter().map(|one| self.leave_each_out(one)).collect()))
+        catch_panic(|| Ok(parallel::map(0..self.cells.len(), |one| self.leave_each_out(one))))
     }
 
     /// The jackknife variance of a score, from its value without each unit.

@@ -1,6 +1,7 @@
 use super::TestSet;
 use crate::data::{Dataset, Table, Task};
 use crate::error::Result;
+use crate::numeric::parallel;
 use crate::select::{ModelSelector, Selection};
 use crate::split::{Splitter, default_splitter};
 
@@ -20,7 +21,7 @@ impl<T: Task, L> Dataset<T, L> {
         let split = split.leaving_gap(gap, self.structure())?;
         let table = &self.table;
         let (kept, (held_out, source)) =
-            rayon::join(|| table.gather(&split.kept), || (table.gather(&split.held_out), table.source()));
+            parallel::join(|| table.gather(&split.kept), || (table.gather(&split.held_out), table.source()));
         let test = TestSet::new(Table { cut_from: Some(source), ..held_out }, split.ignored());
         Ok((Self { table: Table { cut_from: Some(source), ..kept }, labels: self.labels }, test))
     }

@@ -1,10 +1,10 @@
 //! Features that are distributed differently in two sets of rows.
 
 use ndarray::ArrayView1;
-use rayon::prelude::*;
 use statrs::function::gamma::gamma_ur;
 
 use crate::data::{ColumnKind, Table, number_keys};
+use crate::numeric::parallel;
 
 /// A feature is reported below this p-value, after adjusting for the number of features.
 const SIGNIFICANCE: f64 = 0.01;
@@ -42,7 +42,7 @@ pub(crate) fn drift(development: &Table, test: &Table) -> Vec<Drift> {
         let (column, p_value) = (columns[position].name().to_owned(), p_value * columns.len() as f64);
         (p_value < SIGNIFICANCE && distance >= LEAST_DISTANCE).then_some(Drift { column, distance, p_value })
     };
-    let mut found: Vec<Drift> = (0..columns.len()).into_par_iter().filter_map(compare).collect();
+    let mut found: Vec<Drift> = parallel::map(0..columns.len(), compare).into_iter().flatten().collect();
     found.sort_by(|a, b| b.distance.total_cmp(&a.distance));
     found
 }

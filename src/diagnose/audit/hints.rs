@@ -1,11 +1,10 @@
 //! The part of the audit that is cheap enough to run unasked.
 
-use rayon::prelude::*;
-
 use super::neighbours::Neighbours;
 use super::twins::Contents;
 use super::{ExactFormula, TELLING_SHARE, exact_formula, hidden_groups, row_order};
 use crate::data::{RowSet, Task};
+use crate::numeric::parallel;
 use crate::numeric::random::Random;
 use crate::select::Selection;
 
@@ -53,7 +52,7 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
         let sample = sample.gather(&Contents::of(&sample).first_rows());
         let neighbours = Neighbours::new(&sample.structure);
         let explain = |column: usize| Some((column, neighbours.by_feature(sample.x.column(column))?));
-        let mut explained: Vec<(usize, f64)> = (0..columns.len()).into_par_iter().filter_map(explain).collect();
+        let mut explained: Vec<(usize, f64)> = parallel::map(0..columns.len(), explain).into_iter().flatten().collect();
         explained.sort_by(|a, b| b.1.total_cmp(&a.1));
 
         let is_undeclared = table.structure.groups().is_none() && table.structure.times().is_none();

@@ -16,9 +16,8 @@ pub(crate) use drift::drift;
 pub(crate) use hints::{LEAST_DISTINCT, MOST_CELLS};
 pub(crate) use twins::{keep_twins_together, test_twins, twins_among};
 
-use rayon::prelude::*;
-
 use crate::data::{Structure, Task};
+use crate::numeric::parallel;
 use crate::select::Selection;
 use neighbours::Neighbours;
 
@@ -88,10 +87,7 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
         let first_rows = contents.first_rows();
         let distinct = table.gather(&first_rows);
         let neighbours = Neighbours::new(&distinct.structure);
-        let explained: Vec<Option<f64>> = (0..table.x.ncols())
-            .into_par_iter()
-            .map(|column| neighbours.by_feature(distinct.x.column(column)))
-            .collect();
+        let explained = parallel::map(0..table.x.ncols(), |column| neighbours.by_feature(distinct.x.column(column)));
         if explained.contains(&None) {
             skipped.push("single features: too few distinct rows, or too little variation in the target".to_owned());
         }

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
+use std::ops::Range;
+
 use foldhash::HashSet;
-use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::data::{Dataset, RowSet, Rows, Table, Targets, Task, count_codes, number_keys};
 use crate::error::Result;
 use crate::metric::{Metric, Outcomes, Predictions};
+use crate::numeric::parallel;
 use crate::select::checked_score;
 use crate::split::Folds;
 
@@ -85,6 +87,7 @@ impl Contents {
 
 /// A 128-bit hash of each row's features and target. All zeros are alike, and all missing values.
 fn digests(table: &Table) -> Vec<u128> {
+    const ROWS_PER_JOB: usize = 2048;
     let targets = table.structure.targets().expect("a dataset has targets");
     let digest = |cells: &mut Vec<u64>, row: usize| {
         let target = match targets {
@@ -96,7 +99,11 @@ fn digests(table: &Table) -> Vec<u128> {
         cells.extend(values.map(|value| if value.is_nan() { u64::MAX } else { (value + 0.0).to_bits() }));
         xxh3_128(bytemuck::cast_slice(cells))
     };
-    (0..table.len()).into_par_iter().map_init(Vec::new, digest).collect()
+    let digest_run = |rows: Range<usize>| {
+        let mut cells = Vec::new();
+        rows.map(|row| digest(&mut cells, row)).collect::<Vec<_>>()
+    };
+    parallel::map(parallel::runs(0..table.len(), ROWS_PER_JOB), digest_run).concat()
 }
 
 pub(crate) fn test_twins<T: Task>(

@@ -1,11 +1,10 @@
 //! The variance of any metric's score, by resampling blocks of rows.
 
-use rayon::prelude::*;
-
 use super::{Sample, Scoring};
 use crate::data::{RowSet, Task};
 use crate::error::{Result, catch_panic};
 use crate::metric::{Outcomes, Pooling};
+use crate::numeric::parallel;
 use crate::numeric::random::{Random, derive_seed};
 use crate::stats::{Blocks, Cells, Panel, Variance};
 
@@ -43,7 +42,7 @@ impl<T: Task> Scoring<'_, T> {
             let score = catch_panic(|| self.metric.score(&Outcomes::of_rows(&rows, &predictions)));
             score.ok().filter(|score| !score.is_nan())
         };
-        let scores: Vec<f64> = (0..RESAMPLES).into_par_iter().filter_map(score).collect();
+        let scores: Vec<f64> = parallel::map(0..RESAMPLES, score).into_iter().flatten().collect();
         if scores.len() < RESAMPLES / 2 {
             return Err(self.fragile());
         }

@@ -2,10 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use rayon::prelude::*;
-
 use super::Sample;
 use crate::error::Result;
+use crate::numeric::parallel;
 use crate::numeric::random::{Random, derive_seed};
 use crate::stats::estimate::normal_critical;
 
@@ -32,7 +31,7 @@ pub(super) fn mean_interval(sample: &Sample<'_>, losses: &[f64], level: f64) -> 
     let standard_error = scale * blocks.iter().map(|(residual, _)| residual * residual).sum::<f64>().sqrt();
 
     let resample = |number: usize| pivot(&blocks, derive_seed(sample.seed, number as u64));
-    let mut pivots: Vec<f64> = (0..RESAMPLES).into_par_iter().with_min_len(256).map(resample).collect();
+    let mut pivots = parallel::map_in_batches(0..RESAMPLES, 256, resample);
     pivots.sort_unstable_by(f64::total_cmp);
     let tail = (((RESAMPLES + 1) as f64 * (1.0 - level) / 2.0).round() as usize).max(1);
     let (high, low) = (pivots[RESAMPLES - tail].max(0.0), pivots[tail - 1].min(0.0));

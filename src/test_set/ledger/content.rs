@@ -1,10 +1,12 @@
 //! Rows as hashes of their cells. A change to any hash needs a new format version.
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::data::{ColumnKind, Table, Targets};
+use crate::numeric::parallel;
+
+const ROWS_PER_JOB: usize = 1 << 14;
 
 /// Which column this is. No feature can have the name of the target, the time or the ids.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -48,7 +50,9 @@ impl Content {
         let column = |(position, name): (usize, Name)| {
             let (own, rest) = (cell_hashes(test, position, &name), cell_hashes(development, position, &name));
             for (rows, cells) in [(&mut test_rows, &own), (&mut development_rows, &rest)] {
-                rows.par_iter_mut().zip(cells).for_each(|(row, &cell)| *row = chain(*row, cell));
+                parallel::for_each_run(rows, ROWS_PER_JOB, &|run, rows| {
+                    rows.iter_mut().zip(&cells[run]).for_each(|(row, &cell)| *row = chain(*row, cell));
+                });
             }
             let (test_sum, cells) = (sum(&own), own.iter().map(|&hash| hash as u32).collect());
             HashedColumn { name, test_sum, data_sum: test_sum.wrapping_add(sum(&rest)), cells }
