@@ -1,5 +1,6 @@
 //! Arithmetic that knows nothing of models or data: vector loops, moments, seeded draws, linear algebra calls.
 
+pub(crate) mod cell;
 pub(crate) mod logarithm;
 pub(crate) mod matrix;
 pub(crate) mod moments;

@@ -5,6 +5,7 @@ use ndarray::ArrayView1;
 use crate::data::{RowSet, Structure, Task, number_keys};
 use crate::diagnose::plain_loss::PlainLoss;
 use crate::error::Result;
+use crate::numeric::cell::cell_key;
 use crate::select::Selection;
 use crate::split::{Fold, default_folds};
 
@@ -38,7 +39,7 @@ pub struct HiddenGroups {
 
 /// Each row's group and the number of groups, if the column has enough values that repeat enough.
 pub(super) fn as_groups(column: ArrayView1<'_, f64>) -> Option<(Vec<u32>, usize)> {
-    let (of_row, values) = number_keys(column.iter().map(|value| (value + 0.0).to_bits()));
+    let (of_row, values) = number_keys(column.iter().copied().map(cell_key));
     (LEAST_GROUPS..=column.len() / LEAST_MEAN_SIZE).contains(&values.len()).then_some((of_row, values.len()))
 }
 

@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use crate::data::{Dataset, RowSet, Rows, Table, Targets, Task, count_codes, number_keys};
 use crate::error::Result;
 use crate::metric::{Metric, Outcomes, Predictions};
+use crate::numeric::cell::cell_key;
 use crate::numeric::parallel;
 use crate::select::checked_score;
 use crate::split::Folds;
@@ -96,7 +97,7 @@ fn digests(table: &Table) -> Vec<u128> {
         };
         cells.clear();
         let values = table.x.row(row).into_iter().copied().chain([target]);
-        cells.extend(values.map(|value| if value.is_nan() { u64::MAX } else { (value + 0.0).to_bits() }));
+        cells.extend(values.map(cell_key));
         xxh3_128(bytemuck::cast_slice(cells))
     };
     let digest_run = |rows: Range<usize>| {

@@ -12,6 +12,7 @@ use super::index::TILE;
 use super::spread::Spread;
 use crate::data::RowSet;
 use crate::error::Result;
+use crate::numeric::cell::cell_key;
 use crate::numeric::order::first_largest;
 use crate::numeric::parallel;
 
@@ -60,8 +61,7 @@ impl Eq for Point<'_> {}
 
 impl Hash for Point<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        // Adding zero turns -0 into 0, which it equals.
-        self.0.iter().for_each(|value| state.write_u64((value + 0.0).to_bits()));
+        self.0.iter().for_each(|&value| state.write_u64(cell_key(value)));
         state.write_u32(self.1);
     }
 }

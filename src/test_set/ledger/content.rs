@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::data::{ColumnKind, Table, Targets};
+use crate::numeric::cell::cell_key;
 use crate::numeric::parallel;
 
 const ROWS_PER_JOB: usize = 1 << 14;
@@ -122,9 +123,8 @@ fn cell_hashes(table: &Table, position: usize, name: &Name) -> Vec<u64> {
     }
 }
 
-/// Zero has two signs, and NaN has many bit patterns.
 fn of_number(value: f64) -> u64 {
-    xxh3_64(&if value.is_nan() { u64::MAX } else { (value + 0.0).to_bits() }.to_le_bytes())
+    xxh3_64(&cell_key(value).to_le_bytes())
 }
 
 /// A number is the same cell whether it is read as a number, a category or a class.
