@@ -7,63 +7,8 @@ use super::regression::{each_row, squared_error};
 use super::{Additive, Direction, Metric, Outcomes, SquaredError, Tally};
 use crate::data::Regression;
 use crate::error::{MetricError, Result};
-use crate::numeric::sum::Fill;
+use crate::numeric::moments::Moments;
 use crate::numeric::{parallel, sum};
-
-/// The weight, mean and Σw(v − mean)² of some values.
-///
-/// The mean is `pivot + offset`, where the pivot is one of the values. So equal values have a spread of exactly
-/// zero, and values far from zero lose no digits.
-#[derive(Clone, Copy, Default)]
-struct Moments {
-    weight: f64,
-    pivot: f64,
-    offset: f64,
-    spread: f64,
-}
-
-impl Moments {
-    const LEN: usize = 4;
-
-    fn of(rows: Range<usize>, weights: Option<&[f64]>, fill: &dyn Fill) -> Self {
-        let mut total = Self::default();
-        sum::for_each_block(rows, weights, fill, |values, weights| {
-            let Some(first) = weights.map_or(Some(0), |weights| weights.iter().position(|&weight| weight > 0.0)) else {
-                return;
-            };
-            let (pivot, weight) = (values[first], weights.map_or(values.len() as f64, sum::total));
-            values.iter_mut().for_each(|value| *value -= pivot);
-            let offset = sum::weighted_total(values, weights) / weight;
-            values.iter_mut().for_each(|value| *value = squared_error(*value, offset));
-            total = total.merge(Self { weight, pivot, offset, spread: sum::weighted_total(values, weights) });
-        });
-        total
-    }
-
-    /// The pairwise update of Chan, Golub and LeVeque.
-    fn merge(self, other: Self) -> Self {
-        if self.weight == 0.0 || other.weight == 0.0 {
-            return if other.weight == 0.0 { self } else { other };
-        }
-        let weight = self.weight + other.weight;
-        let (gap, share) = ((other.pivot - self.pivot) + (other.offset - self.offset), other.weight / weight);
-        let spread = self.spread + other.spread + gap * gap * self.weight * share;
-        Self { weight, pivot: self.pivot, offset: self.offset + gap * share, spread }
-    }
-
-    fn read(sums: &[f64]) -> Self {
-        Self { weight: sums[0], pivot: sums[1], offset: sums[2], spread: sums[3] }
-    }
-
-    fn sums(self) -> [f64; Self::LEN] {
-        [self.weight, self.pivot, self.offset, self.spread]
-    }
-
-    fn add_to(total: &mut [f64], other: &[f64]) {
-        let merged = Self::read(total).merge(Self::read(other));
-        total[..Self::LEN].copy_from_slice(&merged.sums());
-    }
-}
 
 /// The moments of the truth, then the sums that `errors` makes of a run of rows.
 fn tally<const N: usize>(
@@ -73,7 +18,7 @@ fn tally<const N: usize>(
 ) -> Tally {
     let truth = each_row(outcomes, |truth, _| truth);
     let tally_chunk = |rows: Range<usize>| {
-        let moments = Moments::of(rows.clone(), outcomes.weights(), &truth);
+        let moments = Moments::of_rows(rows.clone(), outcomes.weights(), &truth);
         Tally([&moments.sums()[..], &errors(&outcomes.slice(rows))].concat())
     };
     parallel::reduce(0..outcomes.len(), sum::CHUNK, &tally_chunk, &|mut total, other| {
@@ -166,7 +111,7 @@ impl Metric<Regression> for ExplainedVariance {
 impl Additive<Regression> for ExplainedVariance {
     fn tally(&self, outcomes: &Outcomes<'_, Regression>) -> Result<Tally> {
         Ok(tally(self, outcomes, |run| {
-            Moments::of(0..run.len(), run.weights(), &each_row(run, |truth, predicted| truth - predicted)).sums()
+            Moments::of_rows(0..run.len(), run.weights(), &each_row(run, |truth, predicted| truth - predicted)).sums()
         }))
     }
 

@@ -2,6 +2,8 @@
 
 use statrs::distribution::{ContinuousCDF, FisherSnedecor, Normal, StudentsT};
 
+use crate::numeric::moments::Moments;
+
 /// Scores that differ by a smaller share than this may differ by rounding alone.
 pub(crate) const ROUNDING: f64 = 1024.0 * f64::EPSILON;
 
@@ -11,8 +13,7 @@ pub(crate) fn mean(values: &[f64]) -> f64 {
 
 /// Σ(value − mean)²
 pub(super) fn spread(values: &[f64]) -> f64 {
-    let centre = mean(values);
-    values.iter().map(|value| (value - centre).powi(2)).sum()
+    Moments::of(values.iter().map(|&value| (value, 1.0))).spread
 }
 
 /// How many standard errors a normal interval reaches to either side, to cover with probability `level`.

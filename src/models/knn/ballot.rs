@@ -11,7 +11,7 @@ const MOST_ROWS: usize = 1 << 30;
 /// A row-major matrix, read by rows. It may have no columns.
 #[derive(Clone, Copy)]
 pub(super) struct Matrix<'a> {
-    cells: &'a [f64],
+    pub cells: &'a [f64],
     pub rows: usize,
     pub width: usize,
 }

@@ -4,7 +4,7 @@
 //! cut the rows alike tie exactly, whatever the order in which each adds them.
 
 use super::nodes::Summary;
-use crate::numeric::moments::power_of_two_below;
+use crate::numeric::moments::{Moments, power_of_two_below};
 
 /// One training row.
 #[derive(Debug, Clone, Copy, Default)]
@@ -49,14 +49,8 @@ impl NodeTargets {
         let first_share = shares.len();
         let (weight, prediction, mean_impurity);
         if impurity == Impurity::SquaredError {
-            weight = samples.iter().map(|sample| sample.weight).sum::<f64>();
-            let moment = |centre: f64, of: fn(f64) -> f64| {
-                samples.iter().map(|sample| sample.weight * of(sample.target - centre)).sum::<f64>() / weight
-            };
-            // A second pass removes the rounding of the first.
-            let refine = |mean: f64| mean + moment(mean, |deviation| deviation);
-            prediction = refine(refine(samples[0].target));
-            mean_impurity = moment(prediction, |deviation| deviation * deviation);
+            let moments = Moments::of(samples.iter().map(|sample| (sample.target, sample.weight)));
+            (weight, prediction, mean_impurity) = (moments.weight, moments.mean(), moments.spread / moments.weight);
         } else {
             self.count_classes(samples);
             weight = self.present.iter().map(|class| class.1).sum();
