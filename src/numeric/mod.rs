@@ -8,6 +8,7 @@ pub(crate) mod monomials;
 pub(crate) mod once;
 pub(crate) mod order;
 pub(crate) mod parallel;
+pub(crate) mod quantiles;
 pub(crate) mod random;
 pub(crate) mod simd;
 pub(crate) mod sum;

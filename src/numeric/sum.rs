@@ -106,10 +106,6 @@ pub(crate) fn histogram(
         }
         sums
     };
-    parallel::reduce(0..len, histogram_run(cells), &count, &parallel::added)
-}
-
-/// The rows that fill one table: more than its cells, so that merging tables never costs more than filling them.
-pub(crate) fn histogram_run(cells: usize) -> usize {
-    CHUNK.max(4 * cells)
+    // A run has more rows than a table has cells, so that merging tables never costs more than filling them.
+    parallel::reduce(0..len, CHUNK.max(4 * cells), &count, &parallel::added)
 }

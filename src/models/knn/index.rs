@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ndarray::ArcArray2;
+use ndarray::{ArcArray2, ArrayView2};
 
 use super::Options;
 use super::ballot::{Ballot, Examples, Matrix};
@@ -11,12 +11,10 @@ use super::spread::Spread;
 use crate::data::RowSet;
 use crate::error::{ModelError, Result};
 use crate::numeric::moments::power_of_two_below;
+use crate::numeric::quantiles::{column_middles, middle, sample_of};
 
 /// Points are measured this many at a time.
 pub(super) const TILE: usize = 16;
-
-/// The origin and unit of the `f32` copy are medians of this many points.
-const SAMPLE: usize = 63;
 
 /// The least and greatest value of one column in a node.
 pub(super) type Extent = [f32; 2];
@@ -69,7 +67,7 @@ impl Index {
         }
         let spread = options.scaled.then(|| Spread::of(x, &voters)).transpose()?;
         let scales = spread.as_ref().map_or_else(|| vec![1.0; x.width], Spread::scales);
-        let (origin, distance_unit) = frame(x, &voters, &scales);
+        let (origin, distance_unit) = frame(layout.points.view(), &voters, &scales);
         let mut index = Self {
             points: layout.points.clone(),
             scales: scales.iter().map(|scale| scale * distance_unit).collect(),
@@ -158,15 +156,11 @@ fn cast_ballots(examples: &Examples<'_>, layout: &Layout, training: &RowSet, uni
 }
 
 /// An origin among the points, and a unit in which most are about 1 from it.
-fn frame(x: Matrix<'_>, voters: &[(u32, f64)], scales: &[f64]) -> (Vec<f64>, f64) {
-    let median = |mut values: Vec<f64>| {
-        let middle = values.len().checked_sub(1)? / 2;
-        Some(*values.select_nth_unstable_by(middle, f64::total_cmp).1)
-    };
-    let sample = voters.iter().step_by(voters.len().div_ceil(SAMPLE)).map(|&(row, _)| x.row(row));
-    let middle_of = |column: usize| median(sample.clone().map(|row| row[column]).collect());
-    let origin: Vec<f64> = (0..x.width).filter_map(middle_of).collect();
-    let reach = |row: &[f64]| (0..x.width).map(|j| (row[j] - origin[j]).abs() * scales[j]).fold(0.0, f64::max);
-    let reach = median(sample.map(reach).filter(|&reach| reach > 0.0).collect()).unwrap_or(1.0);
+fn frame(x: ArrayView2<'_, f64>, voters: &[(u32, f64)], scales: &[f64]) -> (Vec<f64>, f64) {
+    let sample: Vec<usize> = sample_of(voters.len()).map(|place| voters[place].0 as usize).collect();
+    let origin = column_middles(x, &sample);
+    let reach = |&row: &usize| (0..x.ncols()).map(|j| (x[[row, j]] - origin[j]).abs() * scales[j]).fold(0.0, f64::max);
+    let mut reaches: Vec<f64> = sample.iter().map(reach).filter(|&reach| reach > 0.0).collect();
+    let reach = middle(&mut reaches).unwrap_or(1.0);
     (origin, power_of_two_below(reach.min(f64::MAX)).recip())
 }

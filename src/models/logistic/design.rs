@@ -11,6 +11,7 @@ use super::block::Block;
 use super::dense::{Aligned, DenseBlock, TILE, padded};
 use super::sparse::{SparseBlock, SparseRows};
 use crate::numeric::parallel;
+use crate::numeric::quantiles::{column_middles, sample_of};
 use crate::numeric::simd::vectorised;
 
 /// Few enough rows to stay in cache between the two products of a pass.
@@ -20,9 +21,6 @@ const MOST_JOBS: usize = 16;
 
 /// The jobs of one sum hold at most this many numbers between them, or else there is only one.
 const MOST_PARTIAL_SUMS: usize = 1 << 23;
-
-/// A centre is the median of at most this many rows.
-const CENTRE_SAMPLE: usize = 63;
 
 /// A listed value costs about as much as this many in a whole row.
 const SPARSE_COST: f64 = 3.0;
@@ -38,13 +36,8 @@ impl Basis {
     /// Centres on the median of a spread of `rows`. One wild value would drag a mean so far
     /// that the rest of its column could not be told from the intercept.
     pub fn around_medians(x: ArrayView2<'_, f64>, rows: &[usize], scales: Vec<f64>) -> Self {
-        let sample = rows.iter().step_by(rows.len().div_ceil(CENTRE_SAMPLE));
-        let mut values = vec![0.0; sample.len()];
-        let median = |column: usize| {
-            values.iter_mut().zip(sample.clone()).for_each(|(value, &row)| *value = x[[row, column]]);
-            *values.select_nth_unstable_by(sample.len() / 2, f64::total_cmp).1
-        };
-        Self { centres: (0..x.ncols()).map(median).collect(), scales }
+        let sample: Vec<usize> = sample_of(rows.len()).map(|place| rows[place]).collect();
+        Self { centres: column_middles(x, &sample), scales }
     }
 }
 
@@ -70,7 +63,7 @@ impl<'a> Design<'a> {
 
     /// Lists the values that are not zero, if a spread of the rows shows that to make passes quicker.
     pub fn compressed_if_sparse(self) -> Self {
-        let sample: Vec<usize> = self.rows.iter().copied().step_by(self.rows.len().div_ceil(BLOCK_ROWS)).collect();
+        let sample: Vec<usize> = sample_of(self.rows.len()).map(|place| self.rows[place]).collect();
         let entries = Design { rows: &sample, sparse: None, ..self }.compress(0.0).entries_per_row();
         let sparse = (SPARSE_COST * entries < self.terms() as f64).then(|| self.compress(entries));
         Self { sparse, ..self }
