@@ -2,8 +2,9 @@
 
 use ndarray::{ArrayView2, Axis, Slice, aview1};
 
-use super::summary::{Sample, quantile_slack};
+use super::summary::Sample;
 use crate::numeric::parallel;
+use crate::numeric::quantiles::quantile_slack;
 
 /// Up to this many rows, sorting a whole column costs less than finding its middle first.
 const FEW_ROWS: usize = 256;
@@ -25,7 +26,7 @@ pub(crate) struct Middle {
     rows: usize,
 }
 
-/// The weighted median of each of `columns` of row-major `x`, as [`Sample::quantiles`] defines it, or 0 if it is empty.
+/// The weighted median of each of `columns` of row-major `x`, or 0 if it is empty.
 pub(super) fn medians(x: ArrayView2<'_, f64>, columns: &[usize], weights: Option<&[f64]>) -> Vec<f64> {
     let plain = |column| Sample::of(x.column(column), weights).map_or(0.0, |sample| sample.quantiles([0.5])[0]);
     let middles = Middle::of_columns(x, columns, weights);

@@ -5,6 +5,7 @@ use ndarray::{ArrayView1, ArrayView2, Axis, aview1};
 use crate::data::{Column, ColumnKind, first_non_finite};
 use crate::error::Result;
 use crate::numeric::moments::Scaling;
+use crate::numeric::quantiles::quantiles;
 
 /// The values of one column that count, with their weights.
 pub(super) struct Sample {
@@ -37,31 +38,9 @@ impl Sample {
         self.values.iter().fold((f64::MAX, f64::MIN), |(low, high), &value| (low.min(value), high.max(value)))
     }
 
-    /// The values at which the weight so far reaches each of `shares`, or the midpoint where that falls between two.
-    ///
-    /// This is Hyndman and Fan's definition 2. Under it, doubling a row's weight is the same as repeating the row.
     pub fn quantiles<const N: usize>(&self, shares: [f64; N]) -> [f64; N] {
-        let last = self.values.len() - 1;
-        let slack = quantile_slack(self.len());
-        let Some(weights) = &self.weights else {
-            let mut values = self.values.clone();
-            let mut ranked = |rank: usize| *values.select_nth_unstable_by(rank.min(last), f64::total_cmp).1;
-            return shares.map(|share| {
-                let [below, above] = [share - slack, share + slack].map(|share| (share * (last + 1) as f64) as usize);
-                ranked(below).midpoint(ranked(above))
-            });
-        };
-        let mut sorted: Vec<(f64, f64)> = self.values.iter().copied().zip(weights.iter().copied()).collect();
-        sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
-        (0..last).for_each(|rank| sorted[rank + 1].1 += sorted[rank].1);
-        let at = |share: f64| sorted[sorted.partition_point(|row| row.1 < share * sorted[last].1).min(last)].0;
-        shares.map(|share| at(share - slack).midpoint(at(share + slack)))
+        quantiles(self.len(), |row| self.values[row], self.weights.as_deref(), shares).expect("a value counts")
     }
-}
-
-/// Shares of the weight of this many rows are only so accurate, and their rounding must not decide a quantile.
-pub(super) fn quantile_slack(rows: usize) -> f64 {
-    (rows + 1) as f64 * f64::EPSILON
 }
 
 /// Each column's mean and standard deviation. A column with no value counts as constant at zero.
