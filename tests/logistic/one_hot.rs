@@ -82,7 +82,8 @@ fn with_no_penalty_each_level_gets_its_own_frequencies() {
     let predictions = fitted.predict(&rows.inputs()).unwrap();
     let expected = array![[0.1, 0.7, 0.2], [1.0 / 7.0, 4.0 / 7.0, 2.0 / 7.0]];
     let found = predictions.probabilities().unwrap().select(Axis(0), &[0, 1]);
-    assert_abs_diff_eq!(found.as_slice().unwrap(), expected.as_slice().unwrap(), epsilon = 1e-9);
+    // The solver stops within 10⁻¹⁴ of the least loss, which is quadratic in the error.
+    assert_abs_diff_eq!(found.as_slice().unwrap(), expected.as_slice().unwrap(), epsilon = 1e-7);
 }
 
 #[test]

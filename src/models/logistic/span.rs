@@ -42,13 +42,22 @@ impl Span {
             }
             joins.push(join);
         }
-        Ok(Self { factors: vectors, joins })
+        let is_finite = vectors.is_all_finite();
+        is_finite.then_some(Self { factors: vectors, joins }).ok_or(ModelError::Overflow)
     }
 
-    /// Vectors × axes.
+    /// Vectors × axes. Dependent vectors leave axes on which there is only rounding, and those get zeros.
     pub fn coordinates(&self) -> Array2<f64> {
-        let coordinate = |(vector, axis)| if axis <= vector { self.factors[(axis, vector)] } else { 0.0 };
-        Array2::from_shape_fn((self.factors.ncols(), self.factors.ncols()), coordinate)
+        let (length, count) = self.factors.shape();
+        let rounding = |vector: usize| self.factors.get(..=vector, vector).norm_l2() * (length as f64 * f64::EPSILON);
+        let roundings: Vec<f64> = (0..count).map(rounding).collect();
+        let mut coordinates = Array2::zeros((count, count));
+        for axis in 0..count {
+            if (axis..count).any(|vector| self.factors[(axis, vector)].abs() > roundings[vector]) {
+                (axis..count).for_each(|vector| coordinates[[vector, axis]] = self.factors[(axis, vector)]);
+            }
+        }
+        coordinates
     }
 
     /// The long vector that has these `coordinates`.
