@@ -2,6 +2,7 @@
 
 pub(crate) mod cell;
 pub(crate) mod logarithm;
+#[cfg(feature = "models")]
 pub(crate) mod matrix;
 pub(crate) mod moments;
 pub(crate) mod monomials;

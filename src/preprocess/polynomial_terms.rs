@@ -69,6 +69,7 @@ fn constant_value(
 
 impl<T: Task> Step<T> for PolynomialTerms {
     type Fitted = FittedPolynomialTerms;
+    const IS_BUILT_IN: bool = true;
 
     fn describe(&self) -> Description {
         Description::built_in("PolynomialTerms").with("degree", self.degree)
