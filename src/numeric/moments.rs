@@ -35,7 +35,7 @@ impl Moments {
         let around = |centre: f64| pairs.clone().map(move |(value, weight)| (value - centre, weight));
         // A second pass removes the rounding of the first.
         let refine = |mean: f64| mean + around(mean).map(|(step, weight)| weight * step).sum::<f64>() / weight;
-        let pivot = refine(refine(pairs.clone().find(|pair| pair.1 > 0.0).map_or(0.0, |pair| pair.0)));
+        let pivot = refine(refine(0.0));
         Self { weight, pivot, offset: 0.0, spread: around(pivot).map(|(step, weight)| weight * (step * step)).sum() }
     }
 

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use ndarray::ArrayView2;
-
 use super::order::{from_ordered_bits, ordered_bits};
 use super::{parallel, sum};
 
@@ -20,12 +18,14 @@ pub(crate) fn sample_of(len: usize) -> impl Iterator<Item = usize> + Clone {
 }
 
 /// The upper median of `values`, which it reorders.
+#[cfg(feature = "models")]
 pub(crate) fn middle(values: &mut [f64]) -> Option<f64> {
     (!values.is_empty()).then(|| *values.select_nth_unstable_by(values.len() / 2, f64::total_cmp).1)
 }
 
 /// The [`middle`] of each column over a few `rows`, or 0 if there are none.
-pub(crate) fn column_middles(x: ArrayView2<'_, f64>, rows: &[usize]) -> Vec<f64> {
+#[cfg(feature = "models")]
+pub(crate) fn column_middles(x: ndarray::ArrayView2<'_, f64>, rows: &[usize]) -> Vec<f64> {
     let mut values = vec![0.0; rows.len()];
     let of_column = |column: usize| {
         values.iter_mut().zip(rows).for_each(|(value, &row)| *value = x[[row, column]]);

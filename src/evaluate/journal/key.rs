@@ -9,13 +9,13 @@ use crate::error::JournalError;
 use crate::evaluate::round::FitKey;
 use crate::evaluate::{Effort, Plan};
 use crate::metric::Direction;
+use crate::numeric::cell::portable_bits;
 use crate::store::Digest;
 
 pub(super) fn header<T: Task>(plan: &Plan<'_, T>) -> Header {
     let (rows, structure) = (plan.rows(), plan.rows().structure());
     let mut data = Digest::default();
-    // The bits of a NaN depend on the machine that made it.
-    data.words(rows.raw_x().iter().map(|cell| if cell.is_nan() { u64::MAX } else { cell.to_bits() }))
+    data.words(rows.raw_x().iter().copied().map(portable_bits))
         .words(rows.y().iter().map(|&target| f64::to_bits(target.into())))
         .words(rows.weights().into_iter().flatten().map(|weight| weight.to_bits()))
         .words(structure.groups().into_iter().flatten().map(|&group| u64::from(group)))

@@ -17,7 +17,7 @@ use crate::description::Description;
 use crate::error::Result;
 use crate::metric::Predictions;
 use crate::model::{BuiltIn, Setup, Shortcut};
-use crate::numeric::moments::power_of_two_below;
+use crate::numeric::moments::{Moments, power_of_two_below};
 use crate::numeric::order::first_largest;
 
 /// Ignores the features: predicts the mean target, or the commonest class with the class shares as probabilities.
@@ -90,11 +90,8 @@ impl FittedConstant {
         let (weight, total) = (|row: usize| unit * weights.map_or(1.0, |weights| weights[row]), unit * total);
         Ok(match T::targets(rows.y()) {
             Targets::Values(values) => {
-                // A second pass removes the rounding of the first.
-                let refine = |mean: f64| {
-                    mean + values.iter().enumerate().map(|(row, y)| weight(row) * (y - mean)).sum::<f64>() / total
-                };
-                Self { prediction: refine(refine(0.0)), shares: Vec::new() }
+                let moments = Moments::of(values.iter().enumerate().map(|(row, &y)| (y, weight(row))));
+                FittedConstant { prediction: moments.mean(), shares: Vec::new() }
             }
             Targets::Classes(codes) => {
                 let mut shares = vec![0.0; rows.schema().classes().len()];

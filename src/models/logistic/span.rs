@@ -49,7 +49,8 @@ impl Span {
     /// Vectors × axes. Dependent vectors leave axes on which there is only rounding, and those get zeros.
     pub fn coordinates(&self) -> Array2<f64> {
         let (length, count) = self.factors.shape();
-        let rounding = |vector: usize| self.factors.get(..=vector, vector).norm_l2() * (length as f64 * f64::EPSILON);
+        let rounding =
+            |vector: usize| self.factors.get(..vector + 1, vector).norm_l2() * (length as f64 * f64::EPSILON);
         let roundings: Vec<f64> = (0..count).map(rounding).collect();
         let mut coordinates = Array2::zeros((count, count));
         for axis in 0..count {
