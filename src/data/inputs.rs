@@ -2,6 +2,7 @@ use std::fmt;
 
 use ndarray::ArrayView2;
 
+use super::cancel::Cancel;
 use super::rows::View;
 use super::{CancelToken, RowSet, Schema};
 use crate::error::{DataError, ModelError, Result};
@@ -59,7 +60,11 @@ impl<'a> Inputs<'a> {
 
     /// Refuses to go on once the run is cancelled.
     pub(crate) fn check_cancelled(&self) -> Result<(), ModelError> {
-        if self.cancel.is_some_and(CancelToken::is_cancelled) { Err(ModelError::Cancelled) } else { Ok(()) }
+        self.cancel().check()
+    }
+
+    pub(crate) fn cancel(&self) -> Cancel<'a> {
+        Cancel(self.cancel)
     }
 
     fn view(&self) -> &'a View {

@@ -31,6 +31,10 @@ pub use schema::{Column, ColumnKind, Schema};
 pub use structure::{Structure, Unseen};
 pub use task::{Classification, Regression, Targets, Task};
 
+#[cfg(feature = "models")]
+pub(crate) use cancel::Cancel;
+#[cfg(all(test, feature = "models"))]
+pub(crate) use cancel::countdown;
 pub(crate) use checks::{check_targets, check_weights, first_non_finite};
 #[cfg(feature = "serde")]
 pub(crate) use labels::labels_of;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ndarray::{ArcArray2, Array2, ArrayView2};
 
+use super::cancel::Cancel;
 use super::structure::TargetColumn;
 use super::{CancelToken, Inputs, RowSet, Schema, Structure, Table, Task, Units, check_weights, number_keys};
 use crate::error::{DataError, ModelError, Result};
@@ -199,7 +200,11 @@ impl<T: Task> Rows<T> {
 
     /// Refuses to go on once the run is cancelled.
     pub(crate) fn check_cancelled(&self) -> Result<(), ModelError> {
-        self.inputs().check_cancelled()
+        self.cancel().check()
+    }
+
+    pub(crate) fn cancel(&self) -> Cancel<'_> {
+        Cancel(self.cancel.as_ref())
     }
 
     pub(crate) fn has_weights(&self) -> bool {

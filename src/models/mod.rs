@@ -1,5 +1,7 @@
 //! The built-in models, the wrappers, and the routes for other people's models. They are public under `model`.
 
+#[cfg(all(test, feature = "models"))]
+mod cancellation;
 pub(crate) mod constant;
 mod derive;
 #[cfg(feature = "models")]

@@ -2,7 +2,7 @@
 
 use ndarray::ArrayView2;
 
-use crate::data::{Rows, Targets, Task};
+use crate::data::{Cancel, Rows, Targets, Task};
 use crate::error::{ModelError, Result};
 
 /// Rows are numbered in 32 bits, with room for padding.
@@ -41,6 +41,7 @@ pub(super) struct Examples<'a> {
     weights: Option<&'a [f64]>,
     /// 0 for regression.
     pub classes: usize,
+    pub cancel: Cancel<'a>,
     #[cfg(feature = "serde")]
     pub table: crate::data::Table,
 }
@@ -54,6 +55,7 @@ impl<'a> Examples<'a> {
             targets: T::targets(rows.y()),
             weights: rows.weights(),
             classes: rows.schema().classes().len(),
+            cancel: rows.cancel(),
             #[cfg(feature = "serde")]
             table: rows.to_table(),
         })

@@ -47,7 +47,7 @@ impl FittedKnn {
             let x = Matrix::of(x.view());
             predictions.extend(predict(
                 index,
-                Queries { x, absences: None, wants_scores: inputs.wants_scores() },
+                Queries { x, absences: None, wants_scores: inputs.wants_scores(), cancel: inputs.cancel() },
                 &ks,
             )?);
         }

@@ -8,7 +8,7 @@ use super::Options;
 use super::ballot::{Ballot, Examples, Matrix};
 use super::layout::Layout;
 use super::spread::Spread;
-use crate::data::RowSet;
+use crate::data::{Cancel, RowSet};
 use crate::error::{ModelError, Result};
 use crate::numeric::moments::power_of_two_below;
 use crate::numeric::quantiles::{column_middles, middle, sample_of};
@@ -85,7 +85,7 @@ impl Index {
             #[cfg(feature = "serde")]
             table: examples.table.clone(),
         };
-        index.fill(x, 0..index.leaves(), 0, 0);
+        index.fill(x, 0..index.leaves(), 0, 0, examples.cancel)?;
         Ok(index)
     }
 
@@ -102,17 +102,25 @@ impl Index {
     }
 
     /// Fills in the tiles and extents of `leaves`, which are one `side` of node `parent`.
-    fn fill(&mut self, x: Matrix<'_>, leaves: Range<usize>, parent: usize, side: usize) {
+    fn fill(
+        &mut self,
+        x: Matrix<'_>,
+        leaves: Range<usize>,
+        parent: usize,
+        side: usize,
+        cancel: Cancel<'_>,
+    ) -> Result<()> {
+        cancel.check()?;
         let width = x.width;
         if leaves.len() > 1 {
             let node = leaves.start.midpoint(leaves.end);
-            self.fill(x, leaves.start..node, node, 0);
-            self.fill(x, node..leaves.end, node, 1);
+            self.fill(x, leaves.start..node, node, 0, cancel)?;
+            self.fill(x, node..leaves.end, node, 1, cancel)?;
             for column in 0..width {
                 let [left, right] = self.extents[node * width + column];
                 self.extents[parent * width + column][side] = [left[0].min(right[0]), left[1].max(right[1])];
             }
-            return;
+            return Ok(());
         }
         let tiles = self.tiles_of(leaves.start);
         let extents = &mut self.extents[parent * width..][..width];
@@ -124,6 +132,7 @@ impl Index {
                 extent[side] = [extent[side][0].min(value), extent[side][1].max(value)];
             }
         }
+        Ok(())
     }
 }
 

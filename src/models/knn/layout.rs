@@ -10,7 +10,7 @@ use ndarray::ArcArray2;
 use super::ballot::{Examples, Matrix};
 use super::index::TILE;
 use super::spread::Spread;
-use crate::data::RowSet;
+use crate::data::{Cancel, RowSet};
 use crate::error::Result;
 use crate::numeric::cell::cell_key;
 use crate::numeric::order::first_largest;
@@ -35,8 +35,11 @@ impl Layout {
     pub fn new(examples: &Examples<'_>, scaled: bool) -> Result<Self> {
         let x = Matrix::of(examples.x);
         let mut seen = HashMap::with_capacity(x.rows);
-        let first_equal = |row: u32| *seen.entry(Point(x.row(row), examples.class(row as usize))).or_insert(row);
-        let first_equal: Vec<u32> = (0..x.rows as u32).map(first_equal).collect();
+        let first_equal = |row: u32| {
+            examples.cancel.check()?;
+            Ok(*seen.entry(Point(x.row(row), examples.class(row as usize))).or_insert(row))
+        };
+        let first_equal: Vec<u32> = (0..x.rows as u32).map(first_equal).collect::<Result<_>>()?;
         let distinct: Vec<u32> = (0..x.rows as u32).filter(|&row| first_equal[row as usize] == row).collect();
         let scales = match scaled {
             true => Spread::of(x, &distinct.iter().map(|&row| (row, 1.0)).collect::<Vec<_>>())?.scales(),
@@ -44,7 +47,7 @@ impl Layout {
         };
         // Boxes rule out less as columns are added, so the leaves grow, and the search tends to a plain scan.
         let leaf_size = TILE * (3 * x.width / 2).clamp(4, 32);
-        let row_of_point = arrange(x, &scales, &distinct, leaf_size);
+        let row_of_point = arrange(x, &scales, &distinct, leaf_size, examples.cancel)?;
         let mut point_of_first = vec![0; x.rows];
         row_of_point.iter().zip(0..).for_each(|(&row, point)| point_of_first[row as usize] = point);
         let point_of_row = first_equal.into_iter().map(|first| point_of_first[first as usize]).collect();
@@ -67,14 +70,21 @@ impl Hash for Point<'_> {
 }
 
 /// `rows` in k-d order. A node of n leaves, each of `leaf_size` rows, has the first ⌊n / 2⌋ on its left.
-pub(super) fn arrange(x: Matrix<'_>, scales: &[f64], rows: &[u32], leaf_size: usize) -> Vec<u32> {
+pub(super) fn arrange(
+    x: Matrix<'_>,
+    scales: &[f64],
+    rows: &[u32],
+    leaf_size: usize,
+    cancel: Cancel<'_>,
+) -> Result<Vec<u32>> {
     let mut keyed: Vec<(f64, u32)> = rows.iter().map(|&row| (0.0, row)).collect();
-    split(x, scales, &mut keyed, leaf_size);
-    keyed.into_iter().map(|(_, row)| row).collect()
+    split(x, scales, &mut keyed, leaf_size, cancel);
+    cancel.check()?;
+    Ok(keyed.into_iter().map(|(_, row)| row).collect())
 }
 
-fn split(x: Matrix<'_>, scales: &[f64], rows: &mut [(f64, u32)], leaf_size: usize) {
-    if rows.len() <= leaf_size || x.width == 0 {
+fn split(x: Matrix<'_>, scales: &[f64], rows: &mut [(f64, u32)], leaf_size: usize, cancel: Cancel<'_>) {
+    if rows.len() <= leaf_size || x.width == 0 || cancel.is_raised() {
         return;
     }
     let column = widest_column(x, scales, rows);
@@ -83,10 +93,10 @@ fn split(x: Matrix<'_>, scales: &[f64], rows: &mut [(f64, u32)], leaf_size: usiz
     rows.select_nth_unstable_by(middle, |a, b| a.0.total_cmp(&b.0));
     let (left, right) = rows.split_at_mut(middle);
     if middle < LEAST_PARALLEL {
-        split(x, scales, left, leaf_size);
-        split(x, scales, right, leaf_size);
+        split(x, scales, left, leaf_size, cancel);
+        split(x, scales, right, leaf_size, cancel);
     } else {
-        parallel::join(|| split(x, scales, left, leaf_size), || split(x, scales, right, leaf_size));
+        parallel::join(|| split(x, scales, left, leaf_size, cancel), || split(x, scales, right, leaf_size, cancel));
     }
 }
 

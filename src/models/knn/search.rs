@@ -8,7 +8,7 @@ use super::filter::Filter;
 use super::index::Index;
 use super::layout::arrange;
 use super::vote::{Election, Neighbor};
-use crate::data::Task;
+use crate::data::{Cancel, Task};
 use crate::error::Result;
 use crate::metric::Predictions;
 use crate::numeric::parallel;
@@ -27,6 +27,7 @@ pub(super) struct Queries<'a> {
     /// If the rows are themselves in the index, what each one's absence changes.
     pub absences: Option<&'a [Absence]>,
     pub wants_scores: bool,
+    pub cancel: Cancel<'a>,
 }
 
 /// How an index would differ without one of its rows.
@@ -53,7 +54,7 @@ pub(super) fn predict<T: Task>(index: &Index, queries: Queries<'_>, ks: &[usize]
     let mut ascending = ks.to_vec();
     ascending.sort_unstable();
     ascending.dedup();
-    let (places, jobs) = hold_elections(index, queries, &ascending);
+    let (places, jobs) = hold_elections(index, queries, &ascending)?;
     let classes = if queries.wants_scores { index.classes } else { 0 };
     let members: Vec<usize> = ks.iter().map(|k| ascending.partition_point(|less| less < k)).collect();
     let empty = |_| (Vec::with_capacity(places.len()), Vec::with_capacity(places.len() * classes));
@@ -76,9 +77,9 @@ pub(super) fn predict<T: Task>(index: &Index, queries: Queries<'_>, ks: &[usize]
 }
 
 /// Each query's place in the order of the search, and the results of each job.
-fn hold_elections<'a>(index: &Index, queries: Queries<'_>, ks: &'a [usize]) -> (Vec<usize>, Vec<Election<'a>>) {
+fn hold_elections<'a>(index: &Index, queries: Queries<'_>, ks: &'a [usize]) -> Result<(Vec<usize>, Vec<Election<'a>>)> {
     let rows: Vec<u32> = (0..queries.x.rows as u32).filter(|_| !ks.is_empty()).collect();
-    let order = arrange(queries.x, &index.scales, &rows, BLOCK);
+    let order = arrange(queries.x, &index.scales, &rows, BLOCK, queries.cancel)?;
     let mut places = vec![0; order.len()];
     order.iter().enumerate().for_each(|(place, &row)| places[row as usize] = place);
     let run = |rows: &[u32]| {
@@ -86,7 +87,9 @@ fn hold_elections<'a>(index: &Index, queries: Queries<'_>, ks: &'a [usize]) -> (
         Arch::new().dispatch(Job { index, queries, rows, k: ks[ks.len() - 1], election: &mut election });
         election
     };
-    (places, parallel::map(order.chunks(JOB), run))
+    let elections = parallel::map(order.chunks(JOB), run);
+    queries.cancel.check()?;
+    Ok((places, elections))
 }
 
 struct Job<'a, 'k> {
@@ -109,6 +112,9 @@ impl WithSimd for Job<'_, '_> {
         let mut survivors = vec![Vec::new(); S::F32_LANES];
         let (mut measured, mut sorted) = (Vec::new(), Vec::new());
         for block in rows.chunks(S::F32_LANES) {
+            if queries.cancel.is_raised() {
+                return;
+            }
             for (lane, &row) in block.iter().cycle().take(S::F32_LANES).enumerate() {
                 filter.load(lane, queries.x.row(row), absence(row).map_or(1.0, |own| own.distortion(&index.scales)));
             }

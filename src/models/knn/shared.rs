@@ -68,6 +68,7 @@ impl SharedLayout<'_> {
         let mut scales = match spread.scales_without(x.row(row as u32), weight(row)) {
             Some(scales) => scales,
             None => {
+                self.examples.cancel.check()?;
                 let others = (0..x.rows).filter(|&other| other != row && weight(other) > 0.0);
                 Spread::of(x, &others.map(|other| (other as u32, weight(other))).collect::<Vec<_>>())?.scales()
             }
@@ -91,7 +92,13 @@ impl<T: Task> Shortcut<T> for SharedLayout<'_> {
         let absences = run.clone().map(|row| self.absence(index, row, remainders[row]));
         let absences: Vec<Absence> = absences.collect::<Result<_>>().ok()?;
         let x = Matrix::of(self.examples.x.slice_axis(Axis(0), run.into()));
-        let on = |absences| predict(index, Queries { x, absences, wants_scores: self.wants.scores }, &usable_ks);
+        let on = |absences| {
+            predict(
+                index,
+                Queries { x, absences, wants_scores: self.wants.scores, cancel: self.examples.cancel },
+                &usable_ks,
+            )
+        };
         let predictions = |absences| Some(on(absences).ok()?.into_iter());
         let mut validation = predictions(Some(&absences))?;
         let mut training = if self.wants.training { Some(predictions(None)?) } else { None };

@@ -5,6 +5,7 @@ use faer::linalg::triangular_solve::solve_lower_triangular_in_place;
 use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::{Accum, Mat, Par};
 
+use crate::data::Cancel;
 use crate::numeric::matrix::cholesky;
 use crate::numeric::simd::{add_multiple, dot};
 
@@ -16,11 +17,11 @@ pub(super) struct Cholesky(Mat<f64>);
 
 impl Cholesky {
     /// Reads the lower triangle. `None` if `matrix` is not positive definite, or the work was cancelled.
-    pub fn of(mut matrix: Mat<f64>, is_cancelled: &dyn Fn() -> bool) -> Option<Self> {
+    pub fn of(mut matrix: Mat<f64>, cancel: Cancel<'_>) -> Option<Self> {
         let (lower, full) = (BlockStructure::TriangularLower, BlockStructure::Rectangular);
         let mut left = matrix.as_mut();
         while left.nrows() > 0 {
-            if is_cancelled() {
+            if cancel.is_raised() {
                 return None;
             }
             let panel = PANEL.min(left.nrows());

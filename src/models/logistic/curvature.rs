@@ -4,6 +4,7 @@ use faer::Mat;
 
 use super::cholesky::Cholesky;
 use super::problem::Problem;
+use crate::data::Cancel;
 use crate::numeric::simd::{add_multiple, dot};
 
 /// The share by which the diagonal is raised, so that collinear columns can be factorised.
@@ -57,7 +58,7 @@ impl Curvature {
     }
 
     /// The inverse, once each coefficient's penalty is added.
-    pub fn inverse(&self, penalties: &[f64], is_cancelled: &dyn Fn() -> bool) -> Inverse {
+    pub fn inverse(&self, penalties: &[f64], cancel: Cancel<'_>) -> Inverse {
         // A coefficient with no curvature belongs to a constant column, and stays at 0.
         let scale = |total: f64| if total.is_normal() { total.sqrt().recip() } else { 0.0 };
         let scales: Vec<f64> = self.diagonal.iter().zip(penalties).map(|(own, penalty)| scale(own + penalty)).collect();
@@ -68,7 +69,7 @@ impl Curvature {
                 column.iter_mut().zip(&scales[place..]).for_each(|(cell, other)| *cell = *cell * other * scale);
                 column[0] = 1.0 + DAMPING;
             }
-            Cholesky::of(unit, is_cancelled)
+            Cholesky::of(unit, cancel)
         };
         let ties = match &self.ties {
             Ties::Centres(centres) => Ties::Centres(centres.clone()),

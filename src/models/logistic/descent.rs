@@ -72,7 +72,7 @@ impl<'a> Descent<'a> {
         let own = |&factor: &f64| if penalty == 0.0 { 0.0 } else { (penalty * factor).min(LARGEST_PENALTY) };
         let penalties = problem.penalty_factors.iter().map(own).collect::<Vec<_>>().repeat(problem.margins());
         let mut descent = Self {
-            inverse: curvature.inverse(&penalties, problem.design.is_cancelled),
+            inverse: curvature.inverse(&penalties, problem.design.cancel),
             point,
             curvature,
             trials: 0,
@@ -105,7 +105,7 @@ impl<'a> Descent<'a> {
     }
 
     pub fn adopt(&mut self, curvature: Arc<Curvature>) {
-        self.inverse = curvature.inverse(&self.penalties, self.problem.design.is_cancelled);
+        self.inverse = curvature.inverse(&self.penalties, self.problem.design.cancel);
         // Earlier steps would only spoil Newton's, but they know things that a part of the Hessian does not.
         if curvature.detail == Detail::Full {
             self.secants.clear();

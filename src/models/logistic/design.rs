@@ -10,6 +10,7 @@ use ndarray::ArrayView2;
 use super::block::Block;
 use super::dense::{Aligned, DenseBlock, TILE, padded};
 use super::sparse::{SparseBlock, SparseRows};
+use crate::data::Cancel;
 use crate::numeric::parallel;
 use crate::numeric::quantiles::{column_middles, sample_of};
 use crate::numeric::simd::vectorised;
@@ -47,18 +48,13 @@ pub(super) struct Design<'a> {
     pub rows: &'a [usize],
     basis: &'a Basis,
     sparse: Option<SparseRows>,
-    /// Once this holds, passes skip their rows, and whatever comes of them must be thrown away.
-    pub is_cancelled: &'a (dyn Fn() -> bool + Sync),
+    /// Once this is raised, passes skip their rows, and whatever comes of them must be thrown away.
+    pub cancel: Cancel<'a>,
 }
 
 impl<'a> Design<'a> {
-    pub fn new(
-        x: ArrayView2<'a, f64>,
-        rows: &'a [usize],
-        basis: &'a Basis,
-        is_cancelled: &'a (dyn Fn() -> bool + Sync),
-    ) -> Self {
-        Self { cells: x.to_slice().expect("features are row-major"), rows, basis, sparse: None, is_cancelled }
+    pub fn new(x: ArrayView2<'a, f64>, rows: &'a [usize], basis: &'a Basis, cancel: Cancel<'a>) -> Self {
+        Self { cells: x.to_slice().expect("features are row-major"), rows, basis, sparse: None, cancel }
     }
 
     /// Lists the values that are not zero, if a spread of the rows shows that to make passes quicker.
@@ -72,7 +68,7 @@ impl<'a> Design<'a> {
     fn compress(&self, entries_per_row: f64) -> SparseRows {
         let mut sparse = SparseRows::with_capacity(self.rows.len(), entries_per_row.ceil() as usize * self.rows.len());
         let mut values = vec![0.0; self.stride()];
-        for &row in self.rows.iter().take_while(|_| !(self.is_cancelled)()) {
+        for &row in self.rows.iter().take_while(|_| !self.cancel.is_raised()) {
             self.transform(&[row], &mut values);
             sparse.push(&values);
         }
@@ -118,7 +114,7 @@ impl<'a> Design<'a> {
     /// Shows `visit` each block of `range`. A dense one is padded with rows of zeros to whole tiles.
     pub fn for_each_block(&self, range: Range<usize>, mut visit: impl FnMut(Range<usize>, Block<'_>)) {
         let (stride, used, mut buffer) = (self.stride(), self.terms(), Aligned::default());
-        for rows in parallel::runs(range, BLOCK_ROWS).take_while(|_| !(self.is_cancelled)()) {
+        for rows in parallel::runs(range, BLOCK_ROWS).take_while(|_| !self.cancel.is_raised()) {
             let block = match &self.sparse {
                 Some(sparse) => Block::Sparse(sparse.block(rows.clone())),
                 None => {

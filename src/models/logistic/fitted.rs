@@ -80,10 +80,11 @@ pub(super) fn predict_together(
     let (mut predictions, rows) = (Vec::with_capacity(fitted.len()), Vec::from_iter(0..inputs.len()));
     for models in fitted.chunk_by(|a, b| Arc::ptr_eq(&a.basis, &b.basis)) {
         let (basis, each) = (&*models[0].basis, models[0].margins());
-        let design = Design::new(inputs.x_of_width(basis.scales.len())?, &rows, basis, &|| false);
+        let design = Design::new(inputs.x_of_width(basis.scales.len())?, &rows, basis, inputs.cancel());
         let (columns, width) = design.columns(models.iter().map(|model| &model.coefficients[..]));
         let margins = design.margins(&columns, width);
         for (position, model) in models.iter().enumerate() {
+            inputs.check_cancelled()?;
             predictions.push(model.predictions(some_columns(&margins, width, position * each, each), inputs)?);
         }
     }

@@ -29,7 +29,7 @@ impl Path<'_> {
         positive.dedup();
         let penalised = self.penalised(&positive, &start)?;
         let unpenalised = penalties.contains(&0.0).then(|| self.unpenalised(start));
-        self.check_cancelled()?;
+        self.problem.design.cancel.check()?;
         let solution = |&penalty: &f64| match &unpenalised {
             Some(solution) if penalty == 0.0 => solution.clone(),
             _ => penalised[positive.partition_point(|&other| other > penalty)].clone(),
@@ -72,7 +72,7 @@ impl Path<'_> {
                     }
                 }
             }
-            self.check_cancelled()?;
+            self.problem.design.cancel.check()?;
             let trials = problem.evaluate(active.iter().map(|(_, descent)| descent.trial()).collect());
             active.iter_mut().zip(trials).for_each(|((_, descent), trial)| descent.advance(trial));
             renewal.count_pass(active[0].1.curvature.detail);
@@ -95,6 +95,7 @@ impl Path<'_> {
             let is_over = descent.has_converged() || descent.trials >= MOST_UNPENALISED_TRIALS;
             // Separation shows as soon as the loss levels off, though the coefficients would go on growing.
             let is_newly_flat = descent.is_flat() && !std::mem::replace(&mut was_flat, true);
+            problem.design.cancel.check()?;
             if is_wholly_separated(problem, descent.point.loss)
                 || (is_over || is_newly_flat) && is_partly_separated(problem, &descent.point.coefficients)
             {
@@ -103,7 +104,6 @@ impl Path<'_> {
             if is_over {
                 return if descent.has_converged() { Ok(descent.trial()) } else { Err(not_converged(descent.trials)) };
             }
-            self.check_cancelled()?;
             descent.advance(problem.evaluate(vec![descent.trial()]).remove(0));
             if !descent.has_converged()
                 && !descent.is_backtracking()
@@ -112,10 +112,6 @@ impl Path<'_> {
                 descent.adopt(curvature_at(&descent.point));
             }
         }
-    }
-
-    fn check_cancelled(&self) -> Result<(), ModelError> {
-        if (self.problem.design.is_cancelled)() { Err(ModelError::Cancelled) } else { Ok(()) }
     }
 }
 

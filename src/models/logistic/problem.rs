@@ -163,7 +163,7 @@ impl Problem<'_> {
         for (square, &[k, l]) in pairs.iter().enumerate() {
             let places = if self.classes == 2 { &[(0, 0)][..] } else { &[(k, k), (l, l), (k, l)] };
             for &(down, across) in places {
-                for j in (0..terms).take_while(|_| !(self.design.is_cancelled)()) {
+                for j in (0..terms).take_while(|_| !self.design.cancel.is_raised()) {
                     let column = &mut matrix.col_as_slice_mut(across * terms + j)[down * terms..][..terms];
                     let (first, sign) = if down == across { (j, 1.0) } else { (0, -1.0) };
                     (first..terms).for_each(|i| column[i] += sign * squares(square, [i.max(j), i.min(j)]));

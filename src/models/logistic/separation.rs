@@ -30,6 +30,7 @@ pub(super) fn is_partly_separated(problem: &Problem<'_>, coefficients: &[f64]) -
             f64::from((own == first || own == second) && (in_doubt || !only_in_doubt))
         })
     };
+    let rank = |matrix: &Mat<f64>, least| if problem.design.cancel.is_raised() { 0 } else { rank(matrix, least) };
     let held = rank(&contrasts(true), ZERO_EIGENVALUE);
     held < (problem.classes - 1) * problem.design.terms() && held < rank(&contrasts(false), POSITIVE_EIGENVALUE)
 }

@@ -9,6 +9,7 @@ use faer::linalg::qr::no_pivoting::factor::{qr_in_place, qr_in_place_scratch};
 use faer::{ColMut, Conj, Mat, Par};
 use ndarray::Array2;
 
+use crate::data::Cancel;
 use crate::error::ModelError;
 
 /// The vectors that are reflected between two looks at the token.
@@ -24,7 +25,7 @@ pub(super) struct Span {
 
 impl Span {
     /// Of the columns of tall `vectors`.
-    pub fn of(mut vectors: Mat<f64>, is_cancelled: &dyn Fn() -> bool) -> Result<Self, ModelError> {
+    pub fn of(mut vectors: Mat<f64>, cancel: Cancel<'_>) -> Result<Self, ModelError> {
         let ((length, count), mut joins) = (vectors.shape(), Vec::new());
         let mut scratch = scratch(length);
         for start in (0..count).step_by(PANEL) {
@@ -33,9 +34,7 @@ impl Span {
             let (mut join, stack) = (Mat::zeros(width, width), MemStack::new(&mut scratch));
             qr_in_place(own.as_mut(), join.as_mut(), Par::Seq, stack, Default::default());
             for first in (0..later.ncols()).step_by(PANEL) {
-                if is_cancelled() {
-                    return Err(ModelError::Cancelled);
-                }
+                cancel.check()?;
                 let width = PANEL.min(later.ncols() - first);
                 let some = later.as_mut().subcols_mut(first, width);
                 reflect(own.as_ref(), join.as_ref(), Conj::Yes, some, Par::Seq, stack);

@@ -93,8 +93,7 @@ impl<'a> Training<'a> {
             return Ok((basis, vec![Ok(vec![0.0; x.ncols() + 1]); penalties.len()]));
         }
         let factor = |(scale, &unit): (&f64, &f64)| if unit > 0.0 { (scale / unit).powi(2) } else { 0.0 };
-        let is_cancelled = || self.source.is_cancelled();
-        let design = Design::new(x, rows, &basis, &is_cancelled).compressed_if_sparse();
+        let design = Design::new(x, rows, &basis, self.source.cancel()).compressed_if_sparse();
         if x.ncols() > rows.len() && design.row_cost() > rows.len() as f64 {
             return self.solve_wide(x, Basis { centres: basis.centres.clone(), scales: units.to_vec() }, penalties);
         }
@@ -113,7 +112,7 @@ impl<'a> Training<'a> {
         let rows = self.rows.len();
         let cell =
             |column: usize, row: usize| (x[[self.rows[row], column]] - basis.centres[column]) * basis.scales[column];
-        let span = Span::of(Mat::from_fn(x.ncols(), rows, cell), &|| self.source.is_cancelled())?;
+        let span = Span::of(Mat::from_fn(x.ncols(), rows, cell), self.source.cancel())?;
         let narrow = span.coordinates();
         let scaling = Scaling::of(narrow.view(), Some(&self.shares))?;
         let (inner, solutions) =
@@ -123,10 +122,10 @@ impl<'a> Training<'a> {
             let intercept = run[rows] - dot(&slopes, &inner.centres);
             span.vector_at(slopes).into_iter().chain([intercept])
         };
-        let widen_all = |solution: Result<Vec<f64>, ModelError>| match self.source.is_cancelled() {
-            true => Err(ModelError::Cancelled),
-            false => Ok(solution?.chunks_exact(rows + 1).flat_map(widen).collect()),
+        let widen_all = |narrow: Vec<f64>| {
+            self.source.check_cancelled()?;
+            Ok(narrow.chunks_exact(rows + 1).flat_map(widen).collect())
         };
-        Ok((basis, solutions.into_iter().map(widen_all).collect()))
+        Ok((basis, solutions.into_iter().map(|solution| widen_all(solution?)).collect()))
     }
 }

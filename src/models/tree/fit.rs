@@ -32,7 +32,7 @@ impl<'a, T: Task> Sorted<'a, T> {
     fn new(rows: &'a Rows<T>) -> Result<Self> {
         check_size(rows.len())?;
         let x = rows.x()?;
-        Ok(Self { rows, x, orders: Orders::sort(x) })
+        Ok(Self { rows, x, orders: Orders::sort(x, rows.cancel())? })
     }
 
     /// Fits `trees`, which differ only in depth and pruning, on the rows at `positions`.
@@ -49,14 +49,15 @@ impl<'a, T: Task> Sorted<'a, T> {
             (false, true) => Impurity::Entropy,
         };
         let (samples, weighted) = (self.samples(positions)?, self.rows.has_weights());
-        let orders = self.orders.restrict(&samples.iter().map(|sample| sample.row).collect::<Vec<_>>());
+        let cancel = self.rows.cancel();
+        let orders = self.orders.restrict(&samples.iter().map(|sample| sample.row).collect::<Vec<_>>(), cancel)?;
         let scanner = Scanner::new(impurity, min_leaf_size, samples.len(), weighted);
-        let is_cancelled = &|| self.rows.is_cancelled();
-        let grower = Grower { x: self.x.view(), impurity, weighted, max_depth, min_leaf_size, scanner, is_cancelled };
+        let grower = Grower { x: self.x.view(), impurity, weighted, max_depth, min_leaf_size, scanner, cancel };
         let nodes = Arc::new(grower.grow(samples, orders)?);
 
         let read_off = |tree: &Tree| {
             tree.check(is_regression)?;
+            cancel.check()?;
             let (mut nodes, mut stops) = (nodes.clone(), stops(&nodes, tree.max_depth, tree.pruning));
             if trees.len() == 1 && tree.pruning != Pruning::Penalty(0.0) {
                 nodes = Arc::new(trimmed(&nodes, &stops));
@@ -96,7 +97,10 @@ pub(super) fn predict_together<T: Task>(fitted: &[&FittedTree], inputs: &Inputs<
     let mut predictions = Vec::with_capacity(fitted.len());
     for trees in fitted.chunk_by(|a, b| Arc::ptr_eq(&a.nodes, &b.nodes)) {
         let leaves = trees[0].locate(inputs)?;
-        predictions.extend(trees.iter().map(|tree| tree.predict_located(&leaves, inputs.wants_scores())));
+        for tree in trees {
+            inputs.check_cancelled()?;
+            predictions.push(tree.predict_located(&leaves, inputs.wants_scores()));
+        }
     }
     Ok(predictions)
 }

@@ -85,7 +85,7 @@ impl FittedTree {
 
     pub(super) fn locate<'x>(&self, inputs: &Inputs<'x>) -> Result<Located<'x>> {
         let x = inputs.x_of_width(self.columns().len())?;
-        Ok(Located { leaves: self.nodes.leaves_of(x), unknown: self.schema.rows_of_unknown_level(x) })
+        Ok(Located { leaves: self.nodes.leaves_of(x, inputs.cancel())?, unknown: self.schema.rows_of_unknown_level(x) })
     }
 
     pub(super) fn predict_located<T: Task>(&self, located: &Located<'_>, wants_scores: bool) -> Predictions<T> {

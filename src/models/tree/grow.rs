@@ -11,6 +11,7 @@ use super::nodes::{Branch, Nodes};
 use super::order::{Orders, SERIAL_ENTRIES, orders_per_job, partition, row_of};
 use super::scan::{Buffers, Cut, Scanner};
 use super::targets::{Impurity, NodeTargets, Sample};
+use crate::data::Cancel;
 use crate::error::{ModelError, Result};
 use crate::numeric::parallel;
 
@@ -22,7 +23,7 @@ pub(super) struct Grower<'a> {
     pub max_depth: usize,
     pub min_leaf_size: usize,
     pub scanner: Scanner,
-    pub is_cancelled: &'a (dyn Fn() -> bool + Sync),
+    pub cancel: Cancel<'a>,
 }
 
 /// A buffer in use, and a spare one of the same length.
@@ -80,12 +81,10 @@ impl Grower<'_> {
         // Large nodes are split a level at a time. The small ones wait, to be shared among the threads at once.
         let mut small = Vec::new();
         while !(buds.is_empty() && small.is_empty()) {
-            if (self.is_cancelled)() {
-                return Err(ModelError::Cancelled.into());
-            }
             small.extend(buds.extract_if(.., |bud| !bud.is_large()));
             let round = std::mem::take(if buds.is_empty() { &mut small } else { &mut buds });
             let pieces = parallel::map(round, |bud| (bud.node, self.piece(bud)));
+            self.cancel.check()?;
             for (leaf, (piece, unfinished)) in pieces {
                 let offset = nodes.graft(leaf, piece);
                 buds.extend(unfinished.into_iter().map(|bud| Bud { node: bud.node + offset, ..bud }));
@@ -101,7 +100,7 @@ impl Grower<'_> {
     fn piece<'a>(&self, root: Bud<'a>) -> (Nodes, Vec<Bud<'a>>) {
         let (mut piece, mut workspace, is_large) = (Nodes::default(), Workspace::default(), root.is_large());
         let mut buds = vec![Bud { node: piece.add_leaf(), ..root }];
-        while let Some(bud) = buds.pop() {
+        while let Some(bud) = buds.pop().filter(|_| !self.cancel.is_raised()) {
             buds.extend(self.split(bud, &mut piece, &mut workspace).into_iter().flatten());
             if is_large {
                 break;
@@ -141,7 +140,7 @@ impl Grower<'_> {
             count if count == bud.columns.len() => bud.columns,
             _ => live.clone().map(|position| bud.columns[position]).collect(),
         };
-        deal_orders(&mut bud.orders, live, [left_rows, right_rows], columns.len(), &workspace.moves);
+        deal_orders(&mut bud.orders, live, [left_rows, right_rows], columns.len(), &workspace.moves, self.cancel);
         let [left_orders, right_orders] = bud.orders.into_sides(left_rows * columns.len(), right_rows * columns.len());
         Some([
             Bud { node: children[0], depth, samples: left_samples, orders: left_orders, columns: columns.clone() },
@@ -156,8 +155,10 @@ impl Grower<'_> {
         cuts.clear();
         if bud.is_large() {
             let orders = bud.orders.used.chunks(rows);
-            *cuts =
-                parallel::map_in_batches(orders, orders_per_job(rows), |order| scan(&mut Buffers::default(), order));
+            *cuts = parallel::map_in_batches(orders, orders_per_job(rows), |order| {
+                self.cancel.check().ok()?;
+                scan(&mut Buffers::default(), order)
+            });
         } else {
             cuts.extend(bud.orders.used.chunks(rows).map(|order| scan(buffers, order)));
         }
@@ -194,13 +195,14 @@ fn deal_orders(
     [left_rows, right_rows]: [usize; 2],
     count: usize,
     moves: &[u32],
+    cancel: Cancel<'_>,
 ) {
     let (used, rows) = (&*orders.used, moves.len());
     let (left, right) = orders.spare.split_at_mut(left_rows * count);
     let jobs = live.zip(left.chunks_mut(left_rows).zip(right.chunks_mut(right_rows)));
     let deal = |(position, (left, right))| partition(&used[position * rows..][..rows], moves, left, right);
     if count * rows > SERIAL_ENTRIES {
-        parallel::map_in_batches(jobs, orders_per_job(rows), deal);
+        parallel::map_in_batches(jobs, orders_per_job(rows), |job| cancel.check().map(|()| deal(job)));
     } else {
         jobs.for_each(deal);
     }

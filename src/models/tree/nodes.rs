@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use ndarray::ArrayView2;
 
+use crate::data::Cancel;
+use crate::error::ModelError;
 use crate::numeric::parallel;
 
 /// Rows walk down together in groups of this many, so that their memory reads overlap.
@@ -88,10 +90,13 @@ impl Nodes {
     }
 
     /// The leaf that each row of row-major `x` reaches.
-    pub fn leaves_of(&self, x: ArrayView2<'_, f64>) -> Vec<u32> {
+    pub fn leaves_of(&self, x: ArrayView2<'_, f64>, cancel: Cancel<'_>) -> Result<Vec<u32>, ModelError> {
         let (cells, width) = (x.to_slice().expect("features are row-major"), x.ncols());
         let mut leaves = vec![0; x.nrows()];
         let walk = |rows: Range<usize>, leaves: &mut [u32]| {
+            if cancel.is_raised() {
+                return;
+            }
             for (nodes, cells) in leaves.chunks_mut(GROUP).zip(cells[rows.start * width..].chunks(GROUP * width)) {
                 while self.descend(nodes, cells, width) {}
             }
@@ -99,7 +104,7 @@ impl Nodes {
         if self.children(0).is_some() {
             parallel::for_each_run(&mut leaves, ROWS_PER_JOB, &walk);
         }
-        leaves
+        cancel.check().map(|()| leaves)
     }
 
     /// Takes each row one step down, and says whether any moved.

@@ -4,6 +4,8 @@
 
 use ndarray::{ArrayView1, ArrayView2};
 
+use crate::data::Cancel;
+use crate::error::ModelError;
 use crate::numeric::order::{accumulate, ordered_bits};
 use crate::numeric::parallel;
 
@@ -33,19 +35,19 @@ pub(super) struct Orders {
 }
 
 impl Orders {
-    pub fn sort(x: ArrayView2<'_, f64>) -> Self {
-        Self::build(x.nrows(), x.ncols(), |column, order| sort_column(x.column(column), order))
+    pub fn sort(x: ArrayView2<'_, f64>, cancel: Cancel<'_>) -> Result<Self, ModelError> {
+        Self::build(x.nrows(), x.ncols(), cancel, |column, order| sort_column(x.column(column), order))
     }
 
     /// What [`sort`](Self::sort) would give on `rows`, which may repeat, up to the order of equal values.
-    pub fn restrict(&self, rows: &[usize]) -> Self {
+    pub fn restrict(&self, rows: &[usize], cancel: Cancel<'_>) -> Result<Self, ModelError> {
         const NONE: u32 = u32::MAX;
         let (mut last_copy, mut earlier_copy) = (vec![NONE; self.rows], Vec::with_capacity(rows.len()));
         for (copy, &row) in rows.iter().enumerate() {
             earlier_copy.push(std::mem::replace(&mut last_copy[row], (copy as u32) << 1));
         }
         let repeats = earlier_copy.iter().any(|&copy| copy != NONE);
-        Self::build(rows.len(), self.entries.len() / self.rows, |column, restricted| {
+        Self::build(rows.len(), self.entries.len() / self.rows, cancel, |column, restricted| {
             let order = &self.entries[column * self.rows..][..self.rows];
             if !repeats {
                 return partition(order, &last_copy, restricted, &mut vec![0; self.rows - rows.len()]);
@@ -62,12 +64,16 @@ impl Orders {
         })
     }
 
-    fn build(rows: usize, columns: usize, fill: impl Fn(usize, &mut [u32]) + Sync) -> Self {
+    fn build(
+        rows: usize,
+        columns: usize,
+        cancel: Cancel<'_>,
+        fill: impl Fn(usize, &mut [u32]) + Sync,
+    ) -> Result<Self, ModelError> {
         let mut entries = vec![0; rows * columns];
-        parallel::map_in_batches(entries.chunks_mut(rows).enumerate(), orders_per_job(rows), |(column, order)| {
-            fill(column, order)
-        });
-        Self { rows, entries }
+        let fill = |(column, order)| cancel.check().map(|()| fill(column, order));
+        parallel::map_in_batches(entries.chunks_mut(rows).enumerate(), orders_per_job(rows), fill);
+        cancel.check().map(|()| Self { rows, entries })
     }
 }
 
