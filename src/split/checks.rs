@@ -30,3 +30,12 @@ pub(super) fn check_splittable(available: usize, units: &'static str) -> Result<
 pub(super) fn refuse_times(rows: &Structure, scheme: &'static str, instead: &'static str) -> Result<(), SplitError> {
     rows.binding_times().map_or(Ok(()), |_| Err(SplitError::WouldIgnore { scheme, what: "times", instead }))
 }
+
+pub(super) fn check_leave_one_out(rows: &Structure) -> Result<()> {
+    refuse_times(rows, "LeaveOneOut", "TimeWindows")?;
+    if rows.binding_groups().is_some() {
+        let (scheme, instead) = ("LeaveOneOut", "LeaveOneGroupOut");
+        return Err(SplitError::WouldIgnore { scheme, what: "groups", instead }.into());
+    }
+    check_splittable(rows.len(), "rows")
+}

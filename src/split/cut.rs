@@ -1,5 +1,5 @@
 use super::checks::check_size;
-use super::ignoring::Ignored;
+use super::ignored::Ignored;
 use super::verify::check_split;
 use super::{Fold, Folds, Splitter};
 use crate::data::{RowSet, Structure, positions_where};
@@ -35,7 +35,7 @@ impl Split {
     /// If the cut has a [`Flaw`].
     pub fn verify(&self, rows: &Structure) -> Result<()> {
         check_size(rows.len())?;
-        check_split(self, &self.ignored.strip(rows)).map_err(|flaw| flaw.at(None))
+        check_split(&self.kept, &self.held_out, &self.ignored.strip(rows)).map_err(|flaw| flaw.at(None))
     }
 
     /// The declared structure that the user chose to ignore: any of "groups", "times" and "classes".

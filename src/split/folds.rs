@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
-use super::checks::check_size;
-use super::ignoring::Ignored;
+use super::CrossValidator;
+use super::checks::{check_leave_one_out, check_size};
+use super::ignored::Ignored;
 use super::verify::{check_fold, check_partition};
-use super::{CrossValidator, LeaveOneOut};
 use crate::data::{Partition, RowSet, Structure, count_codes, listed};
 use crate::error::{DataError, Result, SplitError};
 use crate::text::counted;
@@ -142,12 +142,11 @@ impl Folds {
                 .try_for_each(|(repeat, partition)| check_partition(partition, repeat * partition.parts(), &rows)),
             Layout::LeaveOneOut(count) => {
                 DataError::check_rows("folds", *count, rows.len())?;
-                LeaveOneOut.folds(&rows).map(drop)
+                check_leave_one_out(&rows)
             }
-            Layout::Lazy(..) => self
-                .iter()
-                .enumerate()
-                .try_for_each(|(number, fold)| check_fold(&fold, &rows).map_err(|flaw| flaw.at(Some(number)))),
+            Layout::Lazy(..) => self.iter().enumerate().try_for_each(|(number, fold)| {
+                check_fold(&fold.training, &fold.validation, &rows).map_err(|flaw| flaw.at(Some(number)))
+            }),
         }
     }
 

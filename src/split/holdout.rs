@@ -5,7 +5,7 @@ use super::group_holdout::choose_groups;
 use super::groups::Groups;
 use super::strata::Strata;
 use super::timeline::{Timeline, Window, boundary_near, times_for};
-use super::{CrossValidator, Folds, RepeatedHoldout, Split, Splitter};
+use super::{CrossValidator, Folds, Split, Splitter};
 use crate::data::Structure;
 use crate::error::{Result, SplitError};
 use crate::numeric::random::{DEFAULT_SEED, Random};
@@ -71,11 +71,6 @@ impl Holdout {
     /// Sets the seed of the draw.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
-    }
-
-    /// Cross-validates on `repeats` independent draws.
-    pub fn repeats(self, repeats: usize) -> RepeatedHoldout {
-        RepeatedHoldout { holdout: self, repeats }
     }
 
     pub(super) fn needs_times(&self) -> bool {

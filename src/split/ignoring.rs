@@ -1,5 +1,6 @@
+use super::ignored::Ignored;
 use super::{CrossValidator, Folds, Split, Splitter};
-use crate::data::{Structure, TargetColumn, Targets};
+use crate::data::Structure;
 use crate::error::Result;
 
 /// Hides some of what the data declares from a scheme. Reports say so, since the score may be optimistic.
@@ -53,40 +54,4 @@ impl<S: CrossValidator> CrossValidator for Ignoring<S> {
     fn time_gap(&self) -> u64 {
         self.scheme.time_gap()
     }
-}
-
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Ignored {
-    groups: bool,
-    times: bool,
-    classes: bool,
-}
-
-impl Ignored {
-    /// Adds those of `other` that bind `rows`.
-    fn add(&mut self, other: Self, rows: &Structure) {
-        self.groups |= other.groups && rows.binding_groups().is_some();
-        self.times |= other.times && rows.binding_times().is_some();
-        self.classes |= other.classes && (has_classes(rows) || rows.quantiles.is_some());
-    }
-
-    pub fn strip(self, rows: &Structure) -> Structure {
-        let mut rows = rows.clone();
-        rows.groups.take_if(|_| self.groups);
-        rows.times.take_if(|_| self.times);
-        rows.quantiles.take_if(|_| self.classes);
-        if self.classes && has_classes(&rows) {
-            (rows.targets, rows.class_names) = (TargetColumn::Unknown, Default::default());
-        }
-        rows
-    }
-
-    pub fn names(self) -> Vec<&'static str> {
-        let names = [(self.groups, "groups"), (self.times, "times"), (self.classes, "classes")];
-        names.into_iter().filter_map(|(ignored, name)| ignored.then_some(name)).collect()
-    }
-}
-
-fn has_classes(rows: &Structure) -> bool {
-    matches!(rows.targets(), Some(Targets::Classes(_)))
 }

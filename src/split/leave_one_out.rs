@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::checks::{check_splittable, refuse_times};
+use super::checks::{check_leave_one_out, check_splittable, refuse_times};
 use super::groups::bound;
 use super::{CrossValidator, Folds};
 use crate::data::{Partition, Structure};
@@ -13,12 +13,7 @@ pub struct LeaveOneOut;
 
 impl CrossValidator for LeaveOneOut {
     fn folds(&self, rows: &Structure) -> Result<Folds> {
-        refuse_times(rows, "LeaveOneOut", "TimeWindows")?;
-        if rows.binding_groups().is_some() {
-            let (scheme, instead) = ("LeaveOneOut", "LeaveOneGroupOut");
-            return Err(SplitError::WouldIgnore { scheme, what: "groups", instead }.into());
-        }
-        check_splittable(rows.len(), "rows")?;
+        check_leave_one_out(rows)?;
         Ok(Folds::leave_one_out(rows.len()))
     }
 }

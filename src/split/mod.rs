@@ -24,6 +24,7 @@ mod group_holdout;
 mod groups;
 mod hash_holdout;
 mod holdout;
+mod ignored;
 mod ignoring;
 mod inner;
 mod k_fold;

@@ -11,8 +11,15 @@ use crate::text::counted;
 #[derive(Debug, Clone)]
 #[doc(alias("ShuffleSplit", "StratifiedShuffleSplit", "GroupShuffleSplit", "mc_cv"))]
 pub struct RepeatedHoldout {
-    pub(super) holdout: Holdout,
-    pub(super) repeats: usize,
+    holdout: Holdout,
+    repeats: usize,
+}
+
+impl Holdout {
+    /// Cross-validates on `repeats` independent draws.
+    pub fn repeats(self, repeats: usize) -> RepeatedHoldout {
+        RepeatedHoldout { holdout: self, repeats }
+    }
 }
 
 impl CrossValidator for RepeatedHoldout {

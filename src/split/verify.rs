@@ -1,7 +1,6 @@
 //! The rules that every scheme must keep, built in or not.
 
 use super::groups::bound;
-use super::{Fold, Split};
 use crate::data::{Partition, RowSet, Structure};
 use crate::error::{DataError, Flaw, Result};
 
@@ -12,16 +11,15 @@ enum Side {
     Judged,
 }
 
-pub(super) fn check_fold(fold: &Fold, rows: &Structure) -> Result<(), Flaw> {
+pub(super) fn check_fold(training: &RowSet, validation: &RowSet, rows: &Structure) -> Result<(), Flaw> {
     let mut sides = vec![Side::Neither; rows.len()];
-    mark(&mut sides, &fold.training, Side::Learnt, "training", true)?;
-    mark(&mut sides, &fold.validation, Side::Judged, "validation", false)?;
-    check_groups(&fold.training, &fold.validation, rows)?;
-    check_times(&fold.training, &fold.validation, rows).map(drop)
+    mark(&mut sides, training, Side::Learnt, "training", true)?;
+    mark(&mut sides, validation, Side::Judged, "validation", false)?;
+    check_groups(training, validation, rows)?;
+    check_times(training, validation, rows).map(drop)
 }
 
-pub(super) fn check_split(split: &Split, rows: &Structure) -> Result<(), Flaw> {
-    let Split { kept, held_out, .. } = split;
+pub(super) fn check_split(kept: &RowSet, held_out: &RowSet, rows: &Structure) -> Result<(), Flaw> {
     let mut sides = vec![Side::Neither; rows.len()];
     mark(&mut sides, kept, Side::Learnt, "development", false)?;
     mark(&mut sides, held_out, Side::Judged, "held-out", false)?;

@@ -14,7 +14,8 @@
 use bytemuck::{bytes_of, cast, cast_slice, cast_slice_mut};
 use pulp::Simd;
 
-use super::index::{Index, TILE, coordinates};
+use super::index::{Index, coordinates};
+use super::layout::TILE;
 
 /// Up to this k, each lane keeps its k least distances in order. Past it, selecting now and then is cheaper.
 const MOST_KEPT_SORTED: usize = 128;

@@ -4,22 +4,24 @@ use std::ops::Range;
 
 use ndarray::{ArcArray2, ArrayView2};
 
-use super::Options;
 use super::ballot::{Ballot, Examples, Matrix};
-use super::layout::Layout;
+use super::layout::{Layout, TILE};
 use super::spread::Spread;
 use crate::data::{Cancel, RowSet};
 use crate::error::{ModelError, Result};
 use crate::numeric::moments::power_of_two_below;
 use crate::numeric::quantiles::{column_middles, middle, sample_of};
 
-/// Points are measured this many at a time.
-pub(super) const TILE: usize = 16;
-
 /// The least and greatest value of one column in a node.
 pub(super) type Extent = [f32; 2];
 
 const NOTHING: Extent = [f32::INFINITY, f32::NEG_INFINITY];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Options {
+    pub scaled: bool,
+    pub by_distance: bool,
+}
 
 pub(super) struct Index {
     /// The layout's points, some of which may have no ballot.

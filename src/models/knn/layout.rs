@@ -8,13 +8,15 @@ use foldhash::{HashMap, HashMapExt};
 use ndarray::ArcArray2;
 
 use super::ballot::{Examples, Matrix};
-use super::index::TILE;
 use super::spread::Spread;
 use crate::data::{Cancel, RowSet};
 use crate::error::Result;
 use crate::numeric::cell::cell_key;
 use crate::numeric::order::first_largest;
 use crate::numeric::parallel;
+
+/// Points are measured this many at a time.
+pub(super) const TILE: usize = 16;
 
 /// The column to split on is judged from this many rows.
 const SAMPLE: usize = 24;

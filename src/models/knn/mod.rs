@@ -31,7 +31,7 @@ use crate::metric::Predictions;
 use crate::model::{BuiltIn, Setup, Shortcut};
 
 use ballot::Examples;
-use index::Index;
+use index::{Index, Options};
 use layout::Layout;
 
 /// Predicts from the `k` training rows that are nearest in Euclidean distance: their mean, or their commonest class.
@@ -70,12 +70,6 @@ pub struct Knn {
 /// [`Knn`] for several values of `k`, which one search at the largest serves. Made by [`Knn::neighbors`].
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct KnnFamily(Vec<Knn>);
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-struct Options {
-    scaled: bool,
-    by_distance: bool,
-}
 
 impl Knn {
     /// `k` neighbours with equal votes, on standardised columns.

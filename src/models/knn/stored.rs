@@ -7,7 +7,8 @@ use std::sync::Arc;
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use super::{FittedKnn, Knn, Options};
+use super::index::Options;
+use super::{FittedKnn, Knn};
 use crate::data::{Rows, Schema, Structure, Table, TargetColumn, Targets, Task, check_targets, check_weights};
 use crate::error::{Result, SaveError};
 use crate::model::Model;
