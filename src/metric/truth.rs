@@ -176,12 +176,7 @@ impl<'a, L: Label> Truth<'a, Classification, L> {
             return Err(MetricError::NotTwoClasses { classes: self.classes.len() }.into());
         }
         let is_first = class_code(&label_name(&class), &names(&self.classes))? == 0;
-        let rows = sum::values(given.len(), &|rows, pairs: &mut [[f64; 2]]| {
-            for (pair, &p) in pairs.iter_mut().zip(&given[rows]) {
-                *pair = if is_first { [p, 1.0 - p] } else { [1.0 - p, p] };
-            }
-        });
-        self.scored(Array2::from(rows).into(), ScoreKind::Probabilities)
+        self.scored(both_classes(&given, is_first).into(), ScoreKind::Probabilities)
     }
 
     /// Adds each row's score for one class, on any scale that is higher where the class is likelier.
@@ -215,6 +210,15 @@ impl<'a, L: Label> Truth<'a, Classification, L> {
     }
 }
 
+/// Rows × two classes, from the probabilities of the first or else the second.
+fn both_classes(given: &[f64], is_first: bool) -> Array2<f64> {
+    Array2::from(sum::values(given.len(), &|rows, pairs: &mut [[f64; 2]]| {
+        for (pair, &p) in pairs.iter_mut().zip(&given[rows]) {
+            *pair = if is_first { [p, 1.0 - p] } else { [1.0 - p, p] };
+        }
+    }))
+}
+
 fn names(classes: &[impl Label]) -> Vec<String> {
     classes.iter().map(label_name).collect()
 }
@@ -232,6 +236,12 @@ fn recode<L: Label>(codes: &mut [u32], old: &[L], new: &[L]) -> Result<()> {
     }
     let position = |class| positions.get(class).copied().ok_or_else(|| unknown_class(&label_name(class), &names(new)));
     let table = old.iter().map(position).collect::<Result<Vec<u32>, _>>()?;
-    codes.iter_mut().for_each(|code| *code = table[*code as usize]);
+    look_up(codes, &table);
     Ok(())
+}
+
+/// Apart from its generic caller, so that it is optimised even where the user's crate is not.
+#[inline(never)]
+fn look_up(codes: &mut [u32], table: &[u32]) {
+    codes.iter_mut().for_each(|code| *code = table[*code as usize]);
 }

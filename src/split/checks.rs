@@ -31,11 +31,11 @@ pub(super) fn refuse_times(rows: &Structure, scheme: &'static str, instead: &'st
     rows.binding_times().map_or(Ok(()), |_| Err(SplitError::WouldIgnore { scheme, what: "times", instead }))
 }
 
-pub(super) fn check_leave_one_out(rows: &Structure) -> Result<()> {
+pub(super) fn check_leave_one_out(rows: &Structure) -> Result<(), SplitError> {
     refuse_times(rows, "LeaveOneOut", "TimeWindows")?;
     if rows.binding_groups().is_some() {
         let (scheme, instead) = ("LeaveOneOut", "LeaveOneGroupOut");
-        return Err(SplitError::WouldIgnore { scheme, what: "groups", instead }.into());
+        return Err(SplitError::WouldIgnore { scheme, what: "groups", instead });
     }
     check_splittable(rows.len(), "rows")
 }

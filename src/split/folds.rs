@@ -142,7 +142,7 @@ impl Folds {
                 .try_for_each(|(repeat, partition)| check_partition(partition, repeat * partition.parts(), &rows)),
             Layout::LeaveOneOut(count) => {
                 DataError::check_rows("folds", *count, rows.len())?;
-                check_leave_one_out(&rows)
+                Ok(check_leave_one_out(&rows)?)
             }
             Layout::Lazy(..) => self.iter().enumerate().try_for_each(|(number, fold)| {
                 check_fold(&fold.training, &fold.validation, &rows).map_err(|flaw| flaw.at(Some(number)))
