@@ -1,13 +1,13 @@
 use super::checks::check_size;
 use super::ignored::Ignored;
 use super::verify::check_split;
-use super::{Fold, Folds, Splitter};
+use super::{Fold, Folds};
 use crate::data::{RowSet, Structure, positions_where};
 use crate::error::{Flaw, Result};
 
 /// The two sides of a cut.
 ///
-/// It is a [`Splitter`] itself, so `data.hold_out(Split::new(kept, held_out))` holds out rows that you list.
+/// It is a [`Splitter`](super::Splitter) itself, so `data.hold_out(Split::new(kept, held_out))` holds out rows that you list.
 #[derive(Debug, Clone)]
 pub struct Split {
     /// The rows to learn from.
@@ -62,11 +62,5 @@ impl Split {
 
     pub(super) fn into_folds(self) -> Folds {
         Folds::from_iter([self.into_fold()]).named("one validation set")
-    }
-}
-
-impl Splitter for Split {
-    fn split(&self, rows: &Structure) -> Result<Split> {
-        self.verify(rows).map(|()| self.clone())
     }
 }

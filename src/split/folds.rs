@@ -1,6 +1,5 @@
 use std::sync::Arc;
 
-use super::CrossValidator;
 use super::checks::{check_leave_one_out, check_size};
 use super::ignored::Ignored;
 use super::verify::{check_fold, check_partition};
@@ -158,13 +157,6 @@ impl Folds {
     /// The declared structure that the user chose to ignore: any of "groups", "times" and "classes".
     pub fn ignored(&self) -> Vec<&'static str> {
         self.ignored.names()
-    }
-}
-
-/// Folds that are already laid out serve as a scheme for the rows that they were made for.
-impl CrossValidator for Folds {
-    fn folds(&self, rows: &Structure) -> Result<Folds> {
-        self.verify(rows).map(|()| self.clone())
     }
 }
 
