@@ -63,13 +63,6 @@ pub(crate) fn cholesky(mut lower: Mat<f64>) -> Option<Mat<f64>> {
     Some(lower)
 }
 
-/// Replaces `values` by A⁻¹ `values`, given the [`cholesky`] factor of A.
-pub(crate) fn solve_by_cholesky(factor: MatRef<'_, f64>, values: &mut [f64]) {
-    let mut memory = MemBuffer::new(llt::solve::solve_in_place_scratch::<f64>(factor.nrows(), 1, Par::Seq));
-    let values = MatMut::from_column_major_slice_mut(values, factor.nrows(), 1);
-    llt::solve::solve_in_place(factor, values, Par::Seq, MemStack::new(&mut memory));
-}
-
 /// The rising eigenvalues of a symmetric matrix, and their vectors. Only the lower triangle is read.
 pub(crate) fn eigen(symmetric: MatRef<'_, f64>) -> Option<(Vec<f64>, Mat<f64>)> {
     let mut vectors = Mat::zeros(symmetric.nrows(), symmetric.ncols());

@@ -2,8 +2,9 @@
 
 use ndarray::{ArrayView2, Axis};
 
-use super::summary::{Sample, quantile_slack};
+use super::summary::Sample;
 use crate::numeric::parallel;
+use crate::numeric::quantiles::quantile_slack;
 use crate::numeric::random::{DEFAULT_SEED, Random};
 use crate::numeric::simd::vectorised;
 
