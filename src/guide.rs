@@ -3,6 +3,7 @@
 #[doc = include_str!("../docs/from-scikit-learn.md")]
 pub mod from_scikit_learn {}
 
+#[cfg(all(feature = "csv", any(not(doctest), all(feature = "arrow", feature = "serde"))))]
 #[doc = include_str!("../docs/csv.md")]
 pub mod csv {}
 

@@ -81,12 +81,14 @@
 //!
 //! # Features
 //!
-//! None is on by default, and none changes a result.
+//! Only `csv` is on by default, and none changes a result.
 //!
 //! | Feature | Adds |
 //! |---|---|
+//! | `csv` | Reading CSV files, and predicting named rows |
+//! | `arrow` | Rows from Arrow record batches |
 //! | `plot` | SVG plots, and a self-contained HTML report |
-//! | `serde` | Saved models, JSON and CSV results, journals, job arrays, the test-set ledger |
+//! | `serde` | Rows from your own structs, saved models, JSON and CSV results, journals, job arrays, the test-set ledger |
 //! | `indicatif` | A progress bar |
 //! | `linfa`, `smartcore` | Those libraries' models as candidates |
 
@@ -104,6 +106,7 @@ mod models;
 mod numeric;
 pub mod prelude;
 mod preprocess;
+#[cfg(feature = "csv")]
 mod read;
 mod report;
 #[cfg(feature = "serde")]
@@ -116,6 +119,8 @@ mod store;
 pub mod test_set;
 mod text;
 
+#[cfg(feature = "arrow")]
+pub use arrow_array;
 pub use error::{Error, Result};
 pub use ndarray;
 #[cfg(feature = "plot")]

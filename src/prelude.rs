@@ -1,6 +1,12 @@
 //! The names that most programs need: `use heldout::prelude::*;`.
 
-pub use crate::data::{Classification, Csv, Dataset, Inputs, Regression, Rows};
+#[cfg(feature = "arrow")]
+pub use crate::data::Arrow;
+#[cfg(feature = "csv")]
+pub use crate::data::Csv;
+#[cfg(feature = "serde")]
+pub use crate::data::Records;
+pub use crate::data::{Classification, Dataset, Inputs, Regression, Rows};
 pub use crate::metric::{
     Accuracy, LogLoss, MeanAbsoluteError, MeanSquaredError, Metric, Predictions, RSquared, RootMeanSquaredError,
 };

@@ -6,8 +6,8 @@ use ndarray::{Array1, ArrayView2};
 
 use super::schema::distinct_names;
 use super::{
-    Classification, ColumnKind, IntoFeatures, IntoValues, Label, Labels, Regression, Rows, Schema, Structure, Table,
-    Task, Unseen, check_weights, encode_labels,
+    Classification, ColumnKind, IntoFeatures, IntoValues, Label, Labels, Origin, Reading, Regression, Rows, Schema,
+    Structure, Table, Task, Unseen, check_weights, encode_labels,
 };
 use crate::error::{DataError, Result};
 
@@ -29,6 +29,8 @@ use crate::error::{DataError, Result};
 pub struct Dataset<T: Task, L = f64> {
     pub(crate) table: Table,
     pub(crate) labels: Labels<T, L>,
+    /// The cells that the rows were read from, for as long as the columns are as they were read.
+    pub(crate) origin: Option<Arc<dyn Origin>>,
 }
 
 impl Dataset<Regression> {
@@ -62,13 +64,17 @@ impl<L: Label> Dataset<Classification, L> {
         })
     }
 
-    /// The distinct labels, sorted. A class's code is its position here.
+    /// The distinct labels, sorted; those read as text sort as numbers where they are. A class's code is its position here.
     pub fn classes(&self) -> &[L] {
         self.labels.classes()
     }
 }
 
 impl<T: Task, L> Dataset<T, L> {
+    pub(crate) fn of(table: Table, labels: Labels<T, L>) -> Self {
+        Self { table, labels, origin: None }
+    }
+
     fn new<X: IntoFeatures>(
         x: X,
         add_targets: impl FnOnce(Structure) -> Result<(Structure, Labels<T, L>)>,
@@ -81,7 +87,7 @@ impl<T: Task, L> Dataset<T, L> {
         let schema = Schema::numbered(x.ncols(), structure.class_names.clone(), X::ALLOWS_MISSING);
         schema.check(x.view())?;
         let table = Table { x: x.into(), schema: Arc::new(schema), structure, weights: None, cut_from: None };
-        Ok(Self { table, labels })
+        Ok(Self::of(table, labels))
     }
 
     /// Names the columns.
@@ -95,7 +101,7 @@ impl<T: Task, L> Dataset<T, L> {
             return Err(DataError::LengthMismatch { what: "names", found, per: "columns", expected }.into());
         }
         columns.iter_mut().zip(names).for_each(|(column, name)| column.name = name);
-        Ok(self)
+        Ok(Self { origin: None, ..self })
     }
 
     /// Declares that a column holds categories: 0 for the first of `levels`, 1 for the second, and so on.
@@ -111,7 +117,7 @@ impl<T: Task, L> Dataset<T, L> {
         let position = schema.position(column)?;
         schema.columns[position].kind = ColumnKind::Categorical(distinct_names(levels)?);
         schema.check(self.table.x.view())?;
-        Ok(self)
+        Ok(Self { origin: None, ..self })
     }
 
     /// Gives each row a weight, which reaches both fitting and scoring. Only their ratios matter.
@@ -122,7 +128,7 @@ impl<T: Task, L> Dataset<T, L> {
         let weights = weights.into_values();
         check_weights(&weights, self.len())?;
         self.table.weights = Some(Arc::new(weights));
-        Ok(self)
+        Ok(self.overruling(|reading| reading.weights = None))
     }
 
     /// Declares each row's group, such as a patient. No split puts a group on both sides.
@@ -131,7 +137,7 @@ impl<T: Task, L> Dataset<T, L> {
     /// If there is not one id per row.
     pub fn with_groups<G: Hash + Eq>(mut self, ids: impl IntoIterator<Item = G>) -> Result<Self> {
         self.table.structure = self.table.structure.with_groups(ids)?;
-        Ok(self)
+        Ok(self.overruling(|reading| reading.groups = None))
     }
 
     /// Declares each row's time, in any unit. Every split trains on earlier rows than it judges.
@@ -140,7 +146,15 @@ impl<T: Task, L> Dataset<T, L> {
     /// If there is not one time per row.
     pub fn with_times(mut self, times: impl IntoIterator<Item = i64>) -> Result<Self> {
         self.table.structure = self.table.structure.with_times(times)?;
-        Ok(self)
+        Ok(self.overruling(|reading| reading.time.clear()))
+    }
+
+    /// What is declared by hand no longer comes from a column, here or in a test set.
+    fn overruling(mut self, forget: fn(&mut Reading)) -> Self {
+        if let Some(reading) = &mut Arc::make_mut(&mut self.table.schema).reading {
+            forget(Arc::make_mut(reading));
+        }
+        self
     }
 
     /// With both groups and times, chooses what splits keep unseen. The default is both.
@@ -186,7 +200,7 @@ impl<T: Task, L> Dataset<T, L> {
 
 impl<T: Task, L> Clone for Dataset<T, L> {
     fn clone(&self) -> Self {
-        Self { table: self.table.clone(), labels: self.labels.clone() }
+        Self { table: self.table.clone(), labels: self.labels.clone(), origin: self.origin.clone() }
     }
 }
 

@@ -7,19 +7,27 @@ mod dataset;
 mod inputs;
 mod labels;
 mod partition;
+mod reading;
 mod row_set;
 mod rows;
+mod same_value;
 mod schema;
 mod structure;
 mod table;
 mod task;
 
-pub use crate::read::{ColumnSummary, ColumnUse, Csv, CsvSummary, DecimalMark, LeftOut, TimeUnit};
+#[cfg(feature = "arrow")]
+pub use crate::read::Arrow;
+#[cfg(feature = "serde")]
+pub use crate::read::Records;
+#[cfg(feature = "csv")]
+pub use crate::read::{ColumnSummary, ColumnUse, Csv, CsvSummary, FieldValue, Format, LeftOut, Merged, Record, Source};
 pub use arrays::{AllowMissing, Float, IntoFeatures, IntoValues};
 pub use cancel::CancelToken;
 pub use dataset::Dataset;
 pub use inputs::Inputs;
 pub use labels::Label;
+pub use reading::{DecimalMark, TimeUnit};
 pub use row_set::RowSet;
 pub use rows::Rows;
 pub use schema::{Column, ColumnKind, Schema};
@@ -31,7 +39,13 @@ pub(crate) use checks::{check_targets, check_weights, first_non_finite};
 pub(crate) use labels::labels_of;
 pub(crate) use labels::{Labels, encode_labels, label_name, number_keys};
 pub(crate) use partition::{Partition, count_codes};
+#[cfg(feature = "csv")]
+pub(crate) use reading::{CalendarPart, DateOrder, Feature, GroupColumn, Quantity, Spelling, TimeColumn};
+pub(crate) use reading::{Origin, Reading};
 pub(crate) use row_set::positions_where;
+#[cfg(feature = "csv")]
+pub(crate) use same_value::narrow;
+pub(crate) use same_value::value_key;
 pub(crate) use schema::distinct_names;
 pub(crate) use structure::TargetColumn;
 pub(crate) use table::Table;

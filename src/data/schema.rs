@@ -1,9 +1,11 @@
+use std::borrow::Cow;
+use std::fmt;
 use std::sync::Arc;
 
 use foldhash::HashSet;
 use ndarray::ArrayView2;
 
-use super::first_non_finite;
+use super::{Reading, first_non_finite};
 use crate::error::DataError;
 use crate::text::list_names;
 
@@ -45,24 +47,28 @@ impl Column {
 }
 
 /// The columns and classes of a dataset. A chosen model keeps the schema that it was fitted on.
-#[derive(Debug, Clone, PartialEq, Eq)]
+///
+/// It also remembers how its rows were read. Two schemas that differ only in that are equal.
+#[derive(Clone)]
 pub struct Schema {
     pub(crate) columns: Vec<Column>,
     pub(crate) classes: Arc<[String]>,
     pub(crate) allows_missing: bool,
     /// Whether a selector imputes and encodes for models that need plain numbers, as it does for data from a file.
     pub(crate) preprocesses_by_default: bool,
+    /// `None` for data from arrays, and for the columns that a step makes.
+    pub(crate) reading: Option<Arc<Reading>>,
 }
 
 impl Schema {
     pub(crate) fn numbered(columns: usize, classes: Arc<[String]>, allows_missing: bool) -> Self {
         let columns = (0..columns).map(|column| Column::numeric(format!("x{column}"))).collect();
-        Self { columns, classes, allows_missing, preprocesses_by_default: false }
+        Self { columns, classes, allows_missing, preprocesses_by_default: false, reading: None }
     }
 
     /// The same schema with other columns.
     pub(crate) fn with_columns(&self, columns: Vec<Column>) -> Self {
-        Self { columns, classes: self.classes.clone(), ..*self }
+        Self { columns, classes: self.classes.clone(), reading: None, ..*self }
     }
 
     /// The features, in order.
@@ -89,6 +95,28 @@ impl Schema {
             name: name.to_owned(),
             known: list_names(self.columns.iter().map(Column::name)),
         })
+    }
+
+    /// Whether rows to predict may have gaps. The default steps fill those of data that was read, even if it had none.
+    pub(crate) fn takes_new_gaps(&self) -> bool {
+        self.allows_missing || self.reading.is_some()
+    }
+
+    /// This schema, widened for what is new in row-major `x`: gaps, and the code after a column's last level.
+    pub(crate) fn admitting(&self, x: ArrayView2<'_, f64>) -> Cow<'_, Self> {
+        let mut schema = Cow::Borrowed(self);
+        if !self.allows_missing && self.takes_new_gaps() && x.to_slice().and_then(first_non_finite).is_some() {
+            schema.to_mut().allows_missing = true;
+        }
+        for (position, (column, codes)) in self.columns.iter().zip(x.columns()).enumerate() {
+            if let ColumnKind::Categorical(levels) = &column.kind
+                && codes.iter().any(|&code| code == levels.len() as f64)
+            {
+                schema.to_mut().columns[position].kind =
+                    ColumnKind::Categorical([levels, &["(unseen)".into()][..]].concat());
+            }
+        }
+        schema
     }
 
     /// Checks that row-major `x` holds only what the schema allows.
@@ -134,6 +162,22 @@ impl Schema {
             }),
             None => Ok(()),
         }
+    }
+}
+
+impl PartialEq for Schema {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.columns, &self.classes, self.allows_missing) == (&other.columns, &other.classes, other.allows_missing)
+    }
+}
+
+impl Eq for Schema {}
+
+impl fmt::Debug for Schema {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (f.debug_struct("Schema").field("columns", &self.columns).field("classes", &self.classes))
+            .field("allows_missing", &self.allows_missing)
+            .finish_non_exhaustive()
     }
 }
 

@@ -72,7 +72,7 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
         let mixer = Mixer::new(&table.structure, rows.y());
         let chance_score = |permutation: usize| {
             let sources = mixer.sources(&mut Random::new(derive_seed(rows.seed(), permutation as u64)));
-            let data = Dataset { table: with_targets_of(table, sources), labels: labels.clone() };
+            let data = Dataset::of(with_targets_of(table, sources), labels.clone());
             Ok(selector.select(&data)?.best().validation_score())
         };
         let chance_scores: Vec<f64> = (0..permutations).map(chance_score).collect::<Result<_>>()?;

@@ -51,7 +51,7 @@ impl<'m, T: Task, K> Model<T> for ModelSelector<'m, T, K> {
     fn fit(&self, rows: &Rows<T>) -> Result<Self::Fitted> {
         let mut selector = self.clone();
         selector.settings.controls.detach();
-        let model = selector.select(&Dataset { table: rows.to_table(), labels: Labels::unchanged() })?.model;
+        let model = selector.select(&Dataset::of(rows.to_table(), Labels::unchanged()))?.model;
         Ok(FittedSelector { winner: model.description, predictor: model.predictor, threading: PhantomData })
     }
 }

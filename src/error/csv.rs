@@ -1,4 +1,4 @@
-/// A CSV file or a named record cannot be read. Lines are counted from 1, as in an editor.
+/// A file, records or Arrow batches cannot be read. Lines are counted from 1, as in an editor, and rows from 0.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message shows what its fields hold")]
@@ -6,11 +6,16 @@ pub enum CsvError {
     /// The bytes could not be read.
     #[error("cannot read {origin}: {reason}")]
     Io { origin: String, kind: std::io::ErrorKind, reason: String },
-    /// The bytes are not text in a supported encoding.
-    #[error("line {line} is not UTF-8, or UTF-16 with a byte-order mark; save the file as \"CSV UTF-8\"")]
+    /// The bytes are not text in the file's encoding.
+    #[error(
+        "line {line} is not text in the file's encoding, which is UTF-8 unless stated; state it, as in `encoding(\"windows-1252\")`"
+    )]
     Encoding { line: usize },
-    /// The file is past a stated limit.
-    #[error("the file has more than {limit} {what}, which is the limit")]
+    /// No encoding has this name.
+    #[error("there is no encoding {name:?}; give a name such as \"windows-1252\", \"utf-16le\" or \"shift_jis\"")]
+    UnknownEncoding { name: String },
+    /// The input is past a stated limit.
+    #[error("the input has more than {limit} {what}, which is the limit")]
     TooLarge { what: &'static str, limit: usize },
     /// There is no header.
     #[error("the file is empty")]
@@ -18,6 +23,22 @@ pub enum CsvError {
     /// There is a header, and nothing below it.
     #[error("the file has no rows below its header on line {line}")]
     NoRows { line: usize },
+    /// The row that should be the header holds numbers, and lacks a column that is needed.
+    #[error(
+        "there is no column {name:?}, and line {line} holds numbers; if the file has no header, say so with `no_header` or `column_names`"
+    )]
+    NoHeader { line: usize, name: String },
+    /// Every row was left out for having no target.
+    #[error("no row has a value in the target {column:?}")]
+    NoLabels { column: String },
+    /// Rows were to be read like a dataset that came from arrays.
+    #[error(
+        "the dataset was built from arrays, so there is no way of reading to repeat; use `regression` or `classification`"
+    )]
+    NeverRead,
+    /// A record, or a row of a batch, cannot be split into fields.
+    #[error("cannot read row {row}: {reason}")]
+    Record { row: usize, reason: String },
     /// The separator that was given cannot separate cells.
     #[error("cannot split cells at {separator:?}; use an ASCII character other than a quote or a line end")]
     InvalidSeparator { separator: char },
@@ -47,6 +68,9 @@ pub enum CsvError {
     /// One cell cannot be read.
     #[error("line {line}, column {column:?}: {value:?} {problem}")]
     Cell { line: usize, column: String, value: String, problem: CellProblem },
+    /// One cell of records or batches cannot be read.
+    #[error("row {row}, column {column:?}: {value:?} {problem}")]
+    Row { row: usize, column: String, value: String, problem: CellProblem },
     /// One field of a named record cannot be read.
     #[error("field {column:?}: {value:?} {problem}")]
     Field { column: String, value: String, problem: CellProblem },
@@ -58,53 +82,53 @@ pub enum CsvError {
 #[allow(missing_docs, reason = "each message shows what its fields hold")]
 pub enum CellProblem {
     /// A number is needed.
-    #[error("is not a finite number")]
+    #[error("is not a finite number; correct it, or list it in `missing`")]
     NotANumber,
     /// The column is mostly numbers.
     #[error(
         "is not a finite number, unlike the rest of its column; correct it, list it in `missing`, or declare the column `categorical`"
     )]
     AmongNumbers,
-    /// Every number in the column has the same unit beside it.
-    #[error("is a number with a unit; remove the unit, or declare the column `categorical`")]
-    NumberWithUnit,
+    /// The number is not in the unit of its column. An empty unit is none.
+    #[error(
+        "is not in its column's unit, which is {}; use one unit, or declare the column `categorical`",
+        if unit.is_empty() { "none".to_owned() } else { format!("{unit:?}") }
+    )]
+    OtherUnit { unit: String },
+    /// The number has the decimal mark that the others do not.
+    #[error("has another decimal mark than the other numbers; correct it, or say which is meant with `decimal_mark`")]
+    OtherMark,
     /// The mark could be a decimal mark or a thousands separator.
     #[error("could be {point} or {comma}; say which with `decimal_mark`")]
     AmbiguousNumber { point: f64, comma: f64 },
-    /// Two levels are nearly the same.
-    #[error(
-        "looks like another spelling of {other:?}; spell them alike, or declare the column `categorical` to keep both"
-    )]
-    SecondSpelling { other: String },
     /// The column has too many distinct values to be categories or classes.
     #[error("is one more than the limit of {limit} categories or classes in a column")]
     TooManyLevels { limit: usize },
-    /// A row to predict has nearly, but not exactly, one of the model's levels.
-    #[error("looks like the model's category {known:?}; spell it that way")]
-    MisspelledLevel { known: String },
     /// A row has no target.
     #[error("is a gap in the target; fill it, or leave such rows out with `skip_unlabelled`")]
     MissingTarget,
     /// A row has no weight, group or time.
     #[error("is a gap, and every row needs its {what}")]
     Missing { what: &'static str },
-    /// A row to predict has a gap.
-    #[error("is a gap, and the model was fitted on data with none")]
+    /// A row to predict has a gap, and the model comes from arrays with none, or from a file of format 1.
+    #[error("is a gap, and the model has nothing to fill it with")]
     UnexpectedGap,
     /// A weight is below zero.
     #[error("is a negative weight")]
     NegativeWeight,
-    /// A column of dates was asked for as a feature.
-    #[error("is a date; use the column as the `time`, or declare it `categorical`")]
-    DateAsFeature,
-    /// A time column holds something else.
+    /// A column of dates or times holds something else.
     #[error(
-        "is not a valid date or time in its column's spelling; correct it, or give the spelling with `date_format`"
+        "is not a valid date or time in its column's spelling; correct it, list it in `missing`, give the spelling with `date_format`, or `drop` the column"
     )]
     NotATime,
-    /// The day and the month could be swapped in every row.
-    #[error("could have the day or the month first; say which with `date_format`, such as \"%d/%m/%Y\"")]
+    /// No row shows which number is the day, the month or the year.
+    #[error(
+        "could be more than one date; say which with `date_format`, such as \"%d/%m/%Y\" or \"%y%m%d\", or declare the column `categorical`"
+    )]
     AmbiguousDate,
+    /// Programs disagree about the century of this year of two digits.
+    #[error("could be in the 1900s or the 2000s; say which with `earliest_year`")]
+    AmbiguousCentury,
     /// The columns of a time give no date on the calendar, or no count that fits in an `i64`.
     #[error("puts the row's time out of range")]
     TimeOutOfRange,

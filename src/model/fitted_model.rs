@@ -33,7 +33,8 @@ pub struct FittedModel<'m, T: Task, L = f64, K = Shared> {
 impl<T: Task, L, K> FittedModel<'_, T, L, K> {
     /// Predicts each row of `x`, which has the columns of the training data in the same order.
     ///
-    /// In a categorical column, the code after the last level stands for any level that training did not see.
+    /// In a categorical column, the code after the last level stands for any level that training did not see. If
+    /// the data was read from named columns, NaN is a gap, and is filled from the training rows.
     ///
     /// # Errors
     /// If the number of columns differs, a value is not allowed by the schema, or the model fails.
@@ -41,9 +42,9 @@ impl<T: Task, L, K> FittedModel<'_, T, L, K> {
         Ok(self.labels.decode(self.predictions(x.into(), false)?.values()))
     }
 
-    fn predictions(&self, x: ArrayView2<'_, f64>, scores: bool) -> Result<Predictions<T>> {
+    pub(super) fn predictions(&self, x: ArrayView2<'_, f64>, scores: bool) -> Result<Predictions<T>> {
         let x = x.as_standard_layout();
-        let schema = self.schema.admitting_unseen(x.view());
+        let schema = self.schema.admitting(x.view());
         schema.check(x.view())?;
         predict_checked(&*self.predictor, &Inputs::of_matrix(x.view(), &schema).wanting_scores(scores))
     }

@@ -3,11 +3,14 @@
 mod erased;
 pub(crate) mod family;
 mod fitted_model;
+#[cfg(feature = "csv")]
 mod named_rows;
 pub(crate) mod shortcut;
 
 pub use family::Family;
 pub use fitted_model::{FittedModel, Local, Shared};
+#[cfg(feature = "csv")]
+pub use named_rows::RowPrediction;
 
 pub use crate::description::{Description, Value};
 pub use crate::models::*;

@@ -1,78 +1,116 @@
-//! Text as categories.
+//! Cells as categories, classes or groups.
 
-use std::borrow::Cow;
+use std::cmp::Ordering;
 
 use foldhash::HashMap;
-use unicode_normalization::UnicodeNormalization;
 
-use super::cells::{Cells, Fault};
-use super::grid::Values;
-use super::numbers::plain_number;
-use super::text::excerpt;
+use super::Merged;
+use super::names::excerpt;
+use super::sheet::{Cell, Counted, Fault, Kind};
+use super::speller::{Speller, composed};
 use crate::error::CellProblem;
+use crate::numeric::once::Once;
 
-/// The most categories, or classes, in one column.
-pub(super) const MOST_LEVELS: usize = 1000;
+pub(super) const MOST_CATEGORIES: usize = 50_000;
+pub(super) const MOST_CLASSES: usize = 1000;
 
-/// `text` with accents composed, so that what looks the same compares the same.
-pub(super) fn composed(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() { text.into() } else { text.nfc().collect::<String>().into() }
-}
-
-/// A column of categories.
-pub(super) struct Levels<'a> {
-    /// Sorted, so that the order of the rows does not matter.
+/// The distinct values of a column.
+pub(super) struct Levels {
+    /// Each value's commonest spelling. They are sorted, numbers first, so that the order of the rows does not matter.
     pub names: Vec<String>,
-    cells: Cells<'a>,
-    /// Each entry's position in `names`, or NaN for a gap.
-    codes: Vec<f64>,
+    pub merged: Vec<Merged>,
 }
 
-impl<'a> Levels<'a> {
-    pub fn of(cells: Cells<'a>) -> Result<Self, Fault> {
-        let (mut numbers, mut codes) = (HashMap::<Cow<'_, str>, usize>::default(), Vec::new());
-        for (entry, (cell, is_gap)) in cells.entries().enumerate() {
-            let next = numbers.len();
-            codes.push(if is_gap { f64::NAN } else { *numbers.entry(composed(cell)).or_insert(next) as f64 });
-            if numbers.len() > MOST_LEVELS {
-                return Err(cells.blame(entry, CellProblem::TooManyLevels { limit: MOST_LEVELS }));
+impl Levels {
+    /// With `is_exact`, each spelling is a value of its own.
+    pub fn of<'a>(
+        cells: impl Iterator<Item = Counted<'a>>,
+        speller: &Speller,
+        is_exact: bool,
+        limit: usize,
+    ) -> Result<Self, Fault> {
+        let (mut counts, mut values) =
+            (HashMap::<Cell<'a>, usize>::default(), HashMap::<String, Vec<Cell<'a>>>::default());
+        for Counted { cell, row, count } in cells {
+            let known = counts.entry(cell).or_default();
+            if *known == 0
+                && let Some(identity) = speller.identity(cell, is_exact)
+            {
+                values.entry(identity).or_default().push(cell);
+            }
+            *known += count;
+            if values.len() > limit {
+                return Err(Fault { row, problem: CellProblem::TooManyLevels { limit } });
             }
         }
-        let mut sorted: Vec<_> = numbers.into_iter().collect();
-        sorted.sort_unstable();
-        let mut code_of_number = vec![0.0; sorted.len()];
-        sorted.iter().enumerate().for_each(|(code, (_, number))| code_of_number[*number] = code as f64);
-        codes.iter_mut().filter(|code| !code.is_nan()).for_each(|code| *code = code_of_number[*code as usize]);
-        Ok(Self { names: sorted.into_iter().map(|(name, _)| name.into_owned()).collect(), cells, codes })
-    }
-
-    /// Each row's position in `names`, or NaN for a gap.
-    pub fn codes(&self) -> impl Iterator<Item = f64> {
-        self.cells.entry_of_row().iter().map(|&entry| self.codes[entry as usize])
-    }
-
-    /// The names and the codes.
-    pub fn into_parts(self) -> (Vec<String>, Values<'a>) {
-        (self.names, Values::Coded { entries: self.cells.entry_of_row(), of_entry: self.codes })
-    }
-
-    /// Refuses two levels that are probably one, and blames the rarer.
-    pub fn check_spellings(&self) -> Result<(), Fault> {
-        let mut seen = HashMap::default();
-        let second = |(code, name): (usize, &String)| Some([seen.insert(fold_level(name), code)?, code]);
-        let Some(mut pair) = self.names.iter().enumerate().find_map(second) else { return Ok(()) };
-        let rows_of = |level: usize| self.codes().enumerate().filter(move |&(_, code)| code == level as f64);
-        pair.sort_by_key(|&level| rows_of(level).count());
-        let (row, _) = rows_of(pair[0]).next().expect("every level has a row");
-        Err(Fault { row, problem: CellProblem::SecondSpelling { other: excerpt(&self.names[pair[1]]) } })
+        let level = |mut spellings: Vec<Cell<'a>>| {
+            spellings.sort_by_key(|cell| (std::cmp::Reverse(counts[cell]), cell.text));
+            let number = speller.key(spellings[0]).parse().ok().filter(|number: &f64| number.is_finite());
+            let kept = composed(spellings[0].text).into_owned();
+            let others =
+                spellings.iter().filter(|cell| composed(cell.text) != kept).map(|cell| excerpt(cell.text)).collect();
+            (number, Merged { kept, others })
+        };
+        let mut levels: Vec<(Option<f64>, Merged)> = values.into_values().map(level).collect();
+        levels.sort_by(|(a, first), (b, second)| numbers_first(*a, *b).then_with(|| first.kept.cmp(&second.kept)));
+        let mut names: Vec<String> = levels.iter().map(|(_, level)| level.kept.clone()).collect();
+        names.dedup();
+        Ok(Self {
+            names,
+            merged: levels.into_iter().map(|(_, level)| level).filter(|level| !level.others.is_empty()).collect(),
+        })
     }
 }
 
-/// A level without its letter case, width, inner spacing or final period. A number is its value.
-pub(super) fn fold_level(name: &str) -> String {
-    if let Some(value) = plain_number(name).filter(|value| value.abs() < 2f64.powi(53)) {
-        return value.to_string();
+fn numbers_first(a: Option<f64>, b: Option<f64>) -> Ordering {
+    a.unwrap_or(f64::INFINITY).total_cmp(&b.unwrap_or(f64::INFINITY))
+}
+
+/// What a cell is among known levels.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Code {
+    Level(usize),
+    Gap,
+    Unseen,
+}
+
+/// Finds cells among known levels.
+pub(super) struct Codes<'a> {
+    speller: &'a Speller,
+    levels: &'a [String],
+    exact: HashMap<&'a str, usize>,
+    /// Made when a cell first matches no level exactly. A key that several levels share finds none of them.
+    by_key: Once<HashMap<String, Code>>,
+}
+
+impl<'a> Codes<'a> {
+    pub fn of(levels: &'a [String], speller: &'a Speller) -> Self {
+        Self { speller, levels, exact: levels.iter().map(String::as_str).zip(0..).collect(), by_key: Once::default() }
     }
-    let folded: String = name.nfkc().filter(|c| !c.is_whitespace()).flat_map(char::to_lowercase).collect();
-    folded.trim_end_matches('.').to_owned()
+
+    /// The level that `cell` spells letter for letter.
+    #[inline]
+    pub fn exact(&self, cell: Cell<'_>) -> Option<Code> {
+        self.exact.get(cell.text).filter(|_| cell.kind != Kind::Null).map(|&code| Code::Level(code))
+    }
+
+    /// A level comes before a gap marker that it spells, since the training data may have had other markers.
+    pub fn get(&self, cell: Cell<'_>) -> Code {
+        if let Some(code) = self.exact(cell).or_else(|| self.exact(Cell { text: &composed(cell.text), ..cell })) {
+            return code;
+        }
+        if self.speller.identity(cell, true).is_none() {
+            return Code::Gap;
+        }
+        let by_key = self.by_key.get_or_make(|| {
+            let mut by_key = HashMap::default();
+            for (code, level) in self.levels.iter().enumerate() {
+                let entry = by_key.entry(self.speller.key(Cell::text(level)));
+                entry.and_modify(|shared| *shared = Code::Unseen).or_insert(Code::Level(code));
+            }
+            by_key
+        });
+        let unknown = || if self.speller.is_gap(cell) { Code::Gap } else { Code::Unseen };
+        by_key.get(&self.speller.key(cell)).copied().unwrap_or_else(unknown)
+    }
 }

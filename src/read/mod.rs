@@ -1,28 +1,35 @@
-//! Reading CSV files: bytes to text, text to cells, cells to typed columns, columns to a dataset.
+//! Reading rows from files, records and Arrow, all through one column reader.
+//!
+//! Each source only splits its rows into a `sheet` of named cells. `learn` looks at the training sheet, and writes
+//! down what it finds in the schema. From then on every row passes through `features` and `table`, which follow the
+//! schema and guess nothing. What one cell means is decided in `speller` alone.
 
-mod builder;
-mod cells;
+mod amount;
+mod calendar;
 mod dates;
-mod decimal;
-mod dialect;
-mod feature;
-mod grid;
-mod held;
+mod features;
+mod file;
+mod judge;
+mod learn;
 mod levels;
-mod mark;
 mod names;
 mod new_rows;
-mod numbers;
-mod read;
-mod records;
 mod roles;
-mod scan;
+mod settings;
 mod sheet;
+mod source;
+mod speller;
 mod summary;
-mod text;
+mod survey;
+mod table;
 mod time;
+mod typed;
 
-pub use builder::Csv;
-pub use numbers::DecimalMark;
-pub use summary::{ColumnSummary, ColumnUse, CsvSummary, LeftOut};
-pub use time::TimeUnit;
+pub use file::Csv;
+pub use source::{Format, Source};
+pub use summary::{ColumnSummary, ColumnUse, CsvSummary, LeftOut, Merged};
+#[cfg(feature = "arrow")]
+pub use typed::Arrow;
+#[cfg(feature = "serde")]
+pub use typed::Records;
+pub use typed::{FieldValue, Record};

@@ -1,7 +1,10 @@
 //! What the user asked of each column.
 
-use super::sheet::{Request, Sheet};
-use super::{ColumnUse, LeftOut, TimeUnit};
+use super::names::parents;
+use super::settings::Settings;
+use super::sheet::Sheet;
+use super::{ColumnUse, LeftOut};
+use crate::data::TimeUnit;
 use crate::error::CsvError;
 
 /// The terms on which a column becomes a feature.
@@ -18,39 +21,37 @@ pub(super) enum Wish {
 /// The columns that the user's names mean.
 pub(super) struct Roles {
     pub target: usize,
-    /// Whether the target was declared categorical, so that its spellings go unquestioned.
-    pub target_is_declared: bool,
     pub weights: Option<usize>,
     pub groups: Option<usize>,
     pub time: Vec<(usize, TimeUnit)>,
-    /// The columns that may become features, in the order of the dataset.
-    pub features: Vec<(usize, Wish)>,
-    /// Each column's use, if that is known without reading it.
-    pub uses: Vec<Option<ColumnUse>>,
+    /// The columns that may give features, in the order of the dataset.
+    pub features: Vec<usize>,
+    /// For each column.
+    pub wishes: Vec<Wish>,
+    /// Each column's use, unless it gives a feature.
+    pub uses: Vec<ColumnUse>,
 }
 
 impl Roles {
-    pub fn assign(sheet: &Sheet<'_>, target: &str) -> Result<Self, CsvError> {
-        let (csv, names) = (sheet.csv, &sheet.names);
+    pub fn assign(sheet: &Sheet, settings: &Settings, target: &str) -> Result<Self, CsvError> {
+        let (names, width) = (&sheet.names, sheet.columns.len());
         let find = |name: &Option<String>| name.as_deref().map(|name| names.position(name)).transpose();
-        let conflict =
-            |column: usize, first, second| CsvError::Conflict { column: names.all()[column].clone(), first, second };
-        let (target, weights, groups) = (names.position(target)?, find(&csv.weights)?, find(&csv.groups)?);
-        let time = csv.time.iter().map(|(name, unit)| Ok((names.position(name)?, *unit)));
+        let (target, weights, groups) = (names.position(target)?, find(&settings.weights)?, find(&settings.groups)?);
+        let time = settings.time.iter().map(|(name, unit)| Ok((names.position(name)?, *unit)));
         let time = time.collect::<Result<Vec<_>, CsvError>>()?;
-        let kept = csv.kept.as_ref().map(|kept| names.positions(kept.iter().map(String::as_str))).transpose()?;
 
-        let mut uses = vec![None; names.all().len()];
-        for name in &csv.dropped {
-            names
-                .matches(name)?
-                .into_iter()
-                .for_each(|column| uses[column] = Some(ColumnUse::LeftOut(LeftOut::Dropped)));
+        let mut is_dropped = vec![false; width];
+        for name in &settings.dropped {
+            covered(sheet, name)?.into_iter().for_each(|column| is_dropped[column] = true);
         }
-        let mut wishes = vec![Wish::IfUseful; uses.len()];
-        for &column in kept.iter().flatten() {
-            if column == target || uses[column].is_some() {
-                return Err(conflict(
+        let (mut wishes, mut kept) = (vec![Wish::IfUseful; width], Vec::new());
+        for name in settings.kept.iter().flatten() {
+            kept.extend(covered(sheet, name)?);
+        }
+        names.check_distinct(kept.iter().copied())?;
+        for &column in &kept {
+            if column == target || is_dropped[column] {
+                return Err(names.conflict(
                     column,
                     "kept as a feature",
                     if column == target { "the target" } else { "dropped" },
@@ -58,44 +59,49 @@ impl Roles {
             }
             wishes[column] = Wish::Kept;
         }
-        for (name, wish) in &csv.declared {
-            wishes[names.position(name)?] = *wish;
+        for (declared, wish, other) in [
+            (&settings.numeric, Wish::Numeric, Wish::Categorical),
+            (&settings.categorical, Wish::Categorical, Wish::Numeric),
+        ] {
+            for name in declared {
+                let column = names.position(name)?;
+                if std::mem::replace(&mut wishes[column], wish) == other {
+                    return Err(names.conflict(column, "numeric", "categorical"));
+                }
+            }
         }
-        let is_dropped: Vec<bool> = uses.iter().map(Option::is_some).collect();
+
+        let unread =
+            |name: &String| ColumnUse::LeftOut(if name.is_empty() { LeftOut::Unnamed } else { LeftOut::Dropped });
+        let mut uses: Vec<ColumnUse> = names.all().iter().map(unread).collect();
         let structural = (weights.map(|column| (column, ColumnUse::Weights)).into_iter())
             .chain(groups.map(|column| (column, ColumnUse::Groups)))
             .chain(time.iter().map(|&(column, _)| (column, ColumnUse::Time)));
         for (column, role) in structural {
             if column == target {
-                return Err(conflict(column, "the target", "the weights, groups or time"));
+                return Err(names.conflict(column, "the target", "the weights, groups or time"));
             }
-            uses[column] = Some(role);
+            uses[column] = role;
         }
-        uses[target] = Some(ColumnUse::Target);
+        uses[target] = ColumnUse::Target;
 
-        let is_wanted = |&column: &usize| {
-            column != target && !is_dropped[column] && (uses[column].is_none() || wishes[column] != Wish::IfUseful)
+        let is_wanted = |&column: &usize| match uses[column] {
+            _ if is_dropped[column] => false,
+            ColumnUse::Target | ColumnUse::LeftOut(LeftOut::Unnamed) => false,
+            ColumnUse::Weights | ColumnUse::Groups => wishes[column] != Wish::IfUseful,
+            _ => true,
         };
-        let is_named = |&column: &usize| !names.all()[column].is_empty();
-        let features: Vec<usize> = kept.unwrap_or_else(|| (0..uses.len()).filter(is_wanted).filter(is_named).collect());
-        let features = features.into_iter().map(|column| (column, wishes[column])).collect();
-        let target_is_declared = wishes[target] == Wish::Categorical;
-        Ok(Self { target, target_is_declared, weights, groups, time, features, uses })
+        let features = if settings.kept.is_some() { kept } else { (0..width).filter(is_wanted).collect() };
+        Ok(Self { target, weights, groups, time, features, wishes, uses })
     }
+}
 
-    /// The columns to load besides the target. The numbers are the features in order, and then the weights.
-    pub fn request(&self) -> Request {
-        let features = |as_text: bool| {
-            self.features
-                .iter()
-                .filter(move |(_, wish)| (*wish == Wish::Categorical) == as_text)
-                .map(|&(column, _)| column)
-        };
-        let structural = self.time.iter().map(|&(column, _)| column).chain(self.groups).chain(self.weights);
-        Request {
-            features: self.features.iter().map(|&(column, _)| column).collect(),
-            numbers: features(false).chain(self.weights).collect(),
-            texts: features(true).chain(structural).collect(),
-        }
+/// The columns called `name`, and those nested in it.
+fn covered(sheet: &Sheet, name: &str) -> Result<Vec<usize>, CsvError> {
+    let mut columns = sheet.names.matches(name);
+    if sheet.is_typed() {
+        let is_within = |&column: &usize| parents(&sheet.names.all()[column]).any(|parent| parent == name);
+        columns.extend((0..sheet.columns.len()).filter(is_within));
     }
+    if columns.is_empty() { Err(sheet.names.unknown(name)) } else { Ok(columns) }
 }

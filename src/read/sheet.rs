@@ -1,144 +1,220 @@
-//! A file's header, and the columns that have been loaded from below it.
+//! Named columns of cells, as every source gives them.
 
-use ndarray::Array2;
+use std::collections::BTreeMap;
 
-use super::cells::{Cells, Fault};
-use super::dialect::Dialect;
-use super::held::{Gaps, Held, Plain};
-use super::names::Names;
-use super::numbers::is_number;
-use super::records::Records;
-use super::scan::{Body, Scan};
-use super::text::{excerpt, line_at, line_starts, tidy};
-use super::{Csv, DecimalMark, dialect};
-use crate::error::CsvError;
+use foldhash::{HashMap, HashSet};
 
-const MOST_COLUMNS: usize = 100_000;
+use super::names::{Names, excerpt};
+use crate::error::{CellProblem, CsvError};
 
-/// Columns are tried as plain numbers on this many bytes, before the whole file is.
-const TRIAL_BYTES: usize = 1 << 16;
+pub(super) const MOST_BYTES: usize = 2_000_000_000;
+pub(super) const MOST_COLUMNS: usize = 100_000;
+const MOST_CELLS: usize = 1_000_000_000;
+pub(super) const TOO_LONG: CsvError = CsvError::TooLarge { what: "bytes", limit: MOST_BYTES };
 
-/// The columns to load.
-pub(super) struct Request {
-    /// Each gets a slot of the grid, in this order.
-    pub features: Vec<usize>,
-    /// Loaded as plain numbers if that is what they hold and they are not among `texts`, or else as text.
-    pub numbers: Vec<usize>,
-    pub texts: Vec<usize>,
+/// Refuses a sheet of this shape, if it is past a limit.
+pub(super) fn check_shape(rows: usize, columns: usize) -> Result<(), CsvError> {
+    if columns > MOST_COLUMNS {
+        return Err(CsvError::TooLarge { what: "columns", limit: MOST_COLUMNS });
+    }
+    if rows.saturating_mul(columns) > MOST_CELLS {
+        return Err(CsvError::TooLarge { what: "cells", limit: MOST_CELLS });
+    }
+    Ok(())
 }
 
-pub(super) struct Sheet<'a> {
-    pub csv: &'a Csv,
-    text: &'a str,
-    pub names: Names,
+/// What a source knows of a cell's type.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Kind {
+    Null,
+    /// Its text is what Rust prints for it, which reads back exactly.
+    Number,
+    Text,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Cell<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+}
+
+impl<'a> Cell<'a> {
+    pub const NULL: Self = Self { kind: Kind::Null, text: "" };
+
+    pub fn text(text: &'a str) -> Self {
+        Self { kind: Kind::Text, text }
+    }
+}
+
+/// A cell that stands for `count` rows, the first of which is `row`.
+#[derive(Clone, Copy)]
+pub(super) struct Counted<'a> {
+    pub cell: Cell<'a>,
+    pub row: usize,
+    pub count: usize,
+}
+
+/// A problem with the cell in one row of a column.
+pub(super) struct Fault {
+    pub row: usize,
+    pub problem: CellProblem,
+}
+
+/// One column's cells.
+#[derive(Clone, Default)]
+pub(super) struct Cells {
+    text: String,
+    /// They fit, since sources stop at [`MOST_BYTES`].
+    ends: Vec<u32>,
+    kinds: Vec<Kind>,
+}
+
+impl Cells {
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    #[inline]
+    pub fn push(&mut self, Cell { kind, text }: Cell<'_>) {
+        self.text.push_str(text);
+        self.ends.push(self.text.len() as u32);
+        self.kinds.push(kind);
+    }
+
+    #[inline]
+    pub fn get(&self, row: usize) -> Cell<'_> {
+        let start = row.checked_sub(1).map_or(0, |before| self.ends[before] as usize);
+        Cell { kind: self.kinds[row], text: &self.text[start..self.ends[row] as usize] }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Cell<'_>> + Clone {
+        (0..self.len()).map(|row| self.get(row))
+    }
+
+    /// What `read` makes of each cell, or the first fault.
+    pub fn read<'a, V>(&'a self, mut read: impl FnMut(Cell<'a>) -> Result<V, CellProblem>) -> Result<Vec<V>, Fault> {
+        self.iter().enumerate().map(|(row, cell)| read(cell).map_err(|problem| Fault { row, problem })).collect()
+    }
+
+    /// Every row once, in order of first appearance. Equal cells come as one for as long as few differ, so that
+    /// categories are examined once and numbers are not hashed.
+    pub fn counted(&self) -> impl Iterator<Item = Counted<'_>> {
+        const PATIENCE: usize = 1024;
+        let (mut places, mut distinct) = (HashMap::default(), Vec::<Counted<'_>>::new());
+        let mut rows = self.iter().enumerate().map(|(row, cell)| Counted { cell, row, count: 1 });
+        while distinct.len() < PATIENCE
+            && let Some(one) = rows.next()
+        {
+            match places.get(&one.cell).copied() {
+                Some::<usize>(place) => distinct[place].count += 1,
+                None => {
+                    places.insert(one.cell, distinct.len());
+                    distinct.push(one);
+                }
+            }
+        }
+        distinct.into_iter().chain(rows)
+    }
+
+    /// Whether any cell holds `character`.
+    pub fn contain(&self, character: char) -> bool {
+        self.text.contains(character)
+    }
+}
+
+/// How an error tells the user where a row is.
+#[derive(Clone)]
+pub(super) enum Places {
+    /// Each row's line in a file.
+    Lines(Vec<u32>),
+    /// Each row's position among records.
+    Rows(Vec<u32>),
+    OneRecord,
+}
+
+/// How a file is laid out.
+#[derive(Clone, Copy)]
+pub(super) struct Layout {
+    pub separator: char,
+    /// 0 if there is no header.
     pub header_line: usize,
-    /// It starts at the first row.
-    dialect: Dialect,
-    /// Rows with a gap in this column are left out.
-    required: Option<usize>,
-    body: Body,
-    grid: Array2<f64>,
+    /// The line of the totals that were left out.
+    pub totals_line: Option<usize>,
 }
 
-impl<'a> Sheet<'a> {
-    /// Finds the header that holds `known`. With `skip_gaps`, rows with a gap in that column will be left out.
-    pub fn find(csv: &'a Csv, known: &str, skip_gaps: bool) -> Result<Self, CsvError> {
-        let text = csv.text.as_str()?;
-        let line_start = |line: usize| match line.checked_sub(2) {
-            Some(later) => line_starts(text.as_bytes()).nth(later).unwrap_or(text.len()),
-            None => 0,
+/// The rows of any source.
+#[derive(Clone)]
+pub struct Sheet {
+    pub(super) names: Names,
+    pub(super) columns: Vec<Cells>,
+    pub(super) places: Places,
+    pub(super) layout: Option<Layout>,
+    /// The rows that could not be split into cells. They hold nulls.
+    pub(super) broken: BTreeMap<usize, CsvError>,
+    /// The fields within which any field may be absent. The empty name is the record itself.
+    pub(super) open: HashSet<String>,
+}
+
+impl Sheet {
+    pub(super) fn rows(&self) -> usize {
+        match &self.places {
+            Places::Lines(places) | Places::Rows(places) => places.len(),
+            Places::OneRecord => 1,
+        }
+    }
+
+    /// Whether its text was text to the program that wrote it, and so is never a gap or a plain count.
+    pub(super) fn is_typed(&self) -> bool {
+        matches!(self.places, Places::Rows(_))
+    }
+
+    /// Refuses the first broken row.
+    pub(super) fn check_whole(&self) -> Result<(), CsvError> {
+        self.broken.values().next().cloned().map_or(Ok(()), Err)
+    }
+
+    /// Only these rows, of a sheet that is whole.
+    pub(super) fn gather(&self, rows: &[usize]) -> Self {
+        let gather = |cells: &Cells| {
+            let mut kept = Cells::default();
+            rows.iter().for_each(|&row| kept.push(cells.get(row)));
+            kept
         };
-        let dialect = dialect::find(text, csv.separator, csv.header_line.map(line_start), known)?;
-        let (mut records, mut spans) = (Records::new(text, dialect), Vec::new());
-        records.read(&mut spans).ok_or(CsvError::Empty)?;
-        let width = records.filled_width(&spans);
-        if width > MOST_COLUMNS {
-            return Err(CsvError::TooLarge { what: "columns", limit: MOST_COLUMNS });
-        }
-        let names = Names::new(spans[..width].iter().map(|&span| tidy(records.cell(span)).to_owned()).collect());
-        let required = Some(names.position(known)?).filter(|_| skip_gaps);
-        let header_line = line_at(text.as_bytes(), dialect.start);
-        let start = records.read(&mut spans).ok_or(CsvError::NoRows { line: header_line })?.offset;
-        Ok(Self {
-            csv,
-            text,
-            names,
-            header_line,
-            dialect: Dialect { start, ..dialect },
-            required,
-            body: Body::default(),
-            grid: Array2::default((0, 0)),
-        })
+        let of_rows = |places: &[u32]| rows.iter().map(|&row| places[row]).collect();
+        let places = match &self.places {
+            Places::Lines(lines) => Places::Lines(of_rows(lines)),
+            Places::Rows(positions) => Places::Rows(of_rows(positions)),
+            Places::OneRecord => Places::OneRecord,
+        };
+        let (names, columns) = (self.names.clone(), self.columns.iter().map(gather).collect());
+        Self { names, columns, places, layout: self.layout, broken: BTreeMap::new(), open: self.open.clone() }
     }
 
-    pub fn load(&mut self, request: &Request) -> Result<(), CsvError> {
-        let (mut plan, mut slots) = (vec![Held::Nothing; self.names.all().len()], vec![None; self.names.all().len()]);
-        request.features.iter().enumerate().for_each(|(slot, &column)| slots[column] = Some(slot));
-        request.numbers.iter().for_each(|&column| plan[column] = Held::plain(DecimalMark::Point, slots[column]));
-        request.texts.iter().for_each(|&column| plan[column] = Held::text());
-        let (length, width) = (self.text.len(), request.features.len());
-        let mut end = length.min(self.dialect.start + TRIAL_BYTES);
-        let mut failed = self.scan(&plan, width, end)?;
-        if !failed.is_empty() {
-            failed.iter().for_each(|&column| plan[column] = Held::plain(DecimalMark::Comma, slots[column]));
-            failed = self.scan(&plan, width, end)?;
-        }
-        while !failed.is_empty() || end < length {
-            failed.iter().for_each(|&column| plan[column] = Held::text());
-            end = length;
-            failed = self.scan(&plan, width, end)?;
-        }
-        if self.rows() == 0 { Err(CsvError::NoRows { line: self.header_line }) } else { Ok(()) }
-    }
-
-    /// Loads the rows that start before `end`, and returns the columns that did not suit the plan.
-    fn scan(&mut self, plan: &[Held], slots: usize, end: usize) -> Result<Vec<usize>, CsvError> {
-        // An earlier attempt goes first, so that two are never in memory.
-        (self.body, self.grid) = Default::default();
-        let markers = &self.csv.gap_markers;
-        let gaps = Gaps { markers, has_number: markers.iter().any(|marker| is_number(marker)) };
-        let Self { text, dialect, header_line, required, .. } = *self;
-        (self.body, self.grid) = Scan { text, dialect, header_line, required, plan, slots, gaps }.rows_before(end)?;
-        Ok((0..plan.len()).filter(|&column| matches!(self.body.columns[column], Held::Spoiled)).collect())
-    }
-
-    pub fn separator(&self) -> char {
-        self.dialect.separator.into()
-    }
-
-    pub fn rows(&self) -> usize {
-        self.body.offsets.len()
-    }
-
-    /// The number of rows left out for having no target.
-    pub fn unlabelled(&self) -> usize {
-        self.body.skipped
-    }
-
-    /// A column, if it was loaded as plain numbers.
-    pub fn plain(&mut self, column: usize) -> Option<&mut Plain> {
-        if let Held::Plain(plain) = &mut self.body.columns[column] { Some(plain) } else { None }
-    }
-
-    /// Hands over the rows × features, of which only the plain numbers are filled in.
-    pub fn take_grid(&mut self) -> Array2<f64> {
-        std::mem::take(&mut self.grid)
-    }
-
-    /// A column that was loaded as text.
-    pub fn cells(&self, column: usize) -> Cells<'_> {
-        let Held::Text(texts) = &self.body.columns[column] else { unreachable!("the column was loaded as text") };
-        Cells { texts, gap_markers: &self.csv.gap_markers }
-    }
-
-    /// The error that places a fault of `column` in the file.
-    pub fn locate(&self, column: usize) -> impl Fn(Fault) -> CsvError {
+    /// The error that places a fault of `column` in the source.
+    pub(super) fn locate(&self, column: usize) -> impl Fn(Fault) -> CsvError {
         move |Fault { row, problem }| {
-            let (start, mut spans) = (self.body.offsets[row] as usize, Vec::new());
-            let mut records = Records::new(self.text, Dialect { start, ..self.dialect });
-            records.read(&mut spans);
-            let (line, value) = (line_at(self.text.as_bytes(), start), records.cell(spans[column]));
-            CsvError::Cell { line, column: self.names.all()[column].clone(), value: excerpt(tidy(value)), problem }
+            let (value, column) = (excerpt(self.columns[column].get(row).text), self.names.all()[column].clone());
+            self.error(row, column, value, problem)
         }
     }
+
+    pub(super) fn error(&self, row: usize, column: String, value: String, problem: CellProblem) -> CsvError {
+        match &self.places {
+            Places::Lines(lines) => CsvError::Cell { line: lines[row] as usize, column, value, problem },
+            Places::Rows(positions) => CsvError::Row { row: positions[row] as usize, column, value, problem },
+            Places::OneRecord => CsvError::Field { column, value, problem },
+        }
+    }
+}
+
+/// A cell's text without the padding around it.
+#[inline]
+pub(super) fn tidy(text: &str) -> &str {
+    if let [first, .., last] | [first @ last] = text.as_bytes()
+        && first.is_ascii_graphic()
+        && last.is_ascii_graphic()
+    {
+        return text;
+    }
+    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{200b}' | '\u{feff}'))
 }

@@ -1,38 +1,57 @@
-use super::{DecimalMark, TimeUnit};
-use crate::data::ColumnKind;
+use crate::data::{ColumnKind, DecimalMark, TimeUnit};
 
-/// How a file was read, and what became of each column. It displays as a short account.
+/// How a source was read, and what became of each column. It displays as a short account.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct CsvSummary {
     /// The number of rows in the dataset.
     pub rows: usize,
-    /// The number of rows that [`skip_unlabelled`](super::Csv::skip_unlabelled) left out.
+    /// The number of rows that [`skip_unlabelled`](super::Source::skip_unlabelled) left out.
     pub unlabelled_rows: usize,
-    /// The line of the header, from 1. Lines above it were skipped.
+    /// The line of a file's header, from 1, or 0 if there is none. Lines above it were skipped.
     pub header_line: usize,
-    /// What separates cells.
+    /// The line of a file's last row, if that was left out for holding the totals of the others.
+    pub totals_line: Option<usize>,
+    /// What separates a file's cells. It is a comma for other sources.
     pub separator: char,
     /// How numbers were read.
     pub decimal_mark: DecimalMark,
     /// What the dataset's times count, if it has any.
     pub time_unit: Option<TimeUnit>,
-    /// Every column of the file, in order.
+    /// The earliest and the latest time, with dates as year, month and day.
+    pub time_range: Option<[String; 2]>,
+    /// Every column of the source, in order.
     pub columns: Vec<ColumnSummary>,
 }
 
-/// What became of one column of a file.
+/// What became of one column of a source.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct ColumnSummary {
-    /// The name in the header.
+    /// Its name in the source.
     pub name: String,
     /// Its role.
     pub used_as: ColumnUse,
-    /// What it holds, if it is a feature. Weights, groups and times are features too if you name them as such.
+    /// What it holds, if it gives a feature. Weights, groups and times can do so too.
     pub feature: Option<ColumnKind>,
-    /// The number of missing values, if it is a feature.
+    /// The names of the features that it gives, if it holds dates.
+    pub calendar: Vec<String>,
+    /// The currency, percent sign or other unit beside its numbers.
+    pub unit: Option<String>,
+    /// The categories, classes or groups that were spelled in several ways.
+    pub merged: Vec<Merged>,
+    /// The number of missing values, if it gives a feature.
     pub gaps: usize,
+}
+
+/// Spellings that were read as one value.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Merged {
+    /// The commonest, which names the value.
+    pub kept: String,
+    /// The rest.
+    pub others: Vec<String>,
 }
 
 /// The role of a column.
@@ -63,10 +82,10 @@ pub enum LeftOut {
     Unnamed,
     /// It has no values.
     Empty,
-    /// It counts the rows, or holds whole numbers under a name whose last word is "id".
+    /// It counts the rows, is pandas' `Unnamed: 0`, or holds whole numbers under a name whose last word is "id".
     Identifier,
     /// It is text with too many distinct values to be categories.
     FreeText,
-    /// It holds dates, and is not the time.
+    /// It holds dates that give no feature, because they are all alike.
     Dates,
 }

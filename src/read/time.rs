@@ -2,40 +2,45 @@
 
 use jiff::civil::{Date, Time};
 
-use super::cells::{Cells, Fault};
-use super::dates::{Moment, read_moments};
-use super::numbers::{DecimalMark, is_number};
-use super::sheet::Sheet;
+use super::dates::Moment;
+use super::sheet::{Cell, Cells, Fault, Sheet};
+use super::speller::Speller;
+use crate::data::{TimeColumn, TimeUnit};
 use crate::error::{CellProblem, CsvError};
 
-const DAY: i128 = 86_400_000_000_000;
+const SECOND: i128 = 1_000_000_000;
+const DAY: i128 = 86_400 * SECOND;
+const MISSING: CellProblem = CellProblem::Missing { what: "time" };
 
-/// What a time column counts. Units order from long to short.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-#[allow(missing_docs, reason = "the names say it all")]
-pub enum TimeUnit {
-    Years,
-    Months,
-    Days,
-    Hours,
-    Minutes,
-    Seconds,
-    Milliseconds,
+/// The unit's length, in months for years and months, and otherwise in nanoseconds.
+fn length(unit: TimeUnit) -> i128 {
+    match unit {
+        TimeUnit::Years => 12,
+        TimeUnit::Months => 1,
+        TimeUnit::Days => DAY,
+        TimeUnit::Hours => 3600 * SECOND,
+        TimeUnit::Minutes => 60 * SECOND,
+        TimeUnit::Seconds => SECOND,
+        TimeUnit::Milliseconds => SECOND / 1000,
+    }
 }
 
-impl TimeUnit {
-    /// The unit's length, in months for years and months, and otherwise in nanoseconds.
-    fn length(self) -> i128 {
-        match self {
-            Self::Years => 12,
-            Self::Months => 1,
-            Self::Days => DAY,
-            Self::Hours => DAY / 24,
-            Self::Minutes => 60_000_000_000,
-            Self::Seconds => 1_000_000_000,
-            Self::Milliseconds => 1_000_000,
-        }
-    }
+/// What the times count, if there are any.
+pub(super) fn shortest_unit(columns: &[TimeColumn]) -> Option<TimeUnit> {
+    columns.iter().map(|column| column.unit).max()
+}
+
+/// Whether a time column holds dates or times of day. Numbers are dates, such as 20231231, only in the first column.
+pub(super) fn holds_dates(cells: &Cells, speller: &Speller, is_first: bool) -> bool {
+    let is_date = |cell: Cell<'_>| match cell.text.bytes().all(|byte| byte.is_ascii_digit()) {
+        true => is_first && speller.written(cell).is_some(),
+        false => speller.written(cell).is_some() || matches!(speller.number(cell, ""), Err(CellProblem::NotANumber)),
+    };
+    let (dates, counts) =
+        cells.counted().filter(|one| !speller.is_gap(one.cell)).fold((0, 0), |(dates, counts), one| {
+            if is_date(one.cell) { (dates + one.count, counts) } else { (dates, counts + one.count) }
+        });
+    dates >= counts
 }
 
 /// The sum of one row's time columns.
@@ -46,57 +51,76 @@ struct Total {
 }
 
 /// Each row's time as a count of the shortest unit among `columns`, of which there is at least one.
-pub(super) fn read_times(
-    sheet: &Sheet<'_>,
-    columns: &[(usize, TimeUnit)],
-    mark: DecimalMark,
-) -> Result<(TimeUnit, Vec<i64>), CsvError> {
-    let shortest = columns.iter().map(|&(_, unit)| unit).max().expect("there is a time column");
-    let (mut totals, mut counted) = (vec![Total::default(); sheet.rows()], Vec::new());
-    for &(column, unit) in columns {
-        let (cells, format) = (sheet.cells(column), sheet.csv.date_format.as_deref());
-        cells.refuse_gaps(CellProblem::Missing { what: "time" }).map_err(sheet.locate(column))?;
-        // A format such as %Y%m%d turns numbers into dates, in the first time column only.
-        if is_number(cells.text(0)) && (format.is_none() || column != columns[0].0) {
-            add_counts(&mut totals, cells, unit, mark).map_err(sheet.locate(column))?;
-            counted.push(unit);
+pub(super) fn read_times(sheet: &Sheet, speller: &Speller, columns: &[TimeColumn]) -> Result<Vec<i64>, CsvError> {
+    let shortest = shortest_unit(columns).expect("there is a time column");
+    let (mut totals, mut counted, mut position) = (vec![Total::default(); sheet.rows()], Vec::new(), 0);
+    for TimeColumn { column, unit, holds_dates } in columns {
+        position = sheet.names.position(column)?;
+        let cells = &sheet.columns[position];
+        let parts = if *holds_dates {
+            moments(cells, speller, shortest)
         } else {
-            let moments = read_moments(cells, format).map_err(sheet.locate(column))?;
-            totals.iter_mut().zip(moments).for_each(|(total, moment)| add_moment(total, moment, shortest));
+            cells.read(|cell| count(cell, speller, *unit))
+        };
+        for (total, part) in totals.iter_mut().zip(parts.map_err(sheet.locate(position))?) {
+            total.months = total.months.saturating_add(part.months);
+            total.nanoseconds = total.nanoseconds.saturating_add(part.nanoseconds);
         }
+        counted.extend((!holds_dates).then_some(*unit));
     }
-    let count = |(row, total): (usize, &Total)| {
+    let time = |(row, total): (usize, &Total)| {
         let amount = if shortest <= TimeUnit::Months { Some(total.months) } else { since_1970(total, &counted) };
-        let count = amount.and_then(|amount| i64::try_from(amount.div_euclid(shortest.length())).ok());
-        count.ok_or_else(|| {
-            sheet.locate(columns[columns.len() - 1].0)(Fault { row, problem: CellProblem::TimeOutOfRange })
+        let count = amount.and_then(|amount| i64::try_from(amount.div_euclid(length(shortest))).ok());
+        count.ok_or_else(|| sheet.locate(position)(Fault { row, problem: CellProblem::TimeOutOfRange }))
+    };
+    totals.iter().enumerate().map(time).collect()
+}
+
+/// The time in `row` of a sheet whose times have been read, in a form that shows how.
+pub(super) fn shown_time(sheet: &Sheet, speller: &Speller, columns: &[TimeColumn], row: usize) -> String {
+    let show = |column: &TimeColumn| {
+        let cell = sheet.columns[sheet.names.position(&column.column).ok()?].get(row);
+        Some(match speller.moment(cell).ok().flatten().filter(|_| column.holds_dates) {
+            Some(Moment { date: Some(date), time: Time::MIN, .. }) => date.to_string(),
+            Some(Moment { date: Some(date), time, .. }) => format!("{date} {time}"),
+            _ => cell.text.to_owned(),
         })
     };
-    Ok((shortest, totals.iter().enumerate().map(count).collect::<Result<_, _>>()?))
+    columns.iter().filter_map(show).collect::<Vec<_>>().join(" ")
 }
 
-fn add_counts(totals: &mut [Total], cells: Cells<'_>, unit: TimeUnit, mark: DecimalMark) -> Result<(), Fault> {
-    for (row, total) in totals.iter_mut().enumerate() {
-        let cell = cells.text(row);
-        // An integer is read as one, since an `f64` would round a long one.
-        let count = match cell.parse::<i64>() {
-            Ok(count) => i128::from(count),
-            Err(_) => mark.parse(cell).ok_or(Fault { row, problem: CellProblem::NotANumber })?.floor() as i128,
-        };
-        let sum = if unit <= TimeUnit::Months { &mut total.months } else { &mut total.nanoseconds };
-        let count = i64::try_from(count).map_err(|_| Fault { row, problem: CellProblem::TimeOutOfRange })?;
-        *sum = sum.saturating_add(i128::from(count) * unit.length());
-    }
-    Ok(())
-}
-
-fn add_moment(total: &mut Total, Moment { date, time, .. }: Moment, shortest: TimeUnit) {
-    if shortest <= TimeUnit::Months {
-        total.months += date.map_or(0, |date| 12 * i128::from(date.year()) + i128::from(date.month()) - 1);
+fn count(cell: Cell<'_>, speller: &Speller, unit: TimeUnit) -> Result<Total, CellProblem> {
+    let number = Some(speller.number(cell, "")?).filter(|number| !number.is_nan()).ok_or(MISSING)?;
+    // An integer is read as one, since an `f64` would round a long one.
+    let count = cell.text.parse().or(i64::try_from(number.floor() as i128)).map_err(|_| CellProblem::TimeOutOfRange)?;
+    let amount = i128::from(count) * length(unit);
+    Ok(if unit <= TimeUnit::Months {
+        Total { months: amount, nanoseconds: 0 }
     } else {
-        let elapsed = date.map_or(0, date_since_1970) + time.duration_since(Time::MIN).as_nanos();
-        total.nanoseconds = total.nanoseconds.saturating_add(elapsed);
-    }
+        Total { months: 0, nanoseconds: amount }
+    })
+}
+
+/// Days and longer units count the date as it is written. Shorter ones follow its offset to UTC.
+fn moments(cells: &Cells, speller: &Speller, shortest: TimeUnit) -> Result<Vec<Total>, Fault> {
+    let mut first_kind = None;
+    cells.read(|cell| {
+        let Moment { date, time, offset } = speller.moment(cell)?.ok_or(MISSING)?;
+        let offset = offset.filter(|_| shortest > TimeUnit::Days);
+        let kind = (date.is_some(), offset.is_some());
+        if *first_kind.get_or_insert(kind) != kind {
+            return Err(CellProblem::NotATime);
+        }
+        if shortest <= TimeUnit::Months {
+            let months = date.map_or(0, |date| 12 * i128::from(date.year()) + i128::from(date.month()) - 1);
+            return Ok(Total { months, nanoseconds: 0 });
+        }
+        let ahead = offset.map_or(0, |offset| i128::from(offset.seconds()) * SECOND);
+        Ok(Total {
+            months: 0,
+            nanoseconds: date.map_or(0, date_since_1970) + time.duration_since(Time::MIN).as_nanos() - ahead,
+        })
+    })
 }
 
 fn date_since_1970(date: Date) -> i128 {

@@ -2,29 +2,32 @@ use std::fmt;
 
 use super::number::counted;
 use super::table::{Align, TextTable, inert};
-use crate::data::ColumnKind;
-use crate::read::{ColumnSummary, ColumnUse, CsvSummary, DecimalMark, LeftOut};
+use crate::data::{ColumnKind, DecimalMark};
+use crate::read::{ColumnSummary, ColumnUse, CsvSummary, LeftOut, Merged};
 
 /// Complete numeric features beyond this many are counted, not listed.
 const MOST_PLAIN_LISTED: usize = 12;
-const LEVELS_SHOWN: usize = 4;
+const SHOWN: usize = 4;
 
 impl fmt::Display for CsvSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let features = self.columns.iter().filter(|column| column.feature.is_some()).count();
+        let features = self.columns.iter().map(|column| column.calendar.len().max(column.feature.iter().len())).sum();
         write!(f, "Read {} with {}", counted(self.rows, "row"), counted(features, "feature"))?;
         let notes = [
             (self.header_line > 1).then(|| format!("header on line {}", self.header_line)),
             (self.separator != ',').then(|| format!("cells split at {:?}", self.separator)),
             (self.decimal_mark == DecimalMark::Comma).then(|| "decimal commas".to_owned()),
-            self.time_unit.map(|unit| format!("time in {unit:?}").to_lowercase()),
+            self.time_unit.zip(self.time_range.as_ref()).map(|(unit, [first, last])| {
+                format!("time in {}, from {} to {}", format!("{unit:?}").to_lowercase(), inert(first), inert(last))
+            }),
+            self.totals_line.map(|line| format!("totals on line {line} left out")),
             (self.unlabelled_rows > 0)
                 .then(|| format!("{} with no target left out", counted(self.unlabelled_rows, "row"))),
         ];
         notes.iter().flatten().try_for_each(|note| write!(f, "; {note}"))?;
 
         let is_plain = |column: &ColumnSummary| {
-            column.used_as == ColumnUse::Feature && column.feature == Some(ColumnKind::Numeric) && column.gaps == 0
+            column.used_as == ColumnUse::Feature && column.gaps == 0 && account(column) == "numbers"
         };
         let plain = self.columns.iter().filter(|column| is_plain(column)).count();
         let listed = || self.columns.iter().filter(|column| plain <= MOST_PLAIN_LISTED || !is_plain(column));
@@ -39,8 +42,18 @@ impl fmt::Display for CsvSummary {
         if plain > MOST_PLAIN_LISTED {
             write!(f, "\nThe other {} are numbers, with no gaps.", counted(plain, "column"))?;
         }
-        Ok(())
+        self.columns.iter().filter(|column| !column.merged.is_empty()).try_for_each(|column| {
+            let merged = |Merged { kept, others }: &Merged| {
+                format!("{} as {kept:?}", first_few(others, |other| format!("{other:?}")))
+            };
+            write!(f, "\nIn {:?}, read {}.", column.name, first_few(&column.merged, merged))
+        })
     }
+}
+
+fn first_few<I>(items: &[I], show: impl Fn(&I) -> String) -> String {
+    let shown = inert(&items.iter().take(SHOWN).map(show).collect::<Vec<_>>().join(", "));
+    if items.len() > SHOWN { format!("{shown} and {} more", items.len() - SHOWN) } else { shown }
 }
 
 fn account(column: &ColumnSummary) -> String {
@@ -55,17 +68,16 @@ fn account(column: &ColumnSummary) -> String {
         ColumnUse::LeftOut(LeftOut::Empty) => Some("left out: no values"),
         ColumnUse::LeftOut(LeftOut::Identifier) => Some("left out: an identifier"),
         ColumnUse::LeftOut(LeftOut::FreeText) => Some("left out: free text or codes, too varied for categories"),
-        ColumnUse::LeftOut(LeftOut::Dates) => Some("left out: dates; name it as the time if the order matters"),
+        ColumnUse::LeftOut(LeftOut::Dates) => Some("left out: dates that are all alike"),
     };
+    let unit = column.unit.as_ref().map_or_else(String::new, |unit| format!(" in {unit}"));
     let kind = column.feature.as_ref().map(|kind| match kind {
-        ColumnKind::Numeric => "numbers".to_owned(),
-        ColumnKind::Categorical(levels) => {
-            let shown = inert(&levels[..levels.len().min(LEVELS_SHOWN)].join(", "));
-            match levels.len().saturating_sub(LEVELS_SHOWN) {
-                0 => format!("categories: {shown}"),
-                hidden => format!("categories: {shown} and {hidden} more"),
-            }
+        ColumnKind::Categorical(levels) => format!("categories: {}", first_few(levels, String::clone)),
+        ColumnKind::Numeric if column.calendar.is_empty() => "numbers".to_owned(),
+        ColumnKind::Numeric => {
+            let parts: Vec<&str> = column.calendar.iter().filter_map(|name| name.rsplit('.').next()).collect();
+            format!("dates: {}", parts.join(", "))
         }
     });
-    role.map(str::to_owned).into_iter().chain(kind).collect::<Vec<_>>().join(", and ")
+    role.map(str::to_owned).into_iter().chain(kind).collect::<Vec<_>>().join(", and ") + &unit
 }

@@ -2,6 +2,7 @@
 
 mod audit;
 mod confusion;
+#[cfg(feature = "csv")]
 mod csv_summary;
 mod curves;
 mod dropped;

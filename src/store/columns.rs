@@ -1,14 +1,18 @@
 //! The columns that go into a model, or come out of a step.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use crate::data::{Column, ColumnKind, Schema};
+use crate::data::{Column, ColumnKind, Reading, Schema};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct StoredColumns {
     columns: Vec<StoredColumn>,
     allows_missing: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    reading: Option<Arc<Reading>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -26,7 +30,8 @@ impl StoredColumns {
             ColumnKind::Numeric => StoredColumn { name, levels: None },
             ColumnKind::Categorical(levels) => StoredColumn { name, levels: Some(levels) },
         };
-        Self { columns: schema.columns().iter().cloned().map(store).collect(), allows_missing: schema.allows_missing }
+        let columns = schema.columns().iter().cloned().map(store).collect();
+        Self { columns, allows_missing: schema.allows_missing, reading: schema.reading.clone() }
     }
 
     /// `before`, with these columns.
@@ -36,6 +41,6 @@ impl StoredColumns {
             kind: levels.map_or(ColumnKind::Numeric, ColumnKind::Categorical),
         };
         let columns = self.columns.into_iter().map(restore).collect();
-        Schema { allows_missing: self.allows_missing, ..before.with_columns(columns) }
+        Schema { allows_missing: self.allows_missing, reading: self.reading, ..before.with_columns(columns) }
     }
 }

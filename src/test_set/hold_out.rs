@@ -22,7 +22,7 @@ impl<T: Task, L> Dataset<T, L> {
         let (kept, (held_out, source)) =
             rayon::join(|| table.gather(&split.kept), || (table.gather(&split.held_out), table.source()));
         let test = TestSet::new(Table { cut_from: Some(source), ..held_out }, split.ignored());
-        Ok((Self { table: Table { cut_from: Some(source), ..kept }, labels: self.labels }, test))
+        Ok((Self::of(Table { cut_from: Some(source), ..kept }, self.labels), test))
     }
 }
 

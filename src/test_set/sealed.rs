@@ -65,7 +65,7 @@ impl<T: Task> TestSet<T> {
             Ok(ready) => ready,
             Err(cause) => return Err(EvaluateError::Refused { cause, test: self }),
         };
-        let rows = Dataset { table, labels: selection.development.labels.clone() };
+        let rows = Dataset::of(table, selection.development.labels.clone());
         Report::new(selection, &rows, &*baseline, self.ignored.into(), openings)
             .map_err(|cause| EvaluateError::Failed { cause, rows: Box::new(rows) })
     }

@@ -1,4 +1,4 @@
-use heldout::data::{ColumnKind, ColumnUse, LeftOut};
+use heldout::data::{ColumnUse, LeftOut};
 
 use super::*;
 
@@ -6,10 +6,6 @@ use super::*;
 fn with_column(name: &str, rows: usize, cell: impl Fn(usize) -> String) -> Csv {
     let body: String = (0..rows).map(|row| format!("{},{},{row}\n", cell(row), row % 7)).collect();
     csv(&format!("{name},x,y\n{body}"))
-}
-
-fn levels(names: &[&str]) -> ColumnKind {
-    ColumnKind::Categorical(names.iter().map(|&name| name.to_owned()).collect())
 }
 
 #[test]
@@ -47,34 +43,52 @@ fn numbers_outnumbered_by_one_word_are_still_numbers() {
 }
 
 #[test]
-fn numbers_with_a_unit_are_not_taken_for_categories() {
-    for [before, after] in [["", " kg"], ["$", ""], ["", "%"]] {
-        let file = with_column("c", 30, |row| format!("{before}{}{after}", row % 4));
-        assert_eq!(
-            refusal(file.regression("y")),
-            cell(2, "c", &format!("{before}0{after}"), CellProblem::NumberWithUnit)
-        );
+fn spellings_of_one_value_are_merged_unless_the_column_is_declared() {
+    for odd in ["NEW YORK", "New York.", "Ｎｅｗ Ｙｏｒｋ", "New\u{a0}York", "NewYork"] {
+        let file = column_of(&["New York", odd, "Ayr", "New York"]);
+        let (data, summary) = read(file.clone());
+        assert_eq!(data.schema().columns()[0].kind(), &levels(&["Ayr", "New York"]));
+        assert_eq!(data.x().column(0).to_vec(), [1.0, 1.0, 0.0, 1.0]);
+        assert!(summary.to_string().ends_with(&format!("In \"c\", read {odd:?} as \"New York\".")), "{summary}");
+        let (apart, _) = read(file.categorical(["c"]));
+        assert_ne!(apart.x()[[0, 0]], apart.x()[[1, 0]]);
     }
-    let ranks = with_column("c", 30, |row| ["1st", "2nd"][row % 2].into());
-    assert_eq!(read(ranks).0.schema().columns()[0].kind(), &levels(&["1st", "2nd"]));
 }
 
 #[test]
-fn a_second_spelling_is_refused_unless_the_column_is_declared() {
-    for odd in ["MALE", "male.", "ｍａｌｅ"] {
-        let file = csv(&format!("sex,y\nmale,1\n{odd},2\nmale,3\n"));
-        assert_eq!(
-            refusal(file.regression("y")),
-            cell(3, "sex", odd, CellProblem::SecondSpelling { other: "male".into() })
-        );
-        assert_eq!(read(file.categorical(["sex"])).0.x()[[1, 0]], if odd == "MALE" { 0.0 } else { 1.0 });
-    }
-    let classes = csv("x,y\n1,1\n2,1\n3,1.0\n");
-    assert_eq!(
-        refusal(classes.classification("y")),
-        cell(4, "y", "1.0", CellProblem::SecondSpelling { other: "1".into() })
-    );
-    assert_eq!(classes.categorical(["y"]).classification("y").unwrap().0.classes(), ["1", "1.0"]);
+fn classes_groups_and_gap_markers_follow_the_same_rule() {
+    let file = csv("g,x,y\nAnn,n/a,10\nANN.,-999.0,9\n007,Unknown,1e1\n7,4,10\n").missing(["N/A", "-999", "unknown"]);
+    let (data, summary) = file.clone().groups("g").classification("y").unwrap();
+    assert_eq!(data.classes(), ["9", "10"]);
+    assert_eq!(data.y().to_vec(), ["10", "9", "10", "10"]);
+    assert_eq!(data.structure().groups().unwrap(), [0, 0, 1, 1]);
+    assert_eq!(shown(data.x()), "[NaN, NaN, NaN, 4.0]");
+    assert_eq!(summary.columns.iter().map(|column| column.merged.len()).collect::<Vec<_>>(), [2, 0, 1]);
+    let (apart, _) = file.groups("g").categorical(["g", "y"]).classification("y").unwrap();
+    assert_eq!((apart.classes().len(), apart.structure().groups().unwrap()), (3, &[0, 1, 2, 3][..]));
+}
+
+#[test]
+fn long_ids_and_postcodes_that_differ_stay_apart() {
+    let file = csv("g,x,y\n9007199254740992,1,1\n9007199254740993,2,2\nW1 1AA,3,3\nW11 AA,4,4\n");
+    assert_eq!(read(file.groups("g")).0.structure().groups().unwrap(), [0, 1, 2, 3]);
+}
+
+#[test]
+fn classes_that_are_numbers_sort_as_numbers() {
+    let (data, _) = csv("x;y\n1;10\n2;-2\n3;2,5\n4;none\n5;-11\n").classification("y").unwrap();
+    assert_eq!(data.classes(), ["-11", "-2", "2,5", "10", "none"]);
+}
+
+#[test]
+fn a_columns_role_is_decided_before_rows_are_skipped() {
+    let line = |row: usize| match row % 3 {
+        0 => format!("{row},only here,{row}.5,\n"),
+        _ => format!("{row},{},{row}.5,1\n", ["a", "b"][row % 2]),
+    };
+    let (data, _) = read(csv(&format!("n,c,x,y\n{}", (0..60).map(line).collect::<String>())).skip_unlabelled());
+    assert_eq!(names(&data), ["c", "x"]);
+    assert_eq!(data.schema().columns()[0].kind(), &levels(&["a", "b"]));
 }
 
 #[test]
@@ -85,12 +99,13 @@ fn composed_and_decomposed_accents_are_one_level() {
 #[test]
 fn columns_that_teach_nothing_are_left_out_with_the_reason() {
     type CellOfRow = fn(usize) -> String;
-    let cases: [(&str, CellOfRow, LeftOut); 7] = [
+    let cases: [(&str, CellOfRow, LeftOut); 8] = [
         ("n", |row| (row + 1).to_string(), LeftOut::Identifier),
         ("CustomerId", |row| (row * 37 % 11).to_string(), LeftOut::Identifier),
         ("name", |row| format!("person {row}"), LeftOut::FreeText),
         ("ticket", |row| if row % 3 == 0 { format!("PC {row}") } else { row.to_string() }, LeftOut::FreeText),
-        ("day", |row| format!("2024-01-{:02}", row % 5 + 1), LeftOut::Dates),
+        ("day", |_| "2024-01-05".to_owned(), LeftOut::Dates),
+        ("Unnamed: 0", |row| (row * 7 % 90).to_string(), LeftOut::Identifier),
         ("blank", |_| String::new(), LeftOut::Empty),
         ("", |row| (row % 2).to_string(), LeftOut::Unnamed),
     ];
@@ -117,9 +132,27 @@ fn declared_types_are_obeyed() {
 }
 
 #[test]
-fn categories_stop_at_their_limit() {
-    let file = with_column("c", 1001, |row| format!("v{row}")).categorical(["c"]);
-    assert_eq!(refusal(file.regression("y")), cell(1002, "c", "v1000", CellProblem::TooManyLevels { limit: 1000 }));
+fn thousands_of_categories_are_read_up_to_their_limit() {
+    let (data, _) = read(with_column("c", 9000, |row| format!("v{:04}", row % 3000)));
+    assert_eq!(data.x().column(0).to_vec(), (0..9000).map(|row| f64::from(row % 3000)).collect::<Vec<_>>());
+    let file = with_column("c", 50_001, |row| format!("v{row}")).categorical(["c"]);
+    assert_eq!(
+        refusal(file.regression("y")),
+        cell(50_002, "c", "v50000", CellProblem::TooManyLevels { limit: 50_000 })
+    );
+    let classes = with_column("c", 1001, |_| "a".into()).classification("y");
+    assert_eq!(refusal(classes), cell(1002, "y", "1000", CellProblem::TooManyLevels { limit: 1000 }));
+}
+
+#[test]
+fn endless_lists_are_refused() {
+    let (file, endless) = (csv("x,y\n1,2\n"), || std::iter::repeat("x"));
+    let lists = [Csv::keep, Csv::drop, Csv::numeric, Csv::categorical, Csv::missing, Csv::column_names];
+    for list in lists {
+        assert!(matches!(refusal(list(file.clone(), endless()).regression("y")), CsvError::TooLarge { .. }));
+    }
+    let record = read(file).0.schema().encode_record((0..).map(|field: u32| (field.to_string(), 1)));
+    assert!(matches!(refusal(record), CsvError::TooLarge { .. }));
 }
 
 #[test]

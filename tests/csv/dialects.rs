@@ -35,6 +35,9 @@ fn files_as_people_save_them_read_as_the_clean_one() {
         format!("y,,\n,,\n{CLEAN}"),
         format!("sep=;\n{}", CLEAN.replace(',', ";")),
         format!("inputs,inputs,result\n{CLEAN}"),
+        CLEAN.replace("-3,", "\u{feff}SIZE,town,y\n-3,"),
+        CLEAN.replace("1200.25", "１２００．２５"),
+        format!("{CLEAN}1198.75,Total,60\n"),
     ] {
         println!("{text:?}");
         assert_reads_as_clean(csv(&text));
@@ -50,8 +53,29 @@ fn utf16_with_a_byte_order_mark_is_decoded() {
 }
 
 #[test]
-fn other_encodings_are_refused_with_their_line() {
-    assert_eq!(refusal(Csv::from_reader(&b"town,y\nAyr,1\nK\xf6ln,2\n"[..])), CsvError::Encoding { line: 3 });
+fn another_encoding_is_refused_until_stated() {
+    let file = Csv::from_reader(&b"town,y\r\nAyr,1\r\nK\xf6ln \x80,2\r\n"[..]).unwrap();
+    assert_eq!(refusal(file.regression("y")), CsvError::Encoding { line: 3 });
+    assert!(file.regression("y").unwrap_err().to_string().contains(r#"encoding("windows-1252")"#));
+    assert_eq!(read(file.clone().encoding("windows-1252")).0.schema().columns()[0].kind(), &levels(&["Ayr", "Köln €"]));
+    assert_eq!(refusal(file.encoding("ansi!").regression("y")), CsvError::UnknownEncoding { name: "ansi!".into() });
+}
+
+#[test]
+fn a_file_with_no_header_is_refused_until_stated() {
+    let file = csv(CLEAN.split_once('\n').unwrap().1);
+    assert_eq!(refusal(file.regression("y")), CsvError::NoHeader { line: 1, name: "y".into() });
+    assert_reads_as_clean(file.clone().column_names(["size", "town", "y"]));
+    let (data, summary) = file.clone().no_header().regression("column 3").unwrap();
+    assert_eq!((names(&data), data.len(), summary.header_line), (vec!["column 1", "column 2"], 3, 0));
+    assert!(matches!(refusal(file.column_names(["size", "y"]).regression("y")), CsvError::Ragged { line: 1, .. }));
+}
+
+#[test]
+fn a_last_row_is_totals_only_if_it_is_labelled_and_adds_up() {
+    let rows = |last: &str| read(csv(&format!("brand,litres,y\nEsso,10,1\nShell,20,2\n{last}\n"))).1;
+    assert_eq!((rows("Total,30,").rows, rows("Total,30,").totals_line), (2, Some(4)));
+    assert_eq!((rows("Total,25,4").rows, rows("Aral,30,3").rows), (3, 3));
 }
 
 #[test]
@@ -86,7 +110,7 @@ fn a_mark_that_could_be_either_is_refused_until_stated() {
 #[test]
 fn two_decimal_marks_in_one_file_are_refused() {
     let error = refusal(csv("a;b;y\n0.5;1,5;0.1\n0.7;2,5;0.2\n").regression("y"));
-    assert_eq!(error, cell(2, "b", "1,5", CellProblem::AmongNumbers));
+    assert_eq!(error, cell(2, "b", "1,5", CellProblem::OtherMark));
 }
 
 #[test]
@@ -143,7 +167,7 @@ fn too_large_a_file_is_refused_unread() {
     assert_eq!(refusal(Csv::open(file.path())), CsvError::TooLarge { what: "bytes", limit: 2_000_000_000 });
 }
 
-/// Several megabytes, so that blocks start inside quoted cells whose lines would pass for rows.
+/// Several megabytes, with quoted cells whose lines would pass for rows.
 fn long_file(last_x: &str) -> Csv {
     let note = format!("\"{}\"", "1,2,3\r\n".repeat(40));
     let body: String =
@@ -171,5 +195,5 @@ fn trouble_at_the_end_of_a_long_file_is_found() {
 #[test]
 fn a_stated_decimal_comma_refuses_decimal_points() {
     let error = refusal(csv("x;y\n1;1\n2.5;2\n").decimal_mark(DecimalMark::Comma).regression("y"));
-    assert_eq!(error, cell(3, "x", "2.5", CellProblem::AmongNumbers));
+    assert_eq!(error, cell(3, "x", "2.5", CellProblem::OtherMark));
 }

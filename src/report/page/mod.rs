@@ -14,6 +14,7 @@ use super::plot::text::escaped;
 use super::plot::{Plot, save};
 use crate::data::Task;
 use crate::error::Result;
+#[cfg(feature = "csv")]
 use crate::read::CsvSummary;
 use crate::select::Selection;
 use crate::test_set::Report;
@@ -98,6 +99,7 @@ impl Page {
     }
 
     /// Adds to the data summary how the file was read.
+    #[cfg(feature = "csv")]
     pub fn with_source(mut self, summary: &CsvSummary) -> Self {
         self.data.push(Block::Printout("How the file was read", summary.to_string()));
         self

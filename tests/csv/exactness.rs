@@ -1,6 +1,5 @@
 //! Splitting and number parsing against other implementations, and the matrix over many blocks.
 
-use heldout::data::ColumnKind;
 use proptest::prelude::*;
 
 use super::*;
@@ -63,7 +62,7 @@ proptest! {
         for (position, column) in data.schema().columns().iter().enumerate() {
             let ColumnKind::Categorical(levels) = column.kind() else { panic!("the column was declared categorical") };
             for (&code, record) in data.x().column(position).iter().zip(&expected) {
-                prop_assert_eq!(&levels[code as usize], &record[2 * position]);
+                prop_assert_eq!(&levels[code as usize], &record[2 * position].replace("\r\n", "\n"));
             }
         }
     }
@@ -71,7 +70,7 @@ proptest! {
 
 #[test]
 fn a_cell_that_only_looks_like_a_decimal_is_refused() {
-    for value in ["-", ".", "-.", "1.2.3", "1-2", "--1", "1:", "1/", "1234567890123456.7.8", "x2345678901234567"] {
+    for value in ["-", ".", "-.", "1.2.3", "1-2", "--1", "1:", "1/2", "1234567890123456.7.8", "x2345678901234567"] {
         let text = format!("x,y\n{}{value},1\n", "0.25,1\n".repeat(20));
         assert_eq!(refusal(csv(&text).regression("y")), cell(22, "x", value, CellProblem::AmongNumbers));
     }

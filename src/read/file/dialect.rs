@@ -1,23 +1,14 @@
 //! Finding the separator and the header.
 
-use super::names::fold_name;
-use super::numbers::is_number;
-use super::records::{Record, Records};
-use super::text::tidy;
+use super::split::{Dialect, Splitter};
 use crate::error::CsvError;
+use crate::read::amount::is_bare_number;
+use crate::read::names::fold_name;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 
 /// The header is looked for among this many rows.
 const SAMPLED_ROWS: usize = 100;
-
-/// Where a table starts, and how its cells are split.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Dialect {
-    pub separator: u8,
-    /// The offset of the header in the text.
-    pub start: usize,
-}
 
 /// How well a dialect suits a text. Fields compare in order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,11 +20,12 @@ struct Fit {
 
 /// The dialect under which the header holds `known`, the name of one column.
 ///
-/// The header is at `start` if that is given. If no header holds the name, the likeliest one serves to list the columns.
+/// The header is on `first_line` if that is given. If no header holds the name, the likeliest one serves to list the
+/// columns.
 pub(super) fn find(
     text: &str,
     separator: Option<char>,
-    start: Option<usize>,
+    first_line: Option<usize>,
     known: &str,
 ) -> Result<Dialect, CsvError> {
     let separators = match separator {
@@ -43,11 +35,13 @@ pub(super) fn find(
     };
     let known = fold_name(known);
     let mut tried: Vec<_> =
-        separators.into_iter().filter_map(|separator| fit(text, separator, start, &known)).collect();
+        separators.into_iter().filter_map(|separator| fit(text, separator, first_line, &known)).collect();
     tried.sort_by_key(|&(fit, _)| std::cmp::Reverse(fit));
     match tried[..] {
         [] => Err(CsvError::Empty),
-        [(best, a), (next, b), ..] if best == next && best.has_known_name && best.splits_header => {
+        [(best, a), (next, b), ..]
+            if best == next && best.splits_header && (best.has_known_name || first_line.is_some()) =>
+        {
             Err(CsvError::AmbiguousSeparator { first: a.separator.into(), second: b.separator.into() })
         }
         [(_, dialect), ..] => Ok(dialect),
@@ -56,32 +50,30 @@ pub(super) fn find(
 
 /// What one row shows about being a header.
 struct Shape {
-    offset: usize,
+    line: usize,
     width: usize,
     filled: usize,
     has_known_name: bool,
     has_number: bool,
 }
 
-fn fit(text: &str, separator: u8, start: Option<usize>, known: &str) -> Option<(Fit, Dialect)> {
-    let mut records = Records::new(text, Dialect { separator, start: start.unwrap_or(0) });
-    let mut name_seen = false;
-    let shape = || {
-        let mut spans = Vec::new();
-        let Record { offset, width, .. } = records.read(&mut spans)?;
-        let cells = || spans.iter().map(|&span| tidy(records.cell(span))).filter(|cell| !cell.is_empty());
-        let has_number = cells().any(is_number);
+fn fit(text: &str, separator: u8, first_line: Option<usize>, known: &str) -> Option<(Fit, Dialect)> {
+    let mut row = Splitter::new(text, Dialect { separator, first_line: first_line.unwrap_or(1).max(1) });
+    let (mut rows, mut name_seen) = (Vec::new(), false);
+    while rows.len() < SAMPLED_ROWS && row.advance() {
+        let cells = || row.cells().filter(|cell| !cell.is_empty());
+        let has_number = cells().any(is_bare_number);
         // Once the name has been seen, a row with numbers cannot be the header.
         let has_known_name = !(name_seen && has_number) && cells().any(|cell| fold_name(cell) == known);
         name_seen |= has_known_name;
-        Some(Shape { offset, width, filled: cells().count(), has_known_name, has_number })
-    };
-    let rows: Vec<Shape> = std::iter::from_fn(shape).take(SAMPLED_ROWS).collect();
-    let header = if start.is_some() { 0 } else { header_among(&rows)? };
-    let Shape { offset, width, has_known_name, .. } = *rows.get(header)?;
+        let shape = Shape { line: row.line, width: row.width(), filled: cells().count(), has_known_name, has_number };
+        rows.extend((shape.filled > 0).then_some(shape));
+    }
+    let header = if first_line.is_some() { 0 } else { header_among(&rows)? };
+    let Shape { line, width, has_known_name, .. } = *rows.get(header)?;
     let rows_as_wide_as_header = rows[header..].iter().filter(|row| row.width == width).count();
     let fit = Fit { has_known_name, splits_header: width > 1, rows_as_wide_as_header };
-    Some((fit, Dialect { separator, start: offset }))
+    Some((fit, Dialect { separator, first_line: first_line.map_or(line, |stated| stated.max(1)) }))
 }
 
 /// Titles and notes fill few cells. Of the fuller rows, the header is the first, unless a later one with no

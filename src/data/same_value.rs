@@ -1,0 +1,33 @@
+//! The one rule for when two texts are the same value.
+
+/// The ASCII character that `c` is the full-width form of, or else `c`.
+pub(crate) fn narrow(c: char) -> char {
+    match c {
+        '\u{ff01}'..='\u{ff5e}' => char::from((u32::from(c) - 0xfee0) as u8),
+        _ => c,
+    }
+}
+
+/// What is left of `text` without its letter case, spacing, character width, final full stop and way to write a number.
+pub(crate) fn value_key(text: &str) -> String {
+    let mut key = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        let mut letters = word.chars().map(narrow).flat_map(char::to_lowercase).peekable();
+        // `W1 1AA` is not `W11 AA`.
+        if key.ends_with(|c: char| c.is_ascii_digit()) && letters.peek().is_some_and(char::is_ascii_digit) {
+            key.push(' ');
+        }
+        key.extend(letters.map(|c| if c == 'ς' { 'σ' } else { c }));
+    }
+    if key.ends_with('.') {
+        key.pop();
+    }
+    exact_number(&key).map_or(key, |number| (number + 0.0).to_string())
+}
+
+/// The number that `text` spells, unless it has so many digits that others round to the same, as long ids do.
+fn exact_number(text: &str) -> Option<f64> {
+    let number = text.parse().ok().filter(|number: &f64| number.is_finite())?;
+    let digits = text.split('e').next()?.trim_matches(['+', '-', '0', '.']);
+    (digits.bytes().filter(u8::is_ascii_digit).count() <= f64::DIGITS as usize).then_some(number)
+}

@@ -1,0 +1,207 @@
+use std::fmt;
+use std::sync::Arc;
+
+use super::CsvSummary;
+use super::learn::{Target, learn};
+use super::levels::{Code, Codes};
+use super::settings::{Settings, listed};
+use super::sheet::Sheet;
+use super::speller::Speller;
+use super::table::{labelled, read_alike};
+use crate::data::{Classification, Dataset, DecimalMark, Labels, Regression, Table, Task, TimeUnit};
+use crate::error::{CsvError, DataError, Result};
+
+/// Rows with named columns, and how to turn them into a [`Dataset`]: a [`Csv`](super::Csv) file, `Records` (feature
+/// `serde`), `Arrow` batches (feature `arrow`) or one [`Record`](super::Record).
+///
+/// Text columns become categories, dates become calendar features and gaps become missing values. Identifiers and free
+/// text are left out, and the summary says so. Whatever could be read in two ways is an error that names the row,
+/// column and value. A model remembers how its training data was read, and reads every later row in that way. The
+/// [guide](crate::guide::csv) has the rules.
+///
+/// The limits are 2 GB of text, 100,000 columns, a billion cells, 50,000 categories in a column and 1,000 classes.
+#[derive(Clone)]
+#[must_use = "no cell is read until `regression` or `classification` is called"]
+pub struct Source<F> {
+    pub(super) format: F,
+    pub(super) settings: Settings,
+}
+
+/// What a [`Source`] reads from. You cannot implement it.
+pub trait Format {
+    /// The rows, among whose columns is one called `known`.
+    #[doc(hidden)]
+    fn sheet(&self, known: &str, purpose: Purpose) -> Result<Arc<Sheet>, CsvError>;
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// Empty rows and totals are left out.
+    Learning,
+    /// Every row keeps its place.
+    Predicting,
+}
+
+impl<F: Format> Source<F> {
+    pub(super) fn of(format: F) -> Self {
+        Self { format, settings: Settings::default() }
+    }
+
+    pub(super) fn sheet(&self, known: &str, purpose: Purpose) -> Result<Arc<Sheet>, CsvError> {
+        self.settings.check()?;
+        self.format.sheet(known, purpose)
+    }
+
+    fn labelled_sheet(&self, target: &str) -> Result<Arc<Sheet>> {
+        let sheet = self.sheet(target, Purpose::Learning)?;
+        sheet.check_whole()?;
+        if sheet.rows() == 0 { Err(DataError::NoRows.into()) } else { Ok(sheet) }
+    }
+
+    /// Makes exactly these columns the features, in this order. A nested field stands for all that it holds.
+    pub fn keep(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.settings.kept.get_or_insert_default().extend(listed(columns));
+        self
+    }
+
+    /// Leaves these columns out of the features. A nested field stands for all that it holds.
+    pub fn drop(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.settings.dropped.extend(listed(columns));
+        self
+    }
+
+    /// Declares features that hold numbers, even if they look like identifiers, codes or dates.
+    pub fn numeric(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.settings.numeric.extend(listed(columns));
+        self
+    }
+
+    /// Declares features that hold categories, even if they look like numbers, dates or free text.
+    ///
+    /// Each spelling is then a category of its own. That also goes for classes and groups, if you name their column.
+    pub fn categorical(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.settings.categorical.extend(listed(columns));
+        self
+    }
+
+    /// Names the column of row weights. See [`Dataset::with_weights`].
+    pub fn weights(mut self, column: impl Into<String>) -> Self {
+        self.settings.weights = Some(column.into());
+        self
+    }
+
+    /// Names the column of group ids. See [`Dataset::with_groups`].
+    pub fn groups(mut self, column: impl Into<String>) -> Self {
+        self.settings.groups = Some(column.into());
+        self
+    }
+
+    /// Names a column of dates, times of day, or numbers of `unit`. See [`Dataset::with_times`].
+    ///
+    /// Call it again for a time that spans columns: they add up. The dataset's times count the shortest unit that
+    /// you name, rounded down, and so does any gap that you give a splitter. Dates, and numbers beside a longer unit,
+    /// also give features unless you [`drop`](Self::drop) them.
+    ///
+    /// ```
+    /// use heldout::{data::TimeUnit, prelude::*};
+    ///
+    /// let text = "day,hour,wind,bikes\n1970-01-02,23,0.5,16\n1970-01-03,0,0.25,40\n";
+    /// let csv = Csv::from_reader(text.as_bytes())?.time("day", TimeUnit::Days).time("hour", TimeUnit::Hours);
+    /// let (data, _) = csv.regression("bikes")?;
+    /// assert_eq!(data.structure().times(), Some(&[47, 48][..]));
+    /// # Ok::<(), heldout::Error>(())
+    /// ```
+    pub fn time(mut self, column: impl Into<String>, unit: TimeUnit) -> Self {
+        self.settings.time.push((column.into(), unit));
+        self
+    }
+
+    /// Leaves out rows with a gap in the target, which are otherwise an error. The summary counts them.
+    pub fn skip_unlabelled(mut self) -> Self {
+        self.settings.skips_unlabelled = true;
+        self
+    }
+
+    /// Sets what marks a gap, besides an empty cell of a file and a null.
+    ///
+    /// For a file, this replaces the default: `NA`, `N/A`, `#N/A`, `NaN`, `NULL`, `<NA>` and `?`.
+    pub fn missing(mut self, markers: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.settings.gap_markers = Some(listed(markers));
+        self
+    }
+
+    /// Sets the decimal mark of numbers written as text. By default it is the one under which the columns read.
+    pub fn decimal_mark(mut self, mark: DecimalMark) -> Self {
+        self.settings.decimal_mark = Some(mark);
+        self
+    }
+
+    /// Sets how dates are written, as a `strftime` format such as `%d/%m/%Y`. Those that leave no doubt are still read.
+    pub fn date_format(mut self, format: impl Into<String>) -> Self {
+        self.settings.date_format = Some(format.into());
+        self
+    }
+
+    /// Sets the first of the hundred years that a year of two digits can mean.
+    ///
+    /// By default, 00 to 29 are in the 2000s, 69 to 99 are in the 1900s, and the rest are an error.
+    pub fn earliest_year(mut self, year: i16) -> Self {
+        self.settings.earliest_year = Some(year);
+        self
+    }
+
+    /// Reads the rows, to predict the numbers in `target`.
+    ///
+    /// # Errors
+    /// A [`CsvError`], if a name matches no column, a row or cell is malformed or ambiguous, or a limit is passed.
+    pub fn regression(&self, target: &str) -> Result<(Dataset<Regression>, CsvSummary)> {
+        let (table, origin, summary) = learn(self.labelled_sheet(target)?, &self.settings, target, Target::Numbers)?;
+        Ok((Dataset { table, labels: Labels::unchanged(), origin: Some(origin) }, summary))
+    }
+
+    /// Reads the rows, to predict the classes in `target`. The labels are the cells' text.
+    ///
+    /// # Errors
+    /// As [`regression`](Self::regression).
+    pub fn classification(&self, target: &str) -> Result<(Dataset<Classification, String>, CsvSummary)> {
+        let (table, origin, summary) = learn(self.labelled_sheet(target)?, &self.settings, target, Target::Classes)?;
+        Ok((Dataset { labels: Labels::of(table.schema.classes().to_vec()), table, origin: Some(origin) }, summary))
+    }
+
+    /// Reads the rows just as `data` was read, with its target, features, weights, groups and time. Nothing is guessed.
+    ///
+    /// Of this source's settings, only `skip_unlabelled` and those about its spelling apply.
+    ///
+    /// ```
+    /// use heldout::prelude::*;
+    ///
+    /// let (data, _) = Csv::from_reader("size,y\n1,2\nnone,4\n3,6\n".as_bytes())?.missing(["none"]).regression("y")?;
+    /// let test = TestSet::seal(Csv::from_reader("y,size\n5,none\n8,4\n".as_bytes())?.read_like(&data)?);
+    /// assert_eq!(test.len(), 2);
+    /// # Ok::<(), heldout::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `data` was built from arrays, a column is absent, a class is new, or a cell does not suit its column.
+    pub fn read_like<T: Task, L>(&self, data: &Dataset<T, L>) -> Result<Dataset<T, L>> {
+        Ok(Dataset::of(self.table_like(&data.table)?, data.labels.clone()))
+    }
+
+    fn table_like(&self, Table { schema, .. }: &Table) -> Result<Table> {
+        let reading = schema.reading.as_deref().ok_or(CsvError::NeverRead)?;
+        let mut sheet = self.labelled_sheet(&reading.target.column)?;
+        if self.settings.skips_unlabelled {
+            let speller = Speller::new(self.settings.spelling(&sheet, &reading.spelling));
+            let classes = Codes::of(schema.classes(), &speller);
+            sheet =
+                labelled(&sheet, sheet.names.position(&reading.target.column)?, |cell| classes.get(cell) == Code::Gap)?;
+        }
+        read_alike(&sheet, &self.settings, schema, reading, None)
+    }
+}
+
+impl<F: fmt::Debug> fmt::Debug for Source<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.format.fmt(f)
+    }
+}

@@ -1,0 +1,204 @@
+//! What one cell means, in any role and from any source.
+
+use std::borrow::Cow;
+
+use foldhash::HashSet;
+use unicode_normalization::UnicodeNormalization;
+
+use super::amount::{Amount, PADDED_DASH, unit_key};
+use super::dates::{Moment, Written};
+use super::sheet::{Cell, Cells, Kind, Sheet};
+use crate::data::{DateOrder, DecimalMark, Spelling, value_key};
+use crate::error::CellProblem;
+use crate::numeric::parallel;
+
+/// A column has ruled out a decimal mark or an order of dates once this many of its cells do not fit it.
+const WITNESSES: usize = 1000;
+
+/// Reads cells under one [`Spelling`].
+pub(super) struct Speller {
+    pub spelling: Spelling,
+    marker_keys: HashSet<String>,
+    /// The markers that are numbers, such as -999.
+    marker_numbers: Vec<f64>,
+}
+
+impl Speller {
+    pub fn new(spelling: Spelling) -> Self {
+        let mut speller = Self { spelling, marker_keys: HashSet::default(), marker_numbers: Vec::new() };
+        let markers = || speller.spelling.gap_markers.iter().map(|marker| marker.trim());
+        let number = |marker| speller.under_any_mark(&Amount::of(marker)?, Amount::value);
+        (speller.marker_keys, speller.marker_numbers) =
+            (markers().map(|marker| speller.key(Cell::text(marker))).collect(), markers().filter_map(number).collect());
+        speller
+    }
+
+    /// What two cells share if they are the same value.
+    pub fn key(&self, cell: Cell<'_>) -> String {
+        let amount = Amount::of(cell.text)
+            .filter(|amount| cell.kind == Kind::Text && cell.text != PADDED_DASH && amount.unit.is_empty());
+        match amount.and_then(|amount| self.under_any_mark(&amount, Amount::respelled)) {
+            Some(number) => value_key(&number),
+            None if cell.text.is_ascii() => value_key(cell.text),
+            None => value_key(&cell.text.nfkc().collect::<String>()),
+        }
+    }
+
+    /// The same, in a column that keeps spellings apart if `is_exact`. `None` for a gap.
+    pub fn identity(&self, cell: Cell<'_>, is_exact: bool) -> Option<String> {
+        match cell.kind {
+            Kind::Null => None,
+            _ if is_exact => (!self.spelling.gap_markers.iter().any(|marker| marker == cell.text))
+                .then(|| composed(cell.text).into()),
+            _ => Some(self.key(cell)).filter(|key| !self.marker_keys.contains(key)),
+        }
+    }
+
+    pub fn is_gap(&self, cell: Cell<'_>) -> bool {
+        match is_plain_number(cell) {
+            true => !self.marker_numbers.is_empty() && self.number(cell, "").is_ok_and(f64::is_nan),
+            false => self.identity(cell, false).is_none(),
+        }
+    }
+
+    /// Under the sheet's own mark if that reads it.
+    pub fn under_any_mark<'a, V>(
+        &self,
+        amount: &Amount<'a>,
+        read: impl Fn(&Amount<'a>, DecimalMark) -> Option<V>,
+    ) -> Option<V> {
+        self.spelling.decimal_marks.iter().chain(&DecimalMark::ALL).find_map(|&mark| read(amount, mark))
+    }
+
+    /// The cell's number, or NaN for a gap. It may have `unit` beside it, and no other.
+    #[inline]
+    pub fn number(&self, cell: Cell<'_>, unit: &str) -> Result<f64, CellProblem> {
+        let is_as_rust_reads = cell.kind == Kind::Number
+            || self.spelling.decimal_marks == [DecimalMark::Point]
+            || !cell.text.contains('.');
+        let value = match is_as_rust_reads.then(|| cell.text.parse::<f64>()) {
+            Some(Ok(value)) if value.is_finite() => value,
+            _ => match self.amount(cell, unit) {
+                Ok(value) if cell.text != PADDED_DASH => value,
+                _ if self.identity(cell, false).is_none() => f64::NAN,
+                other => other?,
+            },
+        };
+        Ok(if self.marker_numbers.contains(&value) { f64::NAN } else { value })
+    }
+
+    fn amount(&self, cell: Cell<'_>, unit: &str) -> Result<f64, CellProblem> {
+        let amount = Amount::of(cell.text).ok_or(CellProblem::NotANumber)?;
+        let mut values = self.spelling.decimal_marks.iter().filter_map(|&mark| amount.value(mark));
+        let Some(value) = values.next() else {
+            return Err(self
+                .under_any_mark(&amount, Amount::value)
+                .map_or(CellProblem::NotANumber, |_| CellProblem::OtherMark));
+        };
+        if !amount.unit.is_empty() && amount.unit != unit && unit_key(&amount.unit) != unit_key(unit) {
+            return Err(CellProblem::OtherUnit { unit: unit.to_owned() });
+        }
+        values
+            .find(|&other| other != value)
+            .map_or(Ok(value), |comma| Err(CellProblem::AmbiguousNumber { point: value, comma }))
+    }
+
+    /// The cell's parts, if it looks like a date or a time of day.
+    pub fn written(&self, cell: Cell<'_>) -> Option<Written> {
+        Written::of(cell.text, self.spelling.date_format.as_deref())
+    }
+
+    /// The cell's date or time of day, or `None` for a gap.
+    pub fn moment(&self, cell: Cell<'_>) -> Result<Option<Moment>, CellProblem> {
+        if self.is_gap(cell) {
+            return Ok(None);
+        }
+        self.written(cell).ok_or(CellProblem::NotATime)?.moment(&self.spelling).map(Some)
+    }
+
+    /// The speller for `sheet`, given which of its columns hold `numbers` and `dates`.
+    ///
+    /// What this speller was told stands. The rest is as in the `trained` spelling, as far as the cells allow.
+    pub fn settled(&self, sheet: &Sheet, numbers: &[usize], dates: &[usize], trained: &Spelling) -> Self {
+        let mut spelling = self.spelling.clone();
+        if spelling.decimal_marks.len() > 1 {
+            let shown = parallel::map(numbers, |&column| marks_shown(&sheet.columns[column]));
+            let misfits = [0, 1].map(|mark| shown.iter().map(|shown| shown.misfits[mark]).sum());
+            spelling.decimal_marks = narrowed(DecimalMark::ALL, misfits, &trained.decimal_marks);
+            // Where commas separate cells, or a program wrote them, points are decimal by convention.
+            let is_conventional = sheet.layout.is_none_or(|layout| layout.separator == ',');
+            let any = |character| numbers.iter().any(|&column| sheet.columns[column].contain(character));
+            if spelling.decimal_marks.len() > 1
+                && is_conventional
+                && shown.iter().any(|shown| shown.is_marked)
+                && !any(',')
+            {
+                spelling.decimal_marks = vec![DecimalMark::Point];
+            }
+        }
+        spelling.date_orders = match spelling.date_format {
+            Some(_) => Vec::new(),
+            None => {
+                let shown = parallel::map(dates, |&column| {
+                    let fits = sheet.columns[column].counted().filter_map(|one| self.written(one.cell)?.fits());
+                    misfits(fits)
+                });
+                let misfits = [0, 1, 2].map(|order| shown.iter().map(|shown| shown[order]).sum());
+                narrowed(DateOrder::ALL, misfits, &trained.date_orders)
+            }
+        };
+        Self::new(spelling)
+    }
+}
+
+/// `text` with accents composed, so that what looks the same compares the same.
+pub(super) fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { text.nfc().collect::<String>().into() }
+}
+
+/// Whether `cell` is a typed number, or has at most a minus sign and one mark beside a moderate number of digits.
+#[inline]
+pub(super) fn is_plain_number(cell: Cell<'_>) -> bool {
+    let unsigned = cell.text.strip_prefix('-').unwrap_or(cell.text).as_bytes();
+    let digits = unsigned.iter().filter(|byte| byte.is_ascii_digit()).count();
+    let has_one_mark = || digits + 1 == unsigned.len() && unsigned.iter().any(|byte| matches!(byte, b'.' | b','));
+    cell.kind == Kind::Number || (1..100).contains(&digits) && (digits == unsigned.len() || has_one_mark())
+}
+
+/// What a column's text shows about the decimal mark.
+struct MarksShown {
+    misfits: [usize; 2],
+    is_marked: bool,
+}
+
+fn marks_shown(cells: &Cells) -> MarksShown {
+    if !cells.contain('.') && !cells.contain(',') {
+        return MarksShown { misfits: [0; 2], is_marked: false };
+    }
+    let amounts = cells.iter().filter(|cell| cell.kind == Kind::Text).filter_map(|cell| Amount::of(cell.text));
+    let mut marked = amounts.filter(Amount::is_marked).peekable();
+    let is_marked = marked.peek().is_some();
+    MarksShown {
+        misfits: misfits(marked.map(|amount| DecimalMark::ALL.map(|mark| amount.value(mark).is_some()))),
+        is_marked,
+    }
+}
+
+/// For each way to read cells, how many it does not fit, until only one way is left.
+fn misfits<const N: usize>(fits: impl Iterator<Item = [bool; N]>) -> [usize; N] {
+    let mut counts = [0; N];
+    for fits in fits.filter(|fits| fits.contains(&true)) {
+        (0..N).for_each(|way| counts[way] += usize::from(!fits[way]));
+        if counts.iter().filter(|&&count| count < WITNESSES).count() <= 1 {
+            break;
+        }
+    }
+    counts
+}
+
+/// The ways that fit best, among those that `training` left. If the cells contradict the training data, all are in doubt.
+fn narrowed<W: Copy + PartialEq, const N: usize>(ways: [W; N], misfits: [usize; N], training: &[W]) -> Vec<W> {
+    let fits_best = |&(way, count): &(W, usize)| training.contains(&way) && misfits.iter().all(|&other| count <= other);
+    let best: Vec<W> = ways.into_iter().zip(misfits).filter(fits_best).map(|(way, _)| way).collect();
+    if best.is_empty() { ways.into() } else { best }
+}
