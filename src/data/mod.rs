@@ -4,8 +4,11 @@ mod arrays;
 mod cancel;
 mod checks;
 mod dataset;
+mod group_ids;
 mod inputs;
 mod labels;
+mod level_columns;
+mod listed;
 mod partition;
 mod reading;
 mod row_set;
@@ -38,6 +41,8 @@ pub(crate) use checks::{check_targets, check_weights, first_non_finite};
 #[cfg(feature = "serde")]
 pub(crate) use labels::labels_of;
 pub(crate) use labels::{Labels, encode_labels, label_name, number_keys};
+pub(crate) use level_columns::LevelColumn;
+pub(crate) use listed::{is_endless, listed, most_rows, read_at_most};
 pub(crate) use partition::{Partition, count_codes};
 #[cfg(feature = "csv")]
 pub(crate) use reading::{CalendarPart, DateOrder, Feature, GroupColumn, Quantity, Spelling, TimeColumn};
@@ -45,7 +50,7 @@ pub(crate) use reading::{Origin, Reading};
 pub(crate) use row_set::positions_where;
 #[cfg(feature = "csv")]
 pub(crate) use same_value::narrow;
-pub(crate) use same_value::value_key;
+pub(crate) use same_value::{codes_by_key, value_key};
 pub(crate) use schema::distinct_names;
 pub(crate) use structure::TargetColumn;
 pub(crate) use table::Table;

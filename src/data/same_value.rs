@@ -1,5 +1,7 @@
 //! The one rule for when two texts are the same value.
 
+use foldhash::HashMap;
+
 /// The ASCII character that `c` is the full-width form of, or else `c`.
 pub(crate) fn narrow(c: char) -> char {
     match c {
@@ -23,6 +25,15 @@ pub(crate) fn value_key(text: &str) -> String {
         key.pop();
     }
     exact_number(&key).map_or(key, |number| (number + 0.0).to_string())
+}
+
+/// Each level's position, under its `key`. A key that several levels share, since they were kept apart, finds none.
+pub(crate) fn codes_by_key(levels: &[String], key: impl Fn(&str) -> String) -> HashMap<String, Option<usize>> {
+    let mut codes = HashMap::default();
+    for (code, level) in levels.iter().enumerate() {
+        codes.entry(key(level)).and_modify(|shared| *shared = None).or_insert(Some(code));
+    }
+    codes
 }
 
 /// The number that `text` spells, unless it has so many digits that others round to the same, as long ids do.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use ndarray::ArrayView2;
 
-use super::{Reading, first_non_finite};
+use super::{LevelColumn, Reading, first_non_finite};
 use crate::error::DataError;
 use crate::text::list_names;
 
@@ -56,6 +56,8 @@ pub struct Schema {
     pub(crate) allows_missing: bool,
     /// Whether a selector imputes and encodes for models that need plain numbers, as it does for data from a file.
     pub(crate) preprocesses_by_default: bool,
+    /// The columns that a step made from categories, in order.
+    pub(crate) level_columns: Vec<LevelColumn>,
     /// `None` for data from arrays, and for the columns that a step makes.
     pub(crate) reading: Option<Arc<Reading>>,
 }
@@ -63,12 +65,19 @@ pub struct Schema {
 impl Schema {
     pub(crate) fn numbered(columns: usize, classes: Arc<[String]>, allows_missing: bool) -> Self {
         let columns = (0..columns).map(|column| Column::numeric(format!("x{column}"))).collect();
-        Self { columns, classes, allows_missing, preprocesses_by_default: false, reading: None }
+        Self {
+            columns,
+            classes,
+            allows_missing,
+            preprocesses_by_default: false,
+            level_columns: Vec::new(),
+            reading: None,
+        }
     }
 
     /// The same schema with other columns.
     pub(crate) fn with_columns(&self, columns: Vec<Column>) -> Self {
-        Self { columns, classes: self.classes.clone(), reading: None, ..*self }
+        Self { columns, classes: self.classes.clone(), level_columns: Vec::new(), reading: None, ..*self }
     }
 
     /// The features, in order.

@@ -8,6 +8,7 @@ use super::Merged;
 use super::names::excerpt;
 use super::sheet::{Cell, Counted, Fault, Kind};
 use super::speller::{Speller, composed};
+use crate::data::codes_by_key;
 use crate::error::CellProblem;
 use crate::numeric::once::Once;
 
@@ -79,8 +80,8 @@ pub(super) struct Codes<'a> {
     speller: &'a Speller,
     levels: &'a [String],
     exact: HashMap<&'a str, usize>,
-    /// Made when a cell first matches no level exactly. A key that several levels share finds none of them.
-    by_key: Once<HashMap<String, Code>>,
+    /// Made when a cell first matches no level exactly.
+    by_key: Once<HashMap<String, Option<usize>>>,
 }
 
 impl<'a> Codes<'a> {
@@ -102,15 +103,11 @@ impl<'a> Codes<'a> {
         if self.speller.identity(cell, true).is_none() {
             return Code::Gap;
         }
-        let by_key = self.by_key.get_or_make(|| {
-            let mut by_key = HashMap::default();
-            for (code, level) in self.levels.iter().enumerate() {
-                let entry = by_key.entry(self.speller.key(Cell::text(level)));
-                entry.and_modify(|shared| *shared = Code::Unseen).or_insert(Code::Level(code));
-            }
-            by_key
-        });
-        let unknown = || if self.speller.is_gap(cell) { Code::Gap } else { Code::Unseen };
-        by_key.get(&self.speller.key(cell)).copied().unwrap_or_else(unknown)
+        let by_key = self.by_key.get_or_make(|| codes_by_key(self.levels, |level| self.speller.key(Cell::text(level))));
+        match by_key.get(&self.speller.key(cell)) {
+            Some(&Some(code)) => Code::Level(code),
+            _ if self.speller.is_gap(cell) => Code::Gap,
+            _ => Code::Unseen,
+        }
     }
 }

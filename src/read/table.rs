@@ -156,6 +156,13 @@ impl Origin for SheetOrigin {
         if named.time.is_empty() && !reading.time.iter().all(|time| is_present(&time.column)) {
             reading.time.clear();
         }
-        read_alike(&self.sheet, &self.settings, schema, &reading, Some(own))
+        let mut table = read_alike(&self.sheet, &self.settings, schema, &reading, Some(own))?;
+        // The groups and times that were not read again are still those of the first reading.
+        reading.groups = reading.groups.or_else(|| named.groups.clone());
+        if reading.time.is_empty() {
+            reading.time.clone_from(&named.time);
+        }
+        Arc::make_mut(&mut table.schema).reading = Some(Arc::new(reading));
+        Ok(table)
     }
 }

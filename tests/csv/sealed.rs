@@ -75,10 +75,10 @@ fn groups_and_times_are_those_of_the_training_data() {
         TestSet::seal(read(csv(&format!("far,grade,who,day,y\n3,x,{who},{day},1\n")).drop(["day"])).0)
     };
     let grouped = read(training().keep(["far", "grade"]).groups("who")).0;
-    assert!(cause(sealed("WHO 7", ""), &grouped).to_string().contains("group"));
+    assert!(cause(sealed("WHO 7", ""), &grouped).to_string().contains("groups are also among"));
     assert!(sealed("who 70", "").evaluate(&least_squares(&grouped)).is_ok());
     let timed = read(training().keep(["far", "grade"]).time("day", TimeUnit::Days)).0;
-    assert!(cause(sealed("", "02/01/2024"), &timed).to_string().contains("time"));
+    assert!(cause(sealed("", "02/01/2024"), &timed).to_string().contains("not later"));
     assert!(sealed("", "01/02/2024").evaluate(&least_squares(&timed)).is_ok());
 }
 
