@@ -115,7 +115,12 @@ fn infer_problem(csv: &Csv, target: &str) -> heldout::Result<Problem> {
             let are_whole = values.iter().all(|value| value.fract() == 0.0);
             Ok(if are_few && are_whole { Problem::Classification } else { Problem::Regression })
         }
-        Err(error @ heldout::Error::Csv(CsvError::Cell { problem: CellProblem::NotANumber, .. })) => {
+        Err(
+            error @ heldout::Error::Csv(CsvError::Cell {
+                problem: CellProblem::NotANumber | CellProblem::OtherUnit { .. },
+                ..
+            }),
+        ) => {
             let is_amount = |class: &&String| {
                 class.trim_start_matches(['$', '€', '£', '-']).starts_with(|c: char| c.is_ascii_digit())
             };

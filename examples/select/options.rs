@@ -135,6 +135,11 @@ fn setting(name: &str) -> Option<Setting> {
             let (column, unit) = value.rsplit_once(':').unwrap_or((value, "days"));
             Ok(csv.time(column, one_of(unit, &UNITS)?))
         },
+        "encoding" => |csv, value| Ok(csv.encoding(value)),
+        "column-names" => |csv, value| Ok(csv.column_names(value.split(','))),
+        "earliest-year" => {
+            |csv, value| Ok(csv.earliest_year(value.parse().map_err(|_| "--earliest-year takes a year")?))
+        }
         "separator" => |csv, value| Ok(csv.separator(value.parse().map_err(|_| "--separator takes one character")?)),
         "header-line" => |csv, value| Ok(csv.header_line(value.parse().map_err(|_| "--header-line takes a number")?)),
         "decimal-mark" => |csv, value| Ok(csv.decimal_mark(one_of(value, &MARKS)?)),

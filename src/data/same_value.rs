@@ -21,7 +21,7 @@ pub(crate) fn value_key(text: &str) -> String {
         }
         key.extend(letters.map(|c| if c == 'ς' { 'σ' } else { c }));
     }
-    if key.ends_with('.') {
+    if key.ends_with('.') && key.len() > 1 {
         key.pop();
     }
     exact_number(&key).map_or(key, |number| (number + 0.0).to_string())

@@ -149,7 +149,7 @@ pub struct Sheet {
     pub(super) columns: Vec<Cells>,
     pub(super) places: Places,
     pub(super) layout: Option<Layout>,
-    /// The rows that could not be split into cells. They hold nulls.
+    /// The rows that could not be split into cells. Their cells mean nothing.
     pub(super) broken: BTreeMap<usize, CsvError>,
     /// The fields within which any field may be absent. The empty name is the record itself.
     pub(super) open: HashSet<String>,

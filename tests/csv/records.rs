@@ -94,6 +94,9 @@ fn json_is_predicted_by_its_values_and_may_lack_a_field() -> heldout::Result<()>
         55.0,
         max_relative = 1e-9
     );
+    let each =
+        model.predict_each(&Records::new(&[json!(null), json!({ "home": "own", "income": true }), body.clone()])?)?;
+    assert_eq!(each.iter().map(Result::is_ok).collect::<Vec<_>>(), [false, false, true]);
     assert!(model.predict_records::<u8>(&[])?.is_empty());
 
     #[derive(Serialize)]
@@ -116,8 +119,12 @@ fn bad_records_are_refused_with_their_row() {
         |x: [f64; 2]| refusal(Records::new(&x.map(|x| HashMap::from([("x", x), ("y", 1.0)]))).unwrap().regression("y"));
     let infinite = CsvError::Row { row: 1, column: "x".into(), value: "inf".into(), problem: CellProblem::NotANumber };
     assert_eq!(problem([1.0, f64::INFINITY]), infinite);
-    assert!(matches!(refusal(Records::new(&[json!({ "x": 1 }), json!(2)])), CsvError::Record { row: 1, .. }));
-    assert!(matches!(refusal(Records::new(&[json!({ "a.b": 1, "a": { "b": 2 } })])), CsvError::Record { row: 0, .. }));
+    assert!(matches!(
+        refusal(Records::new(&[json!({ "x": 1 }), json!(2)]).unwrap().regression("x")),
+        CsvError::Record { row: 1, .. }
+    ));
+    let twice = Records::new(&[json!({ "a.b": 1, "a": { "b": 2 } })]).unwrap();
+    assert!(matches!(refusal(twice.regression("a.b")), CsvError::Record { row: 0, .. }));
     let deep = (0..40).fold(json!(1), |inner, _| json!({ "a": inner }));
     assert!(matches!(refusal(Records::new(&[deep])), CsvError::TooLarge { limit: 32, .. }));
 

@@ -65,7 +65,8 @@ fn pairs(row: &Row, mark: &str) -> [(&'static str, String); 6] {
 
 fn file(rows: &[Row], mark: &str) -> Csv {
     let line = |row| pairs(row, mark).map(|(_, cell)| cell).join(";") + "\n";
-    csv(&format!("size;count;town;is_new;day;y\n{}", rows.iter().map(line).collect::<String>()))
+    let text = format!("size;count;town;is_new;day;y\n{}", rows.iter().map(line).collect::<String>());
+    csv(&text.replace(';', if mark == "." { "," } else { ";" }))
 }
 
 fn batches(rows: &[Row]) -> Vec<RecordBatch> {

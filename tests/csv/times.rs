@@ -93,7 +93,7 @@ fn compact_dates_in_doubt_are_never_counts() {
     assert_eq!(times(timed(&["45296", "150000"], &[Days])), [45296, 150000]);
 }
 
-// `date -ud 1965-01-31 +%s` is -155088000, which is day -1795.
+// `date -ud 1965-01-31 +%s` is -155174400, which is day -1796.
 #[test]
 fn years_of_two_digits_in_doubt_are_refused_until_stated() {
     let two_orders = timed(&["24/01/31", "24/02/01"], &[Days]);
@@ -102,7 +102,7 @@ fn years_of_two_digits_in_doubt_are_refused_until_stated() {
     let two_centuries = timed(&["1/31/65"], &[Days]);
     for file in [two_centuries.clone(), two_centuries.clone().date_format("%m/%d/%y")] {
         assert_eq!(refusal(file.regression("y")), cell(2, "a", "1/31/65", CellProblem::AmbiguousCentury));
-        assert_eq!(times(file.earliest_year(1920)), [-1795]);
+        assert_eq!(times(file.earliest_year(1920)), [-1796]);
     }
 }
 

@@ -43,6 +43,7 @@ pub struct Fields {
     columns: Vec<Column>,
     positions: HashMap<String, usize>,
     open: HashSet<String>,
+    broken: BTreeMap<usize, CsvError>,
     bytes: usize,
     text: String,
 }
@@ -149,6 +150,15 @@ impl Fields {
         CsvError::Record { row: self.row, reason: reason.to_string() }
     }
 
+    /// Marks the current row as broken by `error`, unless that is about more than the row.
+    #[cfg(feature = "serde")]
+    pub(super) fn give_up_row(&mut self, error: CsvError) -> Result<(), CsvError> {
+        let CsvError::Record { .. } = error else { return Err(error) };
+        self.broken.insert(self.row, error);
+        (self.path, self.steps) = Default::default();
+        Ok(())
+    }
+
     /// The rows, as records.
     #[cfg(any(feature = "arrow", feature = "serde"))]
     pub(super) fn into_records<M>(self) -> Source<Split<M>> {
@@ -168,7 +178,7 @@ impl Fields {
         };
         let (names, columns) = self.columns.into_iter().map(complete).unzip();
         let sheet =
-            Sheet { names: Names::new(names), columns, places, layout: None, broken: BTreeMap::new(), open: self.open };
+            Sheet { names: Names::new(names), columns, places, layout: None, broken: self.broken, open: self.open };
         Source::of(Split(Arc::new(sheet), PhantomData))
     }
 }

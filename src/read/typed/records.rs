@@ -33,12 +33,12 @@ impl Records {
     /// Takes a row from each record.
     ///
     /// # Errors
-    /// If a record has no named fields or fails to serialise, or a limit is passed.
+    /// If a limit is passed. A record that has no named fields, or fails to serialise, is an error when it is used.
     pub fn new<R: Serialize>(records: &[R]) -> Result<Self> {
         let mut fields = Fields::new(records.len())?;
         for (row, record) in records.iter().enumerate() {
             fields.row = row;
-            put(record, &mut fields)?;
+            put(record, &mut fields).or_else(|error| fields.give_up_row(error))?;
         }
         Ok(fields.into_records())
     }
