@@ -81,7 +81,7 @@
 //!
 //! # Features
 //!
-//! Only `csv` is on by default, and none changes a result.
+//! `csv` and `models` are on by default, and none changes a result.
 //!
 //! | Feature | Adds |
 //! |---|---|
@@ -101,6 +101,7 @@ pub mod diagnose;
 #[cfg(any(feature = "plot", feature = "serde"))]
 mod disk;
 pub mod error;
+mod evaluate;
 pub mod guide;
 pub mod metric;
 pub mod model;
@@ -113,10 +114,10 @@ mod read;
 mod report;
 #[cfg(feature = "serde")]
 mod saving;
+mod search;
 pub mod select;
 pub mod split;
 pub mod stats;
-#[cfg(feature = "serde")]
 mod store;
 pub mod test_set;
 mod text;

@@ -26,7 +26,8 @@ Columns (COLUMNS is a list with commas between the names):
 
 Spelling, where the file does not make it clear:
   --separator CHARACTER   --header-line NUMBER   --decimal-mark point|comma
-  --date-format FORMAT    --missing MARKERS
+  --date-format FORMAT    --missing MARKERS      --earliest-year YEAR
+  --encoding NAME         --column-names COLUMNS, if there is no header
 
 Output:
   --report PATH           also write the result, with plots, as one HTML page

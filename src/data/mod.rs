@@ -10,6 +10,7 @@ mod labels;
 mod level_columns;
 mod listed;
 mod partition;
+mod per_task;
 mod reading;
 mod row_set;
 mod rows;
@@ -18,6 +19,7 @@ mod schema;
 mod structure;
 mod table;
 mod task;
+mod units;
 
 #[cfg(feature = "arrow")]
 pub use crate::read::Arrow;
@@ -44,6 +46,7 @@ pub(crate) use labels::{Labels, encode_labels, label_name, number_keys};
 pub(crate) use level_columns::LevelColumn;
 pub(crate) use listed::{is_endless, listed, most_rows, read_at_most};
 pub(crate) use partition::{Partition, count_codes};
+pub(crate) use per_task::compiled_here;
 #[cfg(feature = "csv")]
 pub(crate) use reading::{CalendarPart, DateOrder, Feature, GroupColumn, Quantity, Spelling, TimeColumn};
 pub(crate) use reading::{Origin, Reading};
@@ -54,3 +57,5 @@ pub(crate) use same_value::{codes_by_key, value_key};
 pub(crate) use schema::distinct_names;
 pub(crate) use structure::TargetColumn;
 pub(crate) use table::Table;
+pub(crate) use task::PerTask;
+pub(crate) use units::Units;

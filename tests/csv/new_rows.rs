@@ -71,6 +71,12 @@ fn a_gap_first_met_at_prediction_is_filled_from_the_training_rows() -> heldout::
         max_relative = 1e-9
     );
     let (clean, _) = read(csv(&(0..21).fold("a,y\n".to_owned(), |text, a| format!("{text}{}.5,{a}\n", a * a))));
+    let pipeline =
+        ModelSelector::new(MeanSquaredError).candidate(Pipeline::new().step(Scale::range()).then(Tree::new()));
+    let held_out = ModelSelector::new(MeanSquaredError).cross_validator(Holdout::fraction(0.2)).candidate(Constant);
+    for selector in [pipeline, held_out] {
+        assert!(selector.select(&clean)?.model().predict_record([("a", "")]).is_ok());
+    }
     let selection = ModelSelector::new(MeanSquaredError).candidates(Knn::neighbors([1])).select(&clean)?;
     assert_eq!(selection.model().predict_record([("a", None::<f64>)])?, 10.0);
     assert_eq!(selection.model().predict(&array![[f64::NAN]])?, array![10.0]);
