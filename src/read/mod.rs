@@ -7,6 +7,7 @@
 mod amount;
 mod calendar;
 mod dates;
+mod evidence;
 mod features;
 mod file;
 mod judge;

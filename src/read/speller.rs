@@ -7,13 +7,10 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::amount::{Amount, PADDED_DASH, unit_key};
 use super::dates::{Moment, Written};
-use super::sheet::{Cell, Cells, Kind, Sheet};
+use super::evidence::Evidence;
+use super::sheet::{Cell, Kind, Sheet};
 use crate::data::{DateOrder, DecimalMark, Spelling, value_key};
 use crate::error::CellProblem;
-use crate::numeric::parallel;
-
-/// A column has ruled out a decimal mark or an order of dates once this many of its cells do not fit it.
-const WITNESSES: usize = 1000;
 
 /// Reads cells under one [`Spelling`].
 pub(super) struct Speller {
@@ -122,30 +119,23 @@ impl Speller {
     pub fn settled(&self, sheet: &Sheet, numbers: &[usize], dates: &[usize], trained: &Spelling) -> Self {
         let mut spelling = self.spelling.clone();
         if spelling.decimal_marks.len() > 1 {
-            let shown = parallel::map(numbers, |&column| marks_shown(&sheet.columns[column]));
-            let misfits = [0, 1].map(|mark| shown.iter().map(|shown| shown.misfits[mark]).sum());
-            spelling.decimal_marks = narrowed(DecimalMark::ALL, misfits, &trained.decimal_marks);
+            let columns = || numbers.iter().map(|&column| &sheet.columns[column]);
+            let evidence = Evidence::of(columns().filter(|cells| cells.contain('.') || cells.contain(',')), |cell| {
+                let amount = Amount::of(cell.text).filter(|amount| cell.kind == Kind::Text && amount.is_marked())?;
+                Some(DecimalMark::ALL.map(|mark| amount.value(mark).is_some()))
+            });
+            spelling.decimal_marks = evidence.narrow(DecimalMark::ALL, &trained.decimal_marks);
             // Where commas separate cells, or a program wrote them, points are decimal by convention.
-            let is_conventional = sheet.layout.is_none_or(|layout| layout.separator == ',');
-            let any = |character| numbers.iter().any(|&column| sheet.columns[column].contain(character));
-            if spelling.decimal_marks.len() > 1
-                && is_conventional
-                && shown.iter().any(|shown| shown.is_marked)
-                && !any(',')
-            {
+            let is_conventional =
+                sheet.layout.is_none_or(|layout| layout.separator == ',') && !columns().any(|cells| cells.contain(','));
+            if spelling.decimal_marks.len() > 1 && evidence.cells > 0 && is_conventional {
                 spelling.decimal_marks = vec![DecimalMark::Point];
             }
         }
         spelling.date_orders = match spelling.date_format {
             Some(_) => Vec::new(),
-            None => {
-                let shown = parallel::map(dates, |&column| {
-                    let fits = sheet.columns[column].counted().filter_map(|one| self.written(one.cell)?.fits());
-                    misfits(fits)
-                });
-                let misfits = [0, 1, 2].map(|order| shown.iter().map(|shown| shown[order]).sum());
-                narrowed(DateOrder::ALL, misfits, &trained.date_orders)
-            }
+            None => Evidence::of(dates.iter().map(|&column| &sheet.columns[column]), |cell| self.written(cell)?.fits())
+                .narrow(DateOrder::ALL, &trained.date_orders),
         };
         Self::new(spelling)
     }
@@ -163,42 +153,4 @@ pub(super) fn is_plain_number(cell: Cell<'_>) -> bool {
     let digits = unsigned.iter().filter(|byte| byte.is_ascii_digit()).count();
     let has_one_mark = || digits + 1 == unsigned.len() && unsigned.iter().any(|byte| matches!(byte, b'.' | b','));
     cell.kind == Kind::Number || (1..100).contains(&digits) && (digits == unsigned.len() || has_one_mark())
-}
-
-/// What a column's text shows about the decimal mark.
-struct MarksShown {
-    misfits: [usize; 2],
-    is_marked: bool,
-}
-
-fn marks_shown(cells: &Cells) -> MarksShown {
-    if !cells.contain('.') && !cells.contain(',') {
-        return MarksShown { misfits: [0; 2], is_marked: false };
-    }
-    let amounts = cells.iter().filter(|cell| cell.kind == Kind::Text).filter_map(|cell| Amount::of(cell.text));
-    let mut marked = amounts.filter(Amount::is_marked).peekable();
-    let is_marked = marked.peek().is_some();
-    MarksShown {
-        misfits: misfits(marked.map(|amount| DecimalMark::ALL.map(|mark| amount.value(mark).is_some()))),
-        is_marked,
-    }
-}
-
-/// For each way to read cells, how many it does not fit, until only one way is left.
-fn misfits<const N: usize>(fits: impl Iterator<Item = [bool; N]>) -> [usize; N] {
-    let mut counts = [0; N];
-    for fits in fits.filter(|fits| fits.contains(&true)) {
-        (0..N).for_each(|way| counts[way] += usize::from(!fits[way]));
-        if counts.iter().filter(|&&count| count < WITNESSES).count() <= 1 {
-            break;
-        }
-    }
-    counts
-}
-
-/// The ways that fit best, among those that `training` left. If the cells contradict the training data, all are in doubt.
-fn narrowed<W: Copy + PartialEq, const N: usize>(ways: [W; N], misfits: [usize; N], training: &[W]) -> Vec<W> {
-    let fits_best = |&(way, count): &(W, usize)| training.contains(&way) && misfits.iter().all(|&other| count <= other);
-    let best: Vec<W> = ways.into_iter().zip(misfits).filter(fits_best).map(|(way, _)| way).collect();
-    if best.is_empty() { ways.into() } else { best }
 }

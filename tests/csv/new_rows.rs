@@ -55,10 +55,11 @@ fn markers_marks_units_and_dates_carry_over() {
 }
 
 #[test]
-fn a_file_that_contradicts_the_training_data_leaves_its_other_cells_in_doubt() {
+fn a_file_has_another_decimal_mark_than_the_training_data_only_if_most_cells_say_so() {
     let (data, _) = read(csv("x,y\n0.5,1\n"));
     let problem = CellProblem::AmbiguousNumber { point: 1.234, comma: 1234.0 };
     assert_eq!(refusal(data.schema().encode_csv(&csv("x;z\n2,5;0\n1.234;0\n"))), cell(3, "x", "1.234", problem));
+    assert_eq!(data.schema().encode_csv(&csv("x;z\n2,5;0\n1.234;0\n0,5;0\n")).unwrap(), array![[2.5], [1234.0], [0.5]]);
 }
 
 #[test]

@@ -10,7 +10,11 @@ const LABELS: [&str; 12] =
 /// `sheet` without its last row, if that is labelled as totals and holds the sum of some column.
 pub(super) fn without_totals(sheet: Sheet) -> Sheet {
     let last = sheet.rows() - 1;
-    let is_label = |cells: &Cells| LABELS.contains(&value_key(cells.get(last).text).trim_end_matches(':'));
+    let is_label = |cells: &Cells| {
+        let label = cells.get(last);
+        LABELS.contains(&value_key(label.text).trim_end_matches(':'))
+            && cells.iter().take(last).all(|cell| cell != label)
+    };
     if last < 2 || !sheet.columns.iter().any(is_label) || !sheet.columns.iter().any(ends_in_its_sum) {
         return sheet;
     }
