@@ -17,7 +17,7 @@ impl<T: Task, L> Dataset<T, L> {
 
     fn cut(self, splitter: &dyn Splitter, gap: u64) -> Result<(Self, TestSet<T>)> {
         let (development, test, ignored) = cut(&self.table, splitter, gap)?;
-        Ok((Self { table: development, labels: self.labels }, TestSet::new(test, ignored)))
+        Ok((Self::of(development, self.labels), TestSet::new(test, ignored)))
     }
 }
 

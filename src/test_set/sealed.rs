@@ -1,11 +1,12 @@
 use std::fmt;
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use super::Report;
 use super::align::align;
 use super::opened::{Admitted, Opened};
 use super::scorable::check_scorable;
-use crate::data::{Dataset, Rows, Table, Task, compiled_here};
+use crate::data::{Dataset, Origin, Rows, Table, Task, compiled_here};
 use crate::error::{Error, Result};
 use crate::select::{Results, Selection};
 
@@ -18,6 +19,8 @@ use crate::select::{Results, Selection};
 #[must_use = "the test rows live only here"]
 pub struct TestSet<T> {
     table: Box<Table>,
+    /// The cells that the rows were read from, if they were read on their own.
+    origin: Option<Arc<dyn Origin>>,
     /// The declared structure that the split ignored.
     ignored: Box<[&'static str]>,
     task: PhantomData<fn() -> T>,
@@ -25,15 +28,16 @@ pub struct TestSet<T> {
 
 impl<T: Task> TestSet<T> {
     pub(super) fn new(table: Table, ignored: Vec<&'static str>) -> Self {
-        Self { table: Box::new(table), ignored: ignored.into(), task: PhantomData }
+        Self { table: Box::new(table), origin: None, ignored: ignored.into(), task: PhantomData }
     }
 
     /// Seals test rows that you were given separately.
     ///
-    /// Classes and category levels are matched to the selection's by name, and groups by their ids. Row ids continue
-    /// after the selection's. Declare groups, times and weights here if the development rows have them, and only then.
+    /// Columns, classes and category levels are matched to the selection's by name, and groups by their ids. Row ids
+    /// continue after the selection's. Declare groups, times and weights here if the development rows have them, and
+    /// only then. If both sides were read from named columns, the test set's cells are read again as the others were.
     pub fn seal<L>(data: Dataset<T, L>) -> Self {
-        Self::new(data.table, Vec::new())
+        Self { origin: data.origin, ..Self::new(data.table, Vec::new()) }
     }
 
     /// The number of rows.
@@ -70,7 +74,7 @@ impl<T: Task> TestSet<T> {
     ) -> Result<Report<'m, T, L, K>, EvaluateError<T, L>> {
         let admit = compiled_here!(admit as for<'m> fn(&TestSet<T>, &Results<'m, T>) -> Result<Admitted<'m, T>>);
         let scored = admit(&self, selection.results()).and_then(|admitted| {
-            let test = Dataset { table: admitted.rows.table().clone(), labels: selection.development().labels.clone() };
+            let test = Dataset::of(admitted.rows.table().clone(), selection.development().labels.clone());
             Ok((test, score(admitted)?))
         });
         match scored {
@@ -82,7 +86,12 @@ impl<T: Task> TestSet<T> {
 }
 
 fn admit<'m, T: Task>(test: &TestSet<T>, results: &Results<'m, T>) -> Result<Admitted<'m, T>> {
-    let rows = Rows::all(align(&test.table, results.table(), &test.ignored)?);
+    let development = results.table();
+    let table = match (&test.origin, &development.schema.reading) {
+        (Some(origin), Some(reading)) => origin.read_again(&test.table, &development.schema, reading)?,
+        _ => (*test.table).clone(),
+    };
+    let rows = Rows::all(align(&table, development, &test.ignored)?);
     check_scorable(results.metric(), &rows, results.rows(), &**results.winner())?;
     let baseline = results.baseline()?;
     let fitted = baseline.fit(results.rows())?;
