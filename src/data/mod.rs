@@ -9,6 +9,7 @@ mod inputs;
 mod labels;
 mod level_columns;
 mod listed;
+mod origin;
 mod partition;
 mod per_task;
 mod reading;
@@ -49,11 +50,12 @@ pub(crate) use labels::labels_of;
 pub(crate) use labels::{Labels, encode_labels, label_name, number_keys};
 pub(crate) use level_columns::LevelColumn;
 pub(crate) use listed::{is_endless, listed, most_rows, read_at_most};
+pub(crate) use origin::Origin;
 pub(crate) use partition::{Partition, count_codes};
 pub(crate) use per_task::compiled_here;
+pub(crate) use reading::Reading;
 #[cfg(feature = "csv")]
 pub(crate) use reading::{CalendarPart, DateOrder, Feature, GroupColumn, Quantity, Spelling, TimeColumn};
-pub(crate) use reading::{Origin, Reading};
 pub(crate) use row_set::positions_where;
 #[cfg(feature = "csv")]
 pub(crate) use same_value::narrow;

@@ -4,13 +4,8 @@
 
 #![cfg_attr(not(feature = "csv"), allow(dead_code, reason = "only the reader fills these in"))]
 
-use std::panic::RefUnwindSafe;
-
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
-
-use super::{Schema, Table};
-use crate::error::Result;
 
 /// How named cells become a dataset's rows.
 #[derive(Debug, Clone, Default)]
@@ -139,10 +134,4 @@ pub enum TimeUnit {
     Minutes,
     Seconds,
     Milliseconds,
-}
-
-/// The cells that a dataset was read from. Sealed as a test set, it is read from them again as the training data was.
-pub(crate) trait Origin: Send + Sync + RefUnwindSafe {
-    /// `own`, the table that came from these cells, with all that `reading` covers read for `schema`.
-    fn read_again(&self, own: &Table, schema: &Schema, reading: &Reading) -> Result<Table>;
 }

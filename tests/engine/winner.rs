@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use heldout::error::SelectError;
-use heldout::metric::{AveragePrecision, BrierScore, Constrained, FScore, HuberLoss, Recall, RocAuc};
+use heldout::metric::{AveragePrecision, BrierScore, Constrained, FScore, HuberLoss, Recall};
 use heldout::model::{FnModel, Threshold, Thresholds};
 use heldout::ndarray::Array2;
 use heldout::prelude::*;

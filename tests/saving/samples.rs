@@ -1,7 +1,7 @@
-//! Files of format 1, with what their models predicted before they were saved. They must never be regenerated.
+//! Files of each format, with what their models predicted before they were saved. They must never be regenerated.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use approx::assert_relative_eq;
 use serde::Deserialize;
@@ -16,15 +16,21 @@ struct Expected {
     numbers: Vec<f64>,
 }
 
-fn sample(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/model_v1").join(name)
+#[test]
+fn files_of_format_1_predict_what_they_did_when_saved() {
+    check_samples("model_v1", 15);
 }
 
 #[test]
-fn files_of_format_1_predict_what_they_did_when_saved() {
+fn files_of_format_2_predict_what_they_did_when_saved() {
+    check_samples("model_v2", 15);
+}
+
+fn check_samples(folder: &str, count: usize) {
+    let sample = |name: &str| Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(folder).join(name);
     let stored = std::fs::read(sample("predictions.json")).unwrap();
     let expected: BTreeMap<String, Expected> = serde_json::from_slice(&stored).unwrap();
-    assert_eq!(expected.len(), 15);
+    assert_eq!(expected.len(), count);
     let csv = penguins(29);
     for (name, Expected { labels, numbers }) in expected {
         let path = sample(&format!("{name}.model"));
@@ -38,4 +44,15 @@ fn files_of_format_1_predict_what_they_did_when_saved() {
         // Processors differ in the order and fusing of sums.
         assert_relative_eq!(found[..], numbers[..], epsilon = 0.0, max_relative = 1e-12);
     }
+}
+
+/// It was fitted on exact values of 2 × price + the day of the month + 100 in the north, with 7 for the first term
+/// where the price was `unbekannt`.
+#[test]
+fn a_file_of_format_2_reads_cells_as_its_training_data_was_read() -> heldout::Result<()> {
+    let model = Regressor::load(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/model_v2/reading.model"))?;
+    let rows = "region;price;day\nnorth;1.000 €;03.02.2024\nSouth;unbekannt;01.04.2024\n";
+    let found = model.predict_csv(&heldout::data::Csv::from_reader(rows.as_bytes())?)?.to_vec();
+    assert_relative_eq!(found[..], [2103.0, 8.0][..], max_relative = 1e-9);
+    Ok(())
 }
