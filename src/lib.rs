@@ -81,11 +81,13 @@
 //!
 //! # Features
 //!
-//! `csv` and `models` are on by default, and none changes a result.
+//! `csv` and `models` are on by default. Without them you keep splits, metrics, your own models and the test set. No
+//! feature changes a result.
 //!
 //! | Feature | Adds |
 //! |---|---|
 //! | `csv` | Reading CSV files, and predicting named rows |
+//! | `models` | The built-in linear, logistic, k-NN and tree models |
 //! | `arrow` | Rows from Arrow record batches |
 //! | `plot` | SVG plots, and a self-contained HTML report |
 //! | `serde` | Rows from your own structs, saved models, JSON and CSV results, journals, job arrays, the test-set ledger |
