@@ -95,6 +95,7 @@
 //! | `linfa`, `smartcore` | Those libraries' models as candidates |
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
+#![cfg_attr(not(feature = "models"), allow(dead_code, unused_imports, reason = "hooks that only built-in models use"))]
 #![forbid(unsafe_code)]
 
 pub mod conformance;

@@ -2,7 +2,7 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::gauge::Gauge;
+use super::scorer::Scorer;
 use super::scores::{Scores, checked_score, combine};
 use super::{Candidate, Failure, Plan};
 use crate::data::Task;
@@ -43,7 +43,7 @@ impl<'m, T: Task> Evaluated<'m, T> {
         for batch in 0..plan.batches() {
             let rows = plan.rows().subset(&plan.folds_of(batch).into());
             let predictions = model.predict(&rows.inputs().wanting_scores(plan.wants.scores))?;
-            scores.insert(batch, Gauge::new(plan, Side::Validation, &rows).read(predictions)?.with_training(None));
+            scores.insert(batch, Scorer::new(plan, Side::Validation, &rows).read(predictions)?.with_training(None));
         }
         Self::new(candidate, plan, scores)
     }

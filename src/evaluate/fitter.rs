@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex};
 use foldhash::HashMap;
 
 use super::candidate::behind;
-use super::gauge::{Gauge, candidates_per_turn, score_fits};
 use super::lineup::Team;
 use super::monitor::lock;
+use super::scorer::{Scorer, candidates_per_turn, score_fits};
 use super::scores::BatchScores;
 use super::{Lineup, Plan};
 use crate::data::{Inputs, Rows, Task};
@@ -99,7 +99,7 @@ impl<'a, 'm, T: Task> Fitter<'a, 'm, T> {
                     return Ok(pool.fit(rows, &members));
                 }
                 let (steps, rows) = Chain::fit(steps, rows, || false)?;
-                Ok(Box::new(Behind { fits: pool.fit(&rows, &members), steps }))
+                Ok(Box::new(FitsBehindSteps { fits: pool.fit(&rows, &members), steps }))
             }
             Team::From(candidate) if self.plan.keeps_models => {
                 let model = family.fit_one(rows, members[0])?;
@@ -120,7 +120,7 @@ impl<'a, 'm, T: Task> Fitter<'a, 'm, T> {
     pub fn score_left_out(&self, candidates: &[usize], run: Range<usize>) -> Vec<Result<BatchScores<T>>> {
         let all = self.plan.setup().rows;
         let rows = if run.len() == all.len() { all.clone() } else { all.subset(&run.clone().into()) };
-        let [validation, training] = [Side::Validation, Side::Training].map(|side| Gauge::new(self.plan, side, &rows));
+        let [validation, training] = [Side::Validation, Side::Training].map(|side| Scorer::new(self.plan, side, &rows));
         let score = |predicted: Result<LeftOut<T>>| {
             let predicted = predicted?;
             let on_training = predicted.training.map(|predictions| training.read(predictions)).transpose();
@@ -187,12 +187,12 @@ impl<'a, 'm, T: Task> Fitter<'a, 'm, T> {
 }
 
 /// Fits that get their inputs through `steps`.
-struct Behind<T> {
+struct FitsBehindSteps<T> {
     steps: Arc<Chain>,
     fits: Box<dyn Fits<T>>,
 }
 
-impl<T: Task> Fits<T> for Behind<T> {
+impl<T: Task> Fits<T> for FitsBehindSteps<T> {
     fn predict(&self, candidates: Range<usize>, inputs: &Inputs<'_>) -> Vec<Result<Predictions<T>>> {
         let predicted = self.steps.apply(inputs, |inputs| Ok(self.fits.predict(candidates.clone(), inputs)));
         predicted.unwrap_or_else(|cause| vec![Err(cause); candidates.len()])

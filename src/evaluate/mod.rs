@@ -6,19 +6,21 @@
 mod candidate;
 mod controls;
 mod evaluated;
-mod field;
+mod fit_cache;
 mod fitter;
-mod gauge;
+mod fold_overlap;
 #[cfg(feature = "serde")]
 mod journal;
-mod layout;
 mod lineup;
 mod monitor;
 mod observer;
 mod plan;
 mod round;
 mod scheduler;
+mod scorer;
 mod scores;
+mod standings;
+mod strategy;
 mod uncertainty;
 mod unranked;
 
@@ -29,12 +31,13 @@ pub use unranked::{DropReason, Dropped, Failure};
 pub(crate) use candidate::Candidate;
 pub(crate) use controls::Controls;
 pub(crate) use evaluated::Evaluated;
-pub(crate) use field::{Entry, Field, Outcome};
+pub(crate) use fit_cache::FitCache;
 #[cfg(feature = "serde")]
 pub(crate) use journal::Journal;
 pub(crate) use lineup::Lineup;
 pub(crate) use plan::{AnyMetric, Plan, Recording};
-pub(crate) use round::Store;
-pub(crate) use scheduler::{Request, Scheduler, Strategy};
+pub(crate) use scheduler::Scheduler;
 pub(crate) use scores::checked_score;
+pub(crate) use standings::{Entry, RunResult, Standings};
+pub(crate) use strategy::{Request, Strategy};
 pub(crate) use uncertainty::Uncertainty;

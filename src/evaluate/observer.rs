@@ -87,6 +87,8 @@ pub enum Event<'a> {
         reason: &'a DropReason,
     },
     /// No more folds will be scored, whether or not the run succeeds. The winner is refitted next.
+    ///
+    /// If every ranked candidate fails there, the run starts again with those that were dropped.
     Finished,
 }
 

@@ -1,7 +1,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::layout::Layout;
+use super::fold_overlap::FoldOverlap;
 use crate::data::{CancelToken, Rows, Task};
 use crate::error::{MetricError, Result, SelectError};
 use crate::metric::{Metric, Needs, Pooling};
@@ -110,7 +110,7 @@ impl<'m, T: Task> Plan<'m, T> {
 
     /// Whether whole folds can stand in for rows, as they do if there are several that share no validation row.
     fn folds_are_units(&self) -> bool {
-        self.layout().disjoint_run > 1
+        self.overlap().disjoint_run > 1
     }
 
     fn dealing_blocks(mut self, deals_blocks: bool) -> Self {
@@ -214,8 +214,8 @@ impl<'m, T: Task> Plan<'m, T> {
         FoldContext::new(&self.for_folds, &self.folds, number)
     }
 
-    pub(super) fn layout(&self) -> Layout {
-        Layout::of(&self.folds, self.rows.len())
+    pub(super) fn overlap(&self) -> FoldOverlap {
+        FoldOverlap::of(&self.folds, self.rows.len())
     }
 
     /// Independent blocks of `rows`, no more than `most`.

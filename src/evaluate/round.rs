@@ -4,13 +4,13 @@ use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
 
+use super::fit_cache::{FitCache, FitKey};
 use super::fitter::{Fitter, MOST_SHORTCUTS};
 use super::lineup::Team;
 use super::monitor::{Monitor, lock};
 use super::scores::BatchScores;
 use super::{Effort, Entry, Event, Plan};
 use crate::data::{ColumnKind, Task};
-use crate::description::Description;
 use crate::error::Result;
 use crate::model::FoldContext;
 use crate::numeric::once::Once;
@@ -19,25 +19,6 @@ use crate::numeric::parallel;
 /// Folds that will be read again stay gathered and encoded if they hold at most this many cells in all.
 const MOST_KEPT_CELLS: usize = 1 << 25;
 
-/// The fit of one candidate on one batch, as a store knows it.
-#[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only the journal reads it"))]
-pub(crate) struct FitKey<'a, 'm, T: Task> {
-    pub plan: &'a Plan<'m, T>,
-    pub effort: Effort,
-    pub batch: usize,
-    pub candidate: &'a Description,
-    /// Whether it gets the default steps.
-    pub is_encoded: bool,
-}
-
-/// Results that outlive the process.
-pub(crate) trait Store<T: Task>: Sync {
-    fn recall(&self, key: &FitKey<'_, '_, T>) -> Option<BatchScores<T>>;
-
-    /// Stores results that were fitted together: all of them, or none.
-    fn keep(&self, results: &[(FitKey<'_, '_, T>, &BatchScores<T>)]) -> Result<()>;
-}
-
 pub(super) struct Round<'a, 'm, T: Task> {
     pub batches: &'a [usize],
     pub effort: Effort,
@@ -45,7 +26,7 @@ pub(super) struct Round<'a, 'm, T: Task> {
     /// If so, one team is finished after another. If not, one fold is, which all teams then read while it is in memory.
     pub is_watched: bool,
     pub monitor: &'a Monitor<'a, 'm>,
-    pub store: Option<&'a dyn Store<T>>,
+    pub cache: Option<&'a dyn FitCache<T>>,
 }
 
 type Entries<'e, 'a, 'm, T> = Mutex<&'e mut [Entry<'a, 'm, T>]>;
@@ -163,7 +144,7 @@ impl<'m, T: Task> Round<'_, 'm, T> {
             let (candidate, is_encoded) = (&fitter.lineup.candidates[place].description, fitter.is_encoded(&[place]));
             FitKey { plan, effort, batch, candidate, is_encoded }
         };
-        let recalled: Vec<_> = candidates.iter().map(|&place| self.store?.recall(&key(place))).collect();
+        let recalled: Vec<_> = candidates.iter().map(|&place| self.cache?.recall(&key(place))).collect();
         let missing = candidates.iter().zip(&recalled).filter(|(_, scores)| scores.is_none()).map(|(place, _)| *place);
         let missing: Vec<usize> = missing.collect();
         let fresh = match plan.folds().is_leave_one_out() {
@@ -175,10 +156,10 @@ impl<'m, T: Task> Round<'_, 'm, T> {
         if self.monitor.is_cancelled() {
             return None;
         }
-        if let Some(store) = self.store {
+        if let Some(cache) = self.cache {
             let scored =
                 missing.iter().zip(&fresh).filter_map(|(&place, scores)| Some((key(place), scores.as_ref().ok()?)));
-            if let Err(cause) = store.keep(&Vec::from_iter(scored)) {
+            if let Err(cause) = cache.keep(&Vec::from_iter(scored)) {
                 self.monitor.abort(cause);
                 return None;
             }

@@ -1,7 +1,7 @@
 use super::subsample::subsample_folds;
 use crate::data::Task;
 use crate::error::{Error, ModelError, OutOfRange, Result, SearchError};
-use crate::evaluate::{DropReason, Effort, Entry, Field, Plan, Request, Strategy};
+use crate::evaluate::{DropReason, Effort, Entry, Plan, Request, Standings, Strategy};
 
 /// Successive halving: each round keeps the best third of the candidates, and gives them more effort.
 ///
@@ -60,7 +60,7 @@ impl Halving {
             let folds = plan.folds().name().to_owned();
             return Err(SearchError::UnsuitableFolds { method: "halving over rows", folds }.into());
         }
-        Ok(Box::new(Rounds { settings: self, sizes: Vec::new(), done: 0 }))
+        Ok(Box::new(HalvingRun { settings: self, sizes: Vec::new(), done: 0 }))
     }
 
     /// The number of equal ratios, none above the factor, that lead from the least share to full effort.
@@ -83,43 +83,44 @@ impl Halving {
 }
 
 /// Halving under way. It stops short of the last round, which has full effort.
-struct Rounds {
+struct HalvingRun {
     settings: Halving,
     /// The candidates in each round, once the first is known.
     sizes: Vec<usize>,
     done: usize,
 }
 
-impl<'m, T: Task> Strategy<'m, T> for Rounds {
-    fn ask(&mut self, field: &mut Field<'_, 'm, T>) -> Option<Request<'m, T>> {
+impl<'m, T: Task> Strategy<'m, T> for HalvingRun {
+    fn ask(&mut self, standings: &mut Standings<'_, 'm, T>) -> Option<Request<'m, T>> {
         if self.done == 0 {
             let next_size = |&size: &usize| (size > 1).then(|| size.div_ceil(self.settings.factor));
-            self.sizes =
-                std::iter::successors(Some(field.running.len()), next_size).take(self.settings.steps() + 1).collect();
+            self.sizes = std::iter::successors(Some(standings.running.len()), next_size)
+                .take(self.settings.steps() + 1)
+                .collect();
         }
-        let (later, folds) = (&self.sizes[self.done + 1..], field.plan.folds().len());
-        (!later.is_empty() && field.can_narrow(folds, folds)).then(|| Request {
-            reduced: Some(self.settings.reduce(field.plan, later.len())),
+        let (later, folds) = (&self.sizes[self.done + 1..], standings.plan.folds().len());
+        (!later.is_empty() && standings.can_narrow(folds, folds)).then(|| Request {
+            reduced: Some(self.settings.reduce(standings.plan, later.len())),
             later_fits: later.iter().sum::<usize>() * folds,
-            ..Request::of((0..field.plan.batches()).collect())
+            ..Request::of((0..standings.plan.batches()).collect())
         })
     }
 
-    fn tell(&mut self, request: &Request<'m, T>, field: &mut Field<'_, 'm, T>) {
+    fn tell(&mut self, request: &Request<'m, T>, standings: &mut Standings<'_, 'm, T>) {
         self.done += 1;
         let (_, reduced) = request.reduced.as_ref().expect("each of its rounds has less effort");
         // A candidate that needs more rows than the sample has is neither failed nor judged: it goes on.
         let needs_rows = |entry: &Entry<'_, 'm, T>| {
             self.settings.over_rows && matches!(entry.failure, Some((_, Error::Model(ModelError::TooFewRows { .. }))))
         };
-        field.announce_failures(needs_rows);
-        field.running.iter_mut().filter(|entry| !entry.scores.is_complete(reduced)).for_each(Entry::clear_scores);
-        field.keep_those_with(&request.batches, needs_rows);
-        field.take_standings(reduced);
-        field.note_luck(&reduced.on_folds(field.plan.folds().clone()));
-        field.running.iter_mut().for_each(Entry::clear_scores);
+        standings.announce_failures(needs_rows);
+        standings.running.iter_mut().filter(|entry| !entry.scores.is_complete(reduced)).for_each(Entry::clear_scores);
+        standings.keep_those_with(&request.batches, needs_rows);
+        standings.end_round(reduced);
+        standings.note_luck(&reduced.on_folds(standings.plan.folds().clone()));
+        standings.running.iter_mut().for_each(Entry::clear_scores);
         let is_cut = |place: usize, entry: &Entry<'_, 'm, T>| place >= self.sizes[self.done] && !needs_rows(entry);
-        field.drop_if(|place, entry| is_cut(place, entry).then_some(DropReason::Halved { round: self.done }));
-        field.running.iter_mut().for_each(|entry| entry.failure = None);
+        standings.drop_if(|place, entry| is_cut(place, entry).then_some(DropReason::Halved { round: self.done }));
+        standings.running.iter_mut().for_each(|entry| entry.failure = None);
     }
 }

@@ -1,20 +1,20 @@
 //! Which candidates to try, and how far: spaces and their points, and the strategies that the scheduler follows.
 
-#[cfg(feature = "serde")]
-mod array;
 mod axes;
 mod exhaustive;
+mod family;
 mod halving;
-mod points;
+#[cfg(feature = "serde")]
+mod job_array;
 mod racing;
 mod shape;
 mod space;
 mod subsample;
 
-#[cfg(feature = "serde")]
-pub use array::ArrayTask;
+pub use family::Search;
 pub use halving::Halving;
-pub use points::Search;
+#[cfg(feature = "serde")]
+pub use job_array::ArrayTask;
 pub use racing::Racing;
 pub use space::Space;
 

@@ -2,7 +2,7 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use crate::data::{Task, Units};
 use crate::error::{OutOfRange, Result, SearchError};
-use crate::evaluate::{DropReason, Field, Plan, Request, Strategy};
+use crate::evaluate::{DropReason, Plan, Request, Standings, Strategy};
 
 /// Fewer pairs than this say too little about their own spread.
 const LEAST_PAIRS: usize = 3;
@@ -63,29 +63,29 @@ struct Race {
 }
 
 impl<'m, T: Task> Strategy<'m, T> for Race {
-    fn ask(&mut self, field: &mut Field<'_, 'm, T>) -> Option<Request<'m, T>> {
-        let later = field.plan.folds().len() - self.seen - 1;
+    fn ask(&mut self, standings: &mut Standings<'_, 'm, T>) -> Option<Request<'m, T>> {
+        let later = standings.plan.folds().len() - self.seen - 1;
         // The last windows of a time series are the most like the refit. The first would favour simple models.
-        let fold = if let Units::Times(_) = field.plan.rows().units() { later } else { self.seen };
-        (later > 0 && field.can_narrow(1, later))
-            .then(|| Request { later_fits: field.running.len() * later, ..Request::of(vec![fold]) })
+        let fold = if let Units::Times(_) = standings.plan.rows().units() { later } else { self.seen };
+        (later > 0 && standings.can_narrow(1, later))
+            .then(|| Request { later_fits: standings.running.len() * later, ..Request::of(vec![fold]) })
     }
 
-    fn tell(&mut self, request: &Request<'m, T>, field: &mut Field<'_, 'm, T>) {
+    fn tell(&mut self, request: &Request<'m, T>, standings: &mut Standings<'_, 'm, T>) {
         self.seen += 1;
-        let (plan, seen) = (field.plan, self.seen);
-        field.keep_those_with(&request.batches, |_| false);
-        field.take_standings(plan);
-        let Some(leader) = field.running.first().filter(|_| seen >= self.settings.min_folds) else { return };
+        let (plan, seen) = (standings.plan, self.seen);
+        standings.keep_those_with(&request.batches, |_| false);
+        standings.end_round(plan);
+        let Some(leader) = standings.running.first().filter(|_| seen >= self.settings.min_folds) else { return };
         let (by, unseen) = (leader.candidate.description.to_string(), 1.0 - seen as f64 / plan.folds().len() as f64);
-        let excesses = field.running.iter().map(|entry| entry.scores.excess_losses(&leader.scores, plan));
+        let excesses = standings.running.iter().map(|entry| entry.scores.excess_losses(&leader.scores, plan));
         let beaten: Vec<bool> =
             excesses.map(|excess| chance_to_overtake(&excess, unseen) < self.settings.risk).collect();
         if beaten.contains(&true) {
             let so_far = leader.scores.numbers().iter().map(|&fold| plan.folds().fold(fold)).collect();
-            field.note_luck(&plan.on_folds(so_far));
+            standings.note_luck(&plan.on_folds(so_far));
         }
-        field.drop_if(|place, _| beaten[place].then(|| DropReason::Outraced { folds: seen, by: by.clone() }));
+        standings.drop_if(|place, _| beaten[place].then(|| DropReason::Outraced { folds: seen, by: by.clone() }));
     }
 }
 

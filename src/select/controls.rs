@@ -8,12 +8,6 @@ use super::settings::Elimination;
 use crate::data::{CancelToken, Task};
 use crate::evaluate::Observer;
 use crate::search::{Halving, Racing};
-#[cfg(feature = "serde")]
-use {
-    super::{choose::run_task, settings::Settings},
-    crate::data::{Dataset, Rows, compiled_here},
-    crate::{error::Result, search::ArrayTask},
-};
 
 impl<'m, T: Task, K> ModelSelector<'m, T, K> {
     /// Scores the folds one at a time, and drops candidates that are shown to be worse. It replaces `halving`.
@@ -74,19 +68,5 @@ impl<T: Task, K> ModelSelector<'_, T, K> {
     pub fn journal(mut self, folder: impl Into<std::path::PathBuf>) -> Self {
         self.settings.controls.journal = Some(folder.into());
         self
-    }
-
-    /// Does one task's share of the fits of [`select`](Self::select), into the [`journal`](Self::journal).
-    ///
-    /// A later `select` merges the shares, does whatever is missing, and lists the candidates that fail.
-    ///
-    /// # Errors
-    /// If there is no journal or it cannot be used, racing or halving is on, or the folds cannot be made.
-    pub fn select_task<L>(&self, development: &Dataset<T, L>, task: ArrayTask) -> Result<()> {
-        compiled_here!(run_task as fn(&Settings<'_, T>, Rows<T>, ArrayTask) -> Result<()>)(
-            &self.settings,
-            development.rows(),
-            task,
-        )
     }
 }

@@ -1,17 +1,20 @@
 //! Scoring candidates on folds, and choosing among them.
 
-mod choose;
-mod comparison;
+mod checks;
 mod controls;
+#[cfg(feature = "serde")]
+mod job_array;
 mod nested;
-mod rankable;
+mod one_standard_error;
+mod refits;
 mod results;
-mod rules;
+mod run;
 mod scored;
 mod selection;
 mod selector;
 mod settings;
 mod threading;
+mod uncertainty;
 
 pub use nested::FittedSelector;
 pub use scored::{OutOfFold, Scored};

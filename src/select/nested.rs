@@ -4,7 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::ModelSelector;
-use super::choose::choose;
+use super::run::choose;
 use super::settings::Settings;
 use crate::data::{Inputs, Rows, Task, compiled_here};
 use crate::description::Description;

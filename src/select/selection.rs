@@ -2,7 +2,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::rules::within_one_standard_error;
+use super::one_standard_error::within_one_standard_error;
 use super::{Results, Scored};
 use crate::data::{Dataset, Task, compiled_here};
 use crate::error::{Result, SelectError};
@@ -22,7 +22,7 @@ pub struct Selection<'m, T: Task, L = f64, K = Shared> {
 
 impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
     pub(super) fn new(results: Results<'m, T>, development: &Dataset<T, L>) -> Self {
-        let row = |place| Scored::new(results.shared_ranking(), place, &development.labels);
+        let row = |place| Scored::new(&results.ranking, place, &development.labels);
         let model = FittedModel {
             predictor: results.winner().clone(),
             description: results.best().description().clone(),
@@ -174,7 +174,7 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
     }
 
     fn place_of(&self, row: &Scored<'m, T, L>) -> Result<usize> {
-        let place = row.place_in(self.results.shared_ranking());
+        let place = row.place_in(&self.results.ranking);
         Ok(place.ok_or_else(|| SelectError::NotRanked { name: row.name().to_owned() })?)
     }
 }

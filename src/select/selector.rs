@@ -2,8 +2,8 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::choose::score_only;
 use super::results::select;
+use super::run::score_only;
 use super::settings::Settings;
 use super::{Results, Scored, Selection};
 use crate::data::{Dataset, Rows, Task, compiled_here};

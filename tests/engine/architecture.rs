@@ -32,6 +32,7 @@ fn each_module_uses_only_those_below_it_in_the_table() {
         let place =
             modules.iter().position(|known| *known == module).unwrap_or_else(|| panic!("{module} is not listed"));
         let uses = code.replace("pub use crate::", "");
+        assert!(!uses.contains("use crate::{"), "{path:?} groups its imports, which hides them from this test");
         for above in &modules[..place] {
             assert!(!uses.contains(&format!("crate::{above}::")), "{path:?} uses {above}");
         }

@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use heldout::error::SelectError;
 use heldout::metric::{AveragePrecision, BrierScore, Constrained, FScore, HuberLoss, Recall};
 use heldout::model::{FnModel, Threshold, Thresholds};
-use heldout::ndarray::Array2;
+use heldout::ndarray::{Array2, ArrayView1};
 use heldout::prelude::*;
-use heldout::select::{Event, Progress};
+use heldout::select::{Event, Halving, Progress, Racing};
 use heldout::{Error, Result};
 
 use super::{numbers, signal, signs};
@@ -167,4 +167,33 @@ fn if_no_candidate_can_be_refitted_the_error_has_each_score() {
     assert!(
         refusal(selector.select(&numbers(100))).to_string().contains("Frail was chosen with a validation score of 0.")
     );
+}
+
+#[test]
+fn a_dropped_candidate_wins_if_no_survivor_can_be_refitted() -> Result<()> {
+    let selector =
+        ModelSelector::new(MeanSquaredError).candidate(Constant).candidate(frail(300)).candidate(Knn::new(9));
+    for selector in [selector.clone().racing(Racing::new()), selector.halving(Halving::over_rows())] {
+        let selection = selector.cross_validator(KFold::new(10)).select(&numbers(300))?;
+        assert_eq!(selection.best().name(), "Knn(k=9)");
+        assert_eq!(Vec::from_iter(selection.failures().iter().map(|failure| failure.name())), ["Frail"]);
+    }
+    Ok(())
+}
+
+/// Whichever fold the absurd prediction falls in, and so whether or not the other has been dropped by then.
+#[test]
+fn a_dropped_candidate_wins_if_every_survivor_scores_infinity() -> Result<()> {
+    let data = numbers(300);
+    for odd in signal(300).0.column(0).iter().step_by(30).copied() {
+        let guess = move |row: ArrayView1<f64>| if row[0] == odd { 1e200 } else { row[0] + row[1] };
+        let wild = FnModel::regression(
+            "Wild",
+            |_| Ok(()),
+            move |(), inputs| Ok(inputs.x()?.rows().into_iter().map(guess).collect()),
+        );
+        let selector = ModelSelector::new(MeanSquaredError).candidate(wild).candidate(Constant).racing(Racing::new());
+        assert_eq!(selector.cross_validator(KFold::new(10)).select(&data)?.best().name(), "Constant");
+    }
+    Ok(())
 }

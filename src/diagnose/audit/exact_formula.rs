@@ -47,7 +47,8 @@ pub(super) fn find(table: &Table) -> Result<Option<ExactFormula>, String> {
 /// The intercept and the coefficients.
 #[cfg(feature = "models")]
 fn least_squares(data: &Dataset<Regression>) -> Result<(f64, Array1<f64>), String> {
-    use crate::{model::Model, models::Linear};
+    use crate::model::Model;
+    use crate::models::Linear;
 
     let fitted = Linear::new().fit(&data.rows()).map_err(|error| error.to_string())?;
     Ok((fitted.intercept(), fitted.coefficients().to_vec().into()))

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 
-use super::format::{Header, Line, StoredPart};
+use super::format::{Header, Line, StoredBatch};
 use crate::disk::{lock, sync_name};
 use crate::error::JournalError;
 use crate::store::decode_line;
@@ -27,7 +27,7 @@ impl JournalFile {
         folder: &Path,
         name: &str,
         header: &Header,
-        mut found: impl FnMut(StoredPart),
+        mut found: impl FnMut(StoredBatch),
     ) -> Result<Self, JournalError> {
         let new_folders: Vec<&Path> = folder.ancestors().take_while(|folder| !folder.exists()).collect();
         fs::create_dir_all(folder).map_err(at(folder))?;

@@ -16,7 +16,7 @@ pub(super) const VERSION: u64 = 1;
 pub(super) enum Line {
     Header(Header),
     /// Results that were fitted together.
-    Results(Vec<StoredPart>),
+    Results(Vec<StoredBatch>),
 }
 
 /// The run that a file belongs to. Every format version starts a file with a header that has a `version`.
@@ -112,7 +112,7 @@ impl StoredPredictions {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct StoredPart {
+pub(super) struct StoredBatch {
     pub key: String,
     /// This and `fold` are for people who read the file. The key alone identifies the result.
     candidate: String,
@@ -124,7 +124,7 @@ pub(super) struct StoredPart {
     losses: Numbers,
 }
 
-impl StoredPart {
+impl StoredBatch {
     pub fn new<T: Task>(key: String, candidate: String, fold: usize, scores: &BatchScores<T>) -> Self {
         let BatchScores { validation, training, predictions, blocks, losses } = scores;
         Self {

@@ -6,7 +6,7 @@ use super::format::{Header, VERSION};
 use crate::data::{ColumnKind, Task, Units};
 use crate::description::Description;
 use crate::error::JournalError;
-use crate::evaluate::round::FitKey;
+use crate::evaluate::fit_cache::FitKey;
 use crate::evaluate::{Effort, Plan};
 use crate::metric::Direction;
 use crate::numeric::cell::portable_bits;

@@ -9,14 +9,14 @@ use std::sync::Mutex;
 
 use foldhash::HashMap;
 
+use super::fit_cache::{FitCache, FitKey};
 use super::monitor::lock;
-use super::round::{FitKey, Store};
 use super::scores::BatchScores;
 use super::{Lineup, Plan};
 use crate::data::Task;
 use crate::error::Result;
 use file::JournalFile;
-use format::{Line, StoredPart};
+use format::{Line, StoredBatch};
 
 pub(crate) struct Journal<T: Task> {
     file: Mutex<JournalFile>,
@@ -38,7 +38,7 @@ impl<T: Task> Journal<T> {
     }
 }
 
-impl<T: Task> Store<T> for Journal<T> {
+impl<T: Task> FitCache<T> for Journal<T> {
     fn recall(&self, fit: &FitKey<'_, '_, T>) -> Option<BatchScores<T>> {
         self.known.get(&key::of_result(self.run, fit)).cloned()
     }
@@ -49,7 +49,7 @@ impl<T: Task> Store<T> for Journal<T> {
         }
         let store = |(fit, scores): &(FitKey<'_, '_, T>, &BatchScores<T>)| {
             let fold = fit.plan.folds_of(fit.batch).start;
-            StoredPart::new(key::of_result(self.run, fit), fit.candidate.to_string(), fold, scores)
+            StoredBatch::new(key::of_result(self.run, fit), fit.candidate.to_string(), fold, scores)
         };
         let line = Line::Results(results.iter().map(store).collect()).encode();
         Ok(lock(&self.file).append(&line)?)

@@ -1,6 +1,6 @@
 //! How much of a winner's score is owed to its having been chosen.
 
-use super::panels::{Layer, Stored};
+use super::layers::{CandidateScores, Layer};
 use crate::data::Task;
 use crate::error::Result;
 use crate::evaluate::Plan;
@@ -49,8 +49,8 @@ pub(in crate::evaluate) fn luck_of_field<'a, T: Task>(
     if places.len() < 2 {
         return Some(0.0);
     }
-    let layers = Stored { plan: seen, candidates }.layers(&seen.layout()).ok()?;
+    let layers = CandidateScores { plan: seen, candidates }.layers(&seen.overlap()).ok()?;
     let mut contenders = Vec::from_iter(0..places.len());
     contenders.sort_unstable_by_key(|&contender| places[contender]);
-    luck(&layers, &contenders, full.layout().coverage, full.rows().seed()).ok()
+    luck(&layers, &contenders, full.overlap().coverage, full.rows().seed()).ok()
 }

@@ -1,23 +1,23 @@
 //! The noise in validation scores, from stored results alone.
 
+mod layers;
 mod luck;
-mod panels;
 
 pub(super) use luck::luck_of_field;
 
 use super::Evaluated;
-use super::layout::Layout;
+use super::fold_overlap::FoldOverlap;
 use crate::data::Task;
 use crate::error::{Error, Result, StatsError};
 use crate::stats::{Comparison, ROUNDING, Variance, corrected_variance, mean};
-use panels::{Layer, Stored};
+use layers::{CandidateScores, Layer};
 
 /// Standard errors and paired tests for some rows of one ranking, which are named by their index among those rows.
 ///
 /// Building it reads every stored result of the rows once. Each question after that is cheap.
 pub(crate) struct Uncertainty<'a, 'm, T: Task> {
     rows: Vec<&'a Evaluated<'m, T>>,
-    layout: Layout,
+    overlap: FoldOverlap,
     layers: Result<Vec<Layer<'a, T>>>,
     folds: Option<Layer<'a, T>>,
 }
@@ -27,11 +27,11 @@ impl<'a, 'm, T: Task> Uncertainty<'a, 'm, T> {
     pub fn of(rows: impl IntoIterator<Item = &'a Evaluated<'m, T>>) -> Self {
         let rows: Vec<_> = rows.into_iter().collect();
         let plan = rows[0].plan();
-        let stored = Stored { plan, candidates: rows.iter().map(|row| &row.scores).collect() };
-        let layout = plan.layout();
-        let has_folds = layout.folds > 1 && !plan.folds().is_leave_one_out();
-        let folds = has_folds.then(|| stored.by_batch(0..layout.folds, layout.folds as f64).ok()).flatten();
-        Self { layers: stored.layers(&layout), rows, layout, folds }
+        let stored = CandidateScores { plan, candidates: rows.iter().map(|row| &row.scores).collect() };
+        let overlap = plan.overlap();
+        let has_folds = overlap.folds > 1 && !plan.folds().is_leave_one_out();
+        let folds = has_folds.then(|| stored.by_batch(0..overlap.folds, overlap.folds as f64).ok()).flatten();
+        Self { layers: stored.layers(&overlap), rows, overlap, folds }
     }
 
     fn metric_name(&self) -> String {
@@ -57,9 +57,9 @@ impl<'a, 'm, T: Task> Uncertainty<'a, 'm, T> {
             let each: Vec<Variance> = layers.iter().map(of_layer).collect::<Option<_>>()?;
             Some(Variance { value: mean(&each.iter().map(|one| one.value).collect::<Vec<_>>()), ..each[0] })
         });
-        let over_folds = |between| corrected_variance(between, self.layout.folds as f64, ratio);
+        let over_folds = |between| corrected_variance(between, self.overlap.folds as f64, ratio);
         // Repeating the folds adds no rows.
-        let over_rows = |within| corrected_variance(within, self.layout.coverage, ratio);
+        let over_rows = |within| corrected_variance(within, self.overlap.coverage, ratio);
         match (self.folds.as_ref().and_then(of_layer), within) {
             (Some(between), Some(within))
                 if between.clearly_exceeds(within) && over_folds(between).value > over_rows(within).value =>
@@ -79,7 +79,7 @@ impl<'a, 'm, T: Task> Uncertainty<'a, 'm, T> {
     /// The variance of a row's validation score, widened because folds share training rows.
     pub fn variance(&self, row: usize) -> Result<Variance> {
         self.finite_score(row)?;
-        self.estimate(row, None, self.layout.validation_per_training_row)
+        self.estimate(row, None, self.overlap.validation_per_training_row)
     }
 
     /// The standard error of a row's validation score as if the folds were independent.
@@ -91,7 +91,7 @@ impl<'a, 'm, T: Task> Uncertainty<'a, 'm, T> {
     /// The score of `row` less that of `other`, with its standard error, adjusted for the pairs of `candidates`.
     pub fn compare(&self, row: usize, other: usize, candidates: usize) -> Result<Comparison> {
         let (score, other_score) = (self.finite_score(row)?, self.finite_score(other)?);
-        let mut variance = self.estimate(row, Some(other), self.layout.validation_per_training_row)?;
+        let mut variance = self.estimate(row, Some(other), self.overlap.validation_per_training_row)?;
         variance.value = variance.value.max((ROUNDING * score).powi(2));
         Ok(Comparison::new(score - other_score, variance, candidates))
     }
@@ -106,6 +106,6 @@ impl<'a, 'm, T: Task> Uncertainty<'a, 'm, T> {
         }
         contenders.sort_unstable_by_key(|&row| self.rows[row].position());
         let layers = self.layers.as_ref().map_err(Clone::clone)?;
-        luck::luck(layers, &contenders, self.layout.coverage, self.rows[0].plan().rows().seed())
+        luck::luck(layers, &contenders, self.overlap.coverage, self.rows[0].plan().rows().seed())
     }
 }

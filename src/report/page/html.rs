@@ -16,6 +16,7 @@ pub(super) enum Block {
     Paragraph(String),
     List(Vec<String>),
     /// Lines in a fixed-width font, folded away under a label.
+    #[cfg_attr(not(feature = "csv"), expect(dead_code, reason = "only the reader has a printout"))]
     Printout(&'static str, String),
     Table(TextTable),
     Plots(Vec<Plot>),

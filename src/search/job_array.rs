@@ -2,7 +2,7 @@
 
 use crate::data::Task;
 use crate::error::{JournalError, Result};
-use crate::evaluate::{Field, Request, Strategy};
+use crate::evaluate::{Request, Standings, Strategy};
 
 /// One task of a job array, under Slurm or any scheduler that gives an index and a count.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,13 +31,13 @@ impl ArrayTask {
 
 /// It asks once, for its share of the jobs that the budget allows, and leaves the results to the journal.
 impl<'m, T: Task> Strategy<'m, T> for ArrayTask {
-    fn ask(&mut self, field: &mut Field<'_, 'm, T>) -> Option<Request<'m, T>> {
-        field.running.truncate(field.fits_left() / field.plan.folds().len());
-        field.running.first()?;
-        Some(Request { share: (self.index, self.count), ..Request::of((0..field.plan.batches()).collect()) })
+    fn ask(&mut self, standings: &mut Standings<'_, 'm, T>) -> Option<Request<'m, T>> {
+        standings.running.truncate(standings.fits_left() / standings.plan.folds().len());
+        standings.running.first()?;
+        Some(Request { share: (self.index, self.count), ..Request::of((0..standings.plan.batches()).collect()) })
     }
 
-    fn tell(&mut self, _: &Request<'m, T>, field: &mut Field<'_, 'm, T>) {
-        field.running.clear();
+    fn tell(&mut self, _: &Request<'m, T>, standings: &mut Standings<'_, 'm, T>) {
+        standings.running.clear();
     }
 }

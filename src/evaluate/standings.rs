@@ -59,7 +59,7 @@ impl<T: Task> Entry<'_, '_, T> {
     }
 }
 
-pub(crate) struct Field<'a, 'm, T: Task> {
+pub(crate) struct Standings<'a, 'm, T: Task> {
     /// The plan with full effort.
     pub plan: &'a Arc<Plan<'m, T>>,
     /// Those that the next round scores, best first.
@@ -73,7 +73,7 @@ pub(crate) struct Field<'a, 'm, T: Task> {
 }
 
 /// What became of every candidate.
-pub(crate) struct Outcome<'m, T: Task> {
+pub(crate) struct RunResult<'m, T: Task> {
     /// Best first.
     pub ranking: Vec<Evaluated<'m, T>>,
     pub failures: Vec<Failure>,
@@ -83,7 +83,7 @@ pub(crate) struct Outcome<'m, T: Task> {
     pub luck_of_field: Option<f64>,
 }
 
-impl<'a, 'm, T: Task> Field<'a, 'm, T> {
+impl<'a, 'm, T: Task> Standings<'a, 'm, T> {
     /// A candidate that would ignore the rows' weights fails from the start.
     pub(super) fn new(plan: &'a Arc<Plan<'m, T>>, lineup: &'a Lineup<'m, T>, controls: &'a Controls<'m>) -> Self {
         let entry = |(place, candidate): (usize, &'a Arc<Candidate<'m, T>>)| {
@@ -128,7 +128,7 @@ impl<'a, 'm, T: Task> Field<'a, 'm, T> {
     }
 
     /// Ends a round on `plan`: scores the running on the batches that they have, and sorts them.
-    pub fn take_standings(&mut self, plan: &Plan<'_, T>) {
+    pub fn end_round(&mut self, plan: &Plan<'_, T>) {
         for entry in &mut self.running {
             entry.rounds += 1;
             entry.standing = entry.failure.is_none().then(|| entry.scores.validation(plan, 0).ok()).flatten();
@@ -173,8 +173,8 @@ impl<'a, 'm, T: Task> Field<'a, 'm, T> {
         self.running.extend(best.map(|at| self.dropped.swap_remove(at).0));
     }
 
-    /// Takes all the results out.
-    pub(super) fn outcome(&mut self) -> Outcome<'m, T> {
+    /// Takes out those that finished or failed. The dropped stay, since they may yet be revived.
+    pub(super) fn outcome(&mut self) -> RunResult<'m, T> {
         let (mut ranking, mut failures) = (Vec::with_capacity(self.settled.len()), Vec::new());
         for Entry { candidate, scores, failure, .. } in self.settled.drain(..) {
             match failure.map_or_else(|| Evaluated::new(candidate.clone(), self.plan, scores), |(_, cause)| Err(cause))
@@ -188,17 +188,17 @@ impl<'a, 'm, T: Task> Field<'a, 'm, T> {
         }
         ranking.sort_unstable_by(Evaluated::rank_against);
         self.dropped.sort_by(|(a, _), (b, _)| a.best_first(b, self.plan));
-        let dropped = |(Entry { candidate, standing, .. }, reason): (Entry<'a, 'm, T>, DropReason)| Dropped {
+        let dropped = |(Entry { candidate, standing, .. }, reason): &(Entry<'a, 'm, T>, DropReason)| Dropped {
             position: candidate.position,
             description: candidate.description.clone(),
             name: candidate.description.to_string(),
-            reason,
-            partial_score: standing,
+            reason: reason.clone(),
+            partial_score: *standing,
         };
-        Outcome {
+        RunResult {
             ranking,
             failures,
-            dropped: self.dropped.drain(..).map(dropped).collect(),
+            dropped: self.dropped.iter().map(dropped).collect(),
             luck_of_field: self.luck.flatten(),
         }
     }

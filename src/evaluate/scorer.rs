@@ -38,7 +38,7 @@ pub(super) fn score_fits<'r, T: Task>(
     let read = |side: Side, wants_predictions: bool| -> Vec<Result<Reading<T>>> {
         match (!wants_predictions).then(|| fits.squared_errors(side)).flatten() {
             Some(errors) => errors.into_iter().map(|sums| Ok(Reading::of_squared_error(plan, &sums?))).collect(),
-            None => (rows_of(side).and_then(|rows| Gauge::new(plan, side, rows).read_all(fits, count)))
+            None => (rows_of(side).and_then(|rows| Scorer::new(plan, side, rows).read_all(fits, count)))
                 .unwrap_or_else(|cause| (0..count).map(|_| Err(cause.clone())).collect()),
         }
     };
@@ -61,7 +61,7 @@ fn numbers_per_row<T: Task>(plan: &Plan<'_, T>) -> usize {
 }
 
 /// The rows of one side of a batch, with the blocks that they are summed in.
-pub(super) struct Gauge<'a, 'm, T: Task> {
+pub(super) struct Scorer<'a, 'm, T: Task> {
     plan: &'a Plan<'m, T>,
     rows: Rows<T>,
     keeps_predictions: bool,
@@ -70,7 +70,7 @@ pub(super) struct Gauge<'a, 'm, T: Task> {
     clusters: Option<Blocks>,
 }
 
-/// What a gauge reads of one candidate. A list by block has `None` where a block has no rows, and is empty on failure.
+/// What a scorer reads of one candidate. A list by block has `None` where a block has no rows, and is empty on failure.
 pub(super) struct Reading<T: Task> {
     measures: Vec<Result<Measure>>,
     predictions: Option<Predictions<T>>,
@@ -78,7 +78,7 @@ pub(super) struct Reading<T: Task> {
     losses: Vec<f64>,
 }
 
-impl<'a, 'm, T: Task> Gauge<'a, 'm, T> {
+impl<'a, 'm, T: Task> Scorer<'a, 'm, T> {
     pub fn new(plan: &'a Plan<'m, T>, side: Side, rows: &Rows<T>) -> Self {
         let is_validation = side == Side::Validation;
         let has_tallies = matches!(plan.metric().pooling(), Pooling::Tallies(_));
@@ -100,7 +100,7 @@ impl<'a, 'm, T: Task> Gauge<'a, 'm, T> {
         Self { plan, rows: rows.clone(), keeps_predictions, consecutive, dealt: dealt.flatten(), clusters }
     }
 
-    /// The gauge of a run of these rows.
+    /// The scorer of a run of these rows.
     fn within(&self, run: Range<usize>) -> Self {
         let [consecutive, dealt, clusters] =
             [&self.consecutive, &self.dealt, &self.clusters].map(|blocks| blocks.as_ref().map(|all| all.within(&run)));
@@ -109,10 +109,10 @@ impl<'a, 'm, T: Task> Gauge<'a, 'm, T> {
 
     fn read_all(&self, fits: &dyn Fits<T>, count: usize) -> Result<Vec<Result<Reading<T>>>> {
         let (plan, rows) = (self.plan, self.rows.len());
-        let read = |gauge: &Self, candidates: Range<usize>| -> Result<Vec<Result<Reading<T>>>> {
-            let inputs = gauge.rows.inputs().wanting_scores(plan.wants.scores);
+        let read = |scorer: &Self, candidates: Range<usize>| -> Result<Vec<Result<Reading<T>>>> {
+            let inputs = scorer.rows.inputs().wanting_scores(plan.wants.scores);
             inputs.check_cancelled()?;
-            Ok(fits.predict(candidates, &inputs).into_iter().map(|predictions| gauge.read(predictions?)).collect())
+            Ok(fits.predict(candidates, &inputs).into_iter().map(|predictions| scorer.read(predictions?)).collect())
         };
         let adds_up = plan.metrics().iter().all(|metric| matches!(metric.pooling(), Pooling::Tallies(_)));
         let run = (HELD_IN_RUNS / (count * numbers_per_row(plan))).max(LEAST_RUN);

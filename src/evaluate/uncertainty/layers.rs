@@ -5,8 +5,8 @@ use std::ops::Range;
 use crate::data::{Task, Units};
 use crate::error::{Result, SelectError};
 use crate::evaluate::Plan;
-use crate::evaluate::gauge::LEAST_DEALT;
-use crate::evaluate::layout::Layout;
+use crate::evaluate::fold_overlap::FoldOverlap;
+use crate::evaluate::scorer::LEAST_DEALT;
 use crate::evaluate::scores::{Measure, Scores};
 use crate::metric::{Outcomes, Pooling};
 use crate::numeric::parallel;
@@ -21,12 +21,12 @@ pub(super) struct Layer<'a, T: Task> {
 }
 
 /// The scores of some candidates of one plan.
-pub(super) struct Stored<'a, 'm, T: Task> {
+pub(super) struct CandidateScores<'a, 'm, T: Task> {
     pub plan: &'a Plan<'m, T>,
     pub candidates: Vec<&'a Scores<T>>,
 }
 
-impl<'a, T: Task> Stored<'a, '_, T> {
+impl<'a, T: Task> CandidateScores<'a, '_, T> {
     fn panel(&self, cells: Vec<Cells>, units: usize) -> Panel<'a, T> {
         Panel::new(self.plan.metric(), self.plan.rows().schema().classes(), cells, units)
     }
@@ -52,13 +52,13 @@ impl<'a, T: Task> Stored<'a, '_, T> {
     }
 
     /// The finest independent units that were stored. Units of different layers may share rows.
-    pub fn layers(&self, layout: &Layout) -> Result<Vec<Layer<'a, T>>> {
-        let (plan, run) = (self.plan, layout.disjoint_run.min(self.plan.batches()));
+    pub fn layers(&self, overlap: &FoldOverlap) -> Result<Vec<Layer<'a, T>>> {
+        let (plan, run) = (self.plan, overlap.disjoint_run.min(self.plan.batches()));
         let scored_by_fold = matches!(plan.metric().pooling(), Pooling::MeanOfFolds) && run > 1;
         if plan.keeps_predictions && !scored_by_fold {
-            return Ok(vec![Self::layer(self.by_rows()?, layout.coverage)?]);
+            return Ok(vec![Self::layer(self.by_rows()?, overlap.coverage)?]);
         }
-        let folds_worth = if plan.folds().is_leave_one_out() { layout.coverage } else { run as f64 };
+        let folds_worth = if plan.folds().is_leave_one_out() { overlap.coverage } else { run as f64 };
         let layer = |start: usize| match self.by_stored_block(start..start + run).filter(|_| !scored_by_fold) {
             Some(panel) => Self::layer(panel, folds_worth),
             None if run > 1 => self.by_batch(start..start + run, folds_worth),

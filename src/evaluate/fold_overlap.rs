@@ -2,7 +2,7 @@
 
 use crate::split::Folds;
 
-pub(super) struct Layout {
+pub(super) struct FoldOverlap {
     pub folds: usize,
     pub validation_per_training_row: f64,
     /// The rows that any fold validates, over the rows that one fold validates.
@@ -11,7 +11,7 @@ pub(super) struct Layout {
     pub disjoint_run: usize,
 }
 
-impl Layout {
+impl FoldOverlap {
     pub fn of(all: &Folds, rows: usize) -> Self {
         let folds = all.len();
         let partition = |parts: usize| {
