@@ -26,7 +26,8 @@ Columns (COLUMNS is a list with commas between the names):
 
 Spelling, where the file does not make it clear:
   --separator CHARACTER   --header-line NUMBER   --decimal-mark point|comma
-  --date-format FORMAT    --missing MARKERS
+  --date-format FORMAT    --missing MARKERS      --earliest-year YEAR
+  --encoding NAME         --column-names COLUMNS, if there is no header
 
 Output:
   --report PATH           also write the result, with plots, as one HTML page
@@ -135,6 +136,11 @@ fn setting(name: &str) -> Option<Setting> {
             let (column, unit) = value.rsplit_once(':').unwrap_or((value, "days"));
             Ok(csv.time(column, one_of(unit, &UNITS)?))
         },
+        "encoding" => |csv, value| Ok(csv.encoding(value)),
+        "column-names" => |csv, value| Ok(csv.column_names(value.split(','))),
+        "earliest-year" => {
+            |csv, value| Ok(csv.earliest_year(value.parse().map_err(|_| "--earliest-year takes a year")?))
+        }
         "separator" => |csv, value| Ok(csv.separator(value.parse().map_err(|_| "--separator takes one character")?)),
         "header-line" => |csv, value| Ok(csv.header_line(value.parse().map_err(|_| "--header-line takes a number")?)),
         "decimal-mark" => |csv, value| Ok(csv.decimal_mark(one_of(value, &MARKS)?)),

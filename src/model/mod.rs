@@ -9,12 +9,15 @@ mod family;
 mod fits;
 mod fitted_model;
 mod fold;
+#[cfg(feature = "csv")]
 mod named_rows;
 mod predictor;
 mod shortcut;
 
 pub use contract::{Family, Model};
 pub use fitted_model::{FittedModel, Local, Shared};
+#[cfg(feature = "csv")]
+pub use named_rows::RowPrediction;
 pub use predictor::Predictor;
 
 pub use crate::description::{Description, Value};
