@@ -140,12 +140,19 @@ impl Schema {
                 DataError::InfiniteFeature { row, column, value }
             });
         }
-        for (position, column) in self.columns.iter().enumerate() {
-            let ColumnKind::Categorical(levels) = &column.kind else { continue };
-            let is_level = |value: f64| value >= 0.0 && value < levels.len() as f64 && value.fract() == 0.0;
-            if let Some(row) = x.column(position).iter().position(|&value| !value.is_nan() && !is_level(value)) {
-                let (column, value) = (column.name.clone(), x[[row, position]]);
-                return Err(DataError::InvalidLevel { row, column, value, levels: levels.len() });
+        let categories = self.columns.iter().enumerate().filter_map(|(position, column)| match &column.kind {
+            ColumnKind::Categorical(levels) => Some((position, levels.len())),
+            ColumnKind::Numeric => None,
+        });
+        let categories: Vec<(usize, usize)> = categories.collect();
+        for (row, cells) in x.rows().into_iter().enumerate().take_while(|_| !categories.is_empty()) {
+            for &(position, levels) in &categories {
+                let value = cells[position];
+                let is_level = value == f64::from(value as u32) && value < levels as f64;
+                if !is_level && !value.is_nan() {
+                    let column = self.columns[position].name.clone();
+                    return Err(DataError::InvalidLevel { row, column, value, levels });
+                }
             }
         }
         Ok(())

@@ -118,7 +118,7 @@ pub enum CellProblem {
     NegativeWeight,
     /// A column of dates or times holds something else.
     #[error(
-        "is not a valid date or time in its column's spelling; correct it, list it in `missing`, give the spelling with `date_format`, or `drop` the column"
+        "is not a valid date or time in its column's spelling; correct it, list it in `missing`, give the spelling with `date_format`, or declare the column `categorical`"
     )]
     NotATime,
     /// No row shows which number is the day, the month or the year.

@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::names::{Names, excerpt};
 use crate::error::{CellProblem, CsvError};
+use crate::numeric::once::Once;
 
 pub(super) const MOST_BYTES: usize = 2_000_000_000;
 pub(super) const MOST_COLUMNS: usize = 100_000;
@@ -66,7 +67,10 @@ pub(super) struct Cells {
     text: String,
     /// They fit, since sources stop at [`MOST_BYTES`].
     ends: Vec<u32>,
+    /// The cells past its end are text.
     kinds: Vec<Kind>,
+    /// The first row and the count of each distinct cell at the top. Made once all cells are in.
+    distinct: Once<Vec<(usize, usize)>>,
 }
 
 impl Cells {
@@ -76,15 +80,19 @@ impl Cells {
 
     #[inline]
     pub fn push(&mut self, Cell { kind, text }: Cell<'_>) {
+        if kind != Kind::Text {
+            self.kinds.resize(self.len(), Kind::Text);
+            self.kinds.push(kind);
+        }
         self.text.push_str(text);
         self.ends.push(self.text.len() as u32);
-        self.kinds.push(kind);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, row: usize) -> Cell<'_> {
         let start = row.checked_sub(1).map_or(0, |before| self.ends[before] as usize);
-        Cell { kind: self.kinds[row], text: &self.text[start..self.ends[row] as usize] }
+        let kind = self.kinds.get(row).copied().unwrap_or(Kind::Text);
+        Cell { kind, text: &self.text[start..self.ends[row] as usize] }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Cell<'_>> + Clone {
@@ -99,21 +107,27 @@ impl Cells {
     /// Every row once, in order of first appearance. Equal cells come as one for as long as few differ, so that
     /// categories are examined once and numbers are not hashed.
     pub fn counted(&self) -> impl Iterator<Item = Counted<'_>> {
+        let distinct = self.distinct.get_or_make(|| self.count_distinct());
+        let rest = distinct.iter().map(|(_, count)| count).sum()..self.len();
+        (distinct.iter().copied().chain(rest.map(|row| (row, 1)))).map(|(row, count)| Counted {
+            cell: self.get(row),
+            row,
+            count,
+        })
+    }
+
+    fn count_distinct(&self) -> Vec<(usize, usize)> {
         const PATIENCE: usize = 1024;
-        let (mut places, mut distinct) = (HashMap::default(), Vec::<Counted<'_>>::new());
-        let mut rows = self.iter().enumerate().map(|(row, cell)| Counted { cell, row, count: 1 });
-        while distinct.len() < PATIENCE
-            && let Some(one) = rows.next()
-        {
-            match places.get(&one.cell).copied() {
-                Some::<usize>(place) => distinct[place].count += 1,
-                None => {
-                    places.insert(one.cell, distinct.len());
-                    distinct.push(one);
-                }
+        let (mut places, mut distinct) = (HashMap::default(), Vec::new());
+        for (row, cell) in self.iter().enumerate() {
+            let place = *places.entry(cell).or_insert(distinct.len());
+            match distinct.get_mut(place) {
+                Some((_, count)) => *count += 1,
+                None if place == PATIENCE => break,
+                None => distinct.push((row, 1)),
             }
         }
-        distinct.into_iter().chain(rows)
+        distinct
     }
 
     /// Whether any cell holds `character`.

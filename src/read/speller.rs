@@ -52,10 +52,13 @@ impl Speller {
     }
 
     pub fn is_gap(&self, cell: Cell<'_>) -> bool {
-        match is_plain_number(cell) {
-            true => !self.marker_numbers.is_empty() && self.number(cell, "").is_ok_and(f64::is_nan),
-            false => self.identity(cell, false).is_none(),
-        }
+        if is_plain_number(cell) { self.is_marker_number(cell) } else { self.identity(cell, false).is_none() }
+    }
+
+    /// Whether a cell that [is a plain number](is_plain_number) marks a gap.
+    #[inline]
+    pub fn is_marker_number(&self, cell: Cell<'_>) -> bool {
+        !self.marker_numbers.is_empty() && self.number(cell, "").is_ok_and(f64::is_nan)
     }
 
     /// Under the sheet's own mark if that reads it.
@@ -70,11 +73,8 @@ impl Speller {
     /// The cell's number, or NaN for a gap. It may have `unit` beside it, and no other.
     #[inline]
     pub fn number(&self, cell: Cell<'_>, unit: &str) -> Result<f64, CellProblem> {
-        let is_as_rust_reads = cell.kind == Kind::Number
-            || self.spelling.decimal_marks == [DecimalMark::Point]
-            || !cell.text.contains('.');
-        let value = match is_as_rust_reads.then(|| cell.text.parse::<f64>()) {
-            Some(Ok(value)) if value.is_finite() => value,
+        let value = match self.bare_number(cell) {
+            Some(value) if value.is_finite() => value,
             _ => match self.amount(cell, unit) {
                 Ok(value) if cell.text != PADDED_DASH => value,
                 _ if self.identity(cell, false).is_none() => f64::NAN,
@@ -82,6 +82,24 @@ impl Speller {
             },
         };
         Ok(if self.marker_numbers.contains(&value) { f64::NAN } else { value })
+    }
+
+    /// The quick way to what [`amount`](Self::amount) gives for a number with no unit, groups or unusual sign.
+    #[inline]
+    fn bare_number(&self, Cell { kind, text }: Cell<'_>) -> Option<f64> {
+        match self.spelling.decimal_marks[..] {
+            [DecimalMark::Point] => text.parse().ok(),
+            _ if kind == Kind::Number => text.parse().ok(),
+            [DecimalMark::Comma] => {
+                let mut buffer = [0; 32];
+                let swapped = buffer.get_mut(..text.len())?;
+                for (place, byte) in swapped.iter_mut().zip(text.bytes()) {
+                    *place = if matches!(byte, b'.' | b',') { b'.' + b',' - byte } else { byte };
+                }
+                str::from_utf8(swapped).ok()?.parse().ok()
+            }
+            _ => text.parse().ok().filter(|_| !text.contains('.')),
+        }
     }
 
     fn amount(&self, cell: Cell<'_>, unit: &str) -> Result<f64, CellProblem> {
@@ -150,7 +168,11 @@ pub(super) fn composed(text: &str) -> Cow<'_, str> {
 #[inline]
 pub(super) fn is_plain_number(cell: Cell<'_>) -> bool {
     let unsigned = cell.text.strip_prefix('-').unwrap_or(cell.text).as_bytes();
-    let digits = unsigned.iter().filter(|byte| byte.is_ascii_digit()).count();
-    let has_one_mark = || digits + 1 == unsigned.len() && unsigned.iter().any(|byte| matches!(byte, b'.' | b','));
-    cell.kind == Kind::Number || (1..100).contains(&digits) && (digits == unsigned.len() || has_one_mark())
+    let oddity = |byte: &u8| match byte {
+        b'0'..=b'9' => 0,
+        b'.' | b',' => 1,
+        _ => 2,
+    };
+    cell.kind == Kind::Number
+        || unsigned.len() < 100 && unsigned.iter().map(oddity).sum::<usize>() < unsigned.len().min(2)
 }

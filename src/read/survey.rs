@@ -33,7 +33,8 @@ struct Share {
 
 impl Share {
     fn add(&mut self, one: Counted<'_>) {
-        *self = self.and(Self { cells: one.count, distinct: 1, first_row: Some(one.row) });
+        (self.cells, self.distinct) = (self.cells + one.count, self.distinct + 1);
+        self.first_row.get_or_insert(one.row);
     }
 
     fn and(self, other: Self) -> Self {
@@ -73,24 +74,27 @@ impl Survey {
     pub fn of(cells: &Cells, speller: &Speller) -> Self {
         let (mut survey, mut words) = (Self::default(), HashSet::default());
         let mut units = HashMap::<String, WithUnit>::default();
-        for one in cells.counted().filter(|one| !speller.is_gap(one.cell)) {
-            let is_number = |amount: &Amount<'_>| speller.under_any_mark(amount, Amount::value).is_some();
-            match (!is_plain_number(one.cell)).then(|| Amount::of(one.cell.text).filter(is_number)) {
-                None => survey.add_bare(one),
-                Some(Some(amount)) if amount.unit.is_empty() => survey.add_bare(one),
-                Some(amount) => match amount {
-                    _ if speller.written(one.cell).is_some() => survey.dates.add(one),
-                    Some(amount) => {
-                        let new = || WithUnit { unit: amount.unit.to_string(), ..WithUnit::default() };
-                        let same = units.entry(unit_key(&amount.unit)).or_insert_with(new);
-                        same.share.add(one);
-                        same.has_fraction |= amount.is_marked();
-                    }
-                    None => {
-                        survey.words.add(one);
-                        words.extend((words.len() <= FEW).then_some(one.cell.text));
-                    }
-                },
+        for one in cells.counted() {
+            if is_plain_number(one.cell) {
+                if !speller.is_marker_number(one.cell) {
+                    survey.add_bare(one);
+                }
+                continue;
+            }
+            match Amount::of(one.cell.text).filter(|amount| speller.under_any_mark(amount, Amount::value).is_some()) {
+                _ if speller.is_gap(one.cell) => {}
+                Some(amount) if amount.unit.is_empty() => survey.add_bare(one),
+                _ if speller.written(one.cell).is_some() => survey.dates.add(one),
+                Some(amount) => {
+                    let new = || WithUnit { unit: amount.unit.to_string(), ..WithUnit::default() };
+                    let same = units.entry(unit_key(&amount.unit)).or_insert_with(new);
+                    same.share.add(one);
+                    same.has_fraction |= amount.is_marked();
+                }
+                None => {
+                    survey.words.add(one);
+                    words.extend((words.len() <= FEW).then_some(one.cell.text));
+                }
             }
         }
         survey.units = units.into_values().collect();

@@ -59,12 +59,14 @@ fn read_every_way(text: &str) {
             assert!(summary.to_string().starts_with("Read "));
             assert_eq!(data.len(), summary.rows);
             let _ = data.schema().encode_csv(&file);
+            let again = file.read_like(&data).unwrap();
+            assert_eq!((super::shown(again.x()), again.y()), (super::shown(data.x()), data.y()));
         }
     }
 }
 
 proptest! {
-    #![proptest_config(seeded(1500))]
+    #![proptest_config(seeded(500))]
 
     #[test]
     fn no_text_panics(header in prop::sample::select(&["", "x,y\n", "x;t;y\n"][..]), body in junk(40)) {

@@ -115,7 +115,10 @@ impl File {
         };
         let (mut text, _, is_malformed) = self.encoding.as_ref().map_or(Ok(UTF_8), find)?.decode(&self.bytes);
         if text.contains('\r') {
-            text = text.replace("\r\n", "\n").replace('\r', "\n").into();
+            let mut parts = text.split('\r');
+            let first = parts.next().unwrap_or_default();
+            let lines = parts.flat_map(|part| ["\n", part.strip_prefix('\n').unwrap_or(part)]);
+            text = [first].into_iter().chain(lines).collect::<String>().into();
         }
         if is_malformed {
             let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
