@@ -39,6 +39,10 @@ pub use schema::{Column, ColumnKind, Schema};
 pub use structure::{Structure, Unseen};
 pub use task::{Classification, Regression, Targets, Task};
 
+#[cfg(feature = "models")]
+pub(crate) use cancel::Cancel;
+#[cfg(all(test, feature = "models"))]
+pub(crate) use cancel::countdown;
 pub(crate) use checks::{check_targets, check_weights, first_non_finite};
 #[cfg(feature = "serde")]
 pub(crate) use labels::labels_of;
@@ -55,7 +59,6 @@ pub(crate) use row_set::positions_where;
 pub(crate) use same_value::narrow;
 pub(crate) use same_value::{codes_by_key, value_key};
 pub(crate) use schema::distinct_names;
-pub(crate) use structure::TargetColumn;
 pub(crate) use table::Table;
-pub(crate) use task::PerTask;
+pub(crate) use task::{PerTask, TargetColumn};
 pub(crate) use units::Units;

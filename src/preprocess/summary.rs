@@ -5,6 +5,7 @@ use ndarray::{ArrayView1, ArrayView2, Axis, aview1};
 use crate::data::{Column, ColumnKind, first_non_finite};
 use crate::error::Result;
 use crate::numeric::moments::Scaling;
+use crate::numeric::quantiles::quantiles;
 
 /// The values of one column that count, with their weights.
 pub(super) struct Sample {
@@ -37,31 +38,9 @@ impl Sample {
         self.values.iter().fold((f64::MAX, f64::MIN), |(low, high), &value| (low.min(value), high.max(value)))
     }
 
-    /// The values at which the weight so far reaches each of `shares`, or the midpoint where that falls between two.
-    ///
-    /// This is Hyndman and Fan's definition 2. Under it, doubling a row's weight is the same as repeating the row.
     pub fn quantiles<const N: usize>(&self, shares: [f64; N]) -> [f64; N] {
-        let last = self.values.len() - 1;
-        let slack = quantile_slack(self.len());
-        let Some(weights) = &self.weights else {
-            let mut values = self.values.clone();
-            let mut ranked = |rank: usize| *values.select_nth_unstable_by(rank.min(last), f64::total_cmp).1;
-            return shares.map(|share| {
-                let [below, above] = [share - slack, share + slack].map(|share| (share * (last + 1) as f64) as usize);
-                ranked(below).midpoint(ranked(above))
-            });
-        };
-        let mut sorted: Vec<(f64, f64)> = self.values.iter().copied().zip(weights.iter().copied()).collect();
-        sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
-        (0..last).for_each(|rank| sorted[rank + 1].1 += sorted[rank].1);
-        let at = |share: f64| sorted[sorted.partition_point(|row| row.1 < share * sorted[last].1).min(last)].0;
-        shares.map(|share| at(share - slack).midpoint(at(share + slack)))
+        quantiles(self.len(), |row| self.values[row], self.weights.as_deref(), shares).expect("a value counts")
     }
-}
-
-/// Shares of the weight of this many rows are only so accurate, and their rounding must not decide a quantile.
-pub(super) fn quantile_slack(rows: usize) -> f64 {
-    (rows + 1) as f64 * f64::EPSILON
 }
 
 /// Each column's mean and standard deviation. A column with no value counts as constant at zero.
@@ -74,23 +53,42 @@ pub(super) fn moments(x: ArrayView2<'_, f64>, weights: Option<&[f64]>) -> Result
     Ok(Scaling { means, deviations })
 }
 
-/// For the categorical columns at `positions`, the weight of each level, then that of the missing values.
-pub(super) fn level_weights(
+/// The rows of one level that count.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Count {
+    pub rows: usize,
+    pub weight: f64,
+}
+
+impl Count {
+    /// The number of rows says whether any is left, which rounding would hide in the weight.
+    pub fn less(self, gone: Self) -> Self {
+        let rows = self.rows - gone.rows;
+        Self { rows, weight: if rows == 0 { 0.0 } else { (self.weight - gone.weight).max(0.0) } }
+    }
+}
+
+/// For the categorical columns at `positions`, the count of each level among `rows`, then that of the missing values.
+pub(super) fn level_counts(
     x: ArrayView2<'_, f64>,
+    weights: Option<&[f64]>,
     columns: &[Column],
     positions: &[usize],
-    weights: Option<&[f64]>,
-) -> Vec<Vec<f64>> {
-    let mut totals: Vec<Vec<f64>> = positions.iter().map(|&at| vec![0.0; levels_of(&columns[at]).len() + 1]).collect();
-    for (row, codes) in x.to_slice().expect("features are row-major").chunks_exact(x.ncols().max(1)).enumerate() {
-        let weight = weights.map_or(1.0, |weights| weights[row]);
-        for (totals, &position) in totals.iter_mut().zip(positions) {
-            if let Some(slot) = level_slot(codes[position], totals.len() - 1) {
-                totals[slot] += weight;
+    rows: impl Iterator<Item = usize>,
+) -> Vec<Vec<Count>> {
+    let none = |&position: &usize| vec![Count::default(); levels_of(&columns[position]).len() + 1];
+    let mut counts: Vec<Vec<Count>> = positions.iter().map(none).collect();
+    let cells = x.to_slice().expect("features are row-major");
+    for row in rows.take_while(|_| !positions.is_empty()) {
+        let (codes, weight) = (&cells[row * x.ncols()..], weights.map_or(1.0, |weights| weights[row]));
+        for (counts, &position) in counts.iter_mut().zip(positions) {
+            if let Some(slot) = level_slot(codes[position], counts.len() - 1) {
+                counts[slot].rows += usize::from(weight > 0.0);
+                counts[slot].weight += weight;
             }
         }
     }
-    totals
+    counts
 }
 
 /// The positions of the numeric columns, and of the categorical ones.
@@ -105,7 +103,9 @@ pub(super) fn levels_of(column: &Column) -> &[String] {
     }
 }
 
-/// Where [`level_weights`] counts `code`. `None` for a code that is no level's.
+/// Where [`level_counts`] counts `code`. `None` for a code that is no level's.
+#[inline(always)]
 pub(super) fn level_slot(code: f64, levels: usize) -> Option<usize> {
-    if code.is_nan() { Some(levels) } else { (0.0..levels as f64).contains(&code).then_some(code as usize) }
+    let is_known = code.is_nan() | (code >= 0.0) & (code < levels as f64);
+    is_known.then(|| std::hint::select_unpredictable(code.is_nan(), levels, code as u32 as usize))
 }
