@@ -10,9 +10,10 @@ pub(super) const PADDED_DASH: &str = "- ";
 const MINUS_SIGNS: [char; 3] = ['-', '\u{2212}', '\u{2013}'];
 const GROUP_SEPARATORS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 
-const CURRENCIES: &str = "AED ARS AUD BGN BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR ISK JPY KES \
-    KRW MXN MYR NGN NOK NZD PEN PHP PKR PLN RMB RON RUB SAR SEK SGD THB TRY TWD UAH USD VND ZAR Rs Rs. Fr. kr kr. Kč zł \
-    Ft Rp RM 円 元";
+const CURRENCIES: &str = "AED ARS AUD BDT BGN BHD BRL BYN CAD CHF CLP CNY COP CRC CZK DKK DZD EGP ETB EUR GBP GHS HKD \
+    HRK HUF IDR ILS INR IQD IRR ISK JOD JPY KES KRW KWD KZT LKR MAD MXN MYR NGN NOK NPR NZD OMR PEN PHP PKR PLN QAR RMB \
+    RON RSD RUB SAR SEK SGD THB TND TRY TWD TZS UAH UGX USD UYU UZS VND XAF XOF ZAR ZMW Rs Rs. Fr. kr kr. Kč zł Ft Rp RM \
+    円 元";
 
 /// Other words count as units only where a whole column shares one, since they may be parts of codes such as `3A`.
 const MEASURES: &str = "% ‰ ° °c °f mg g kg t lb oz mm cm m km in ft yd mi m2 m² m3 m³ ft² sqft ha ml cl dl l gal \
@@ -29,6 +30,8 @@ pub(super) struct Amount<'a> {
 impl<'a> Amount<'a> {
     /// The parts of `text`, if it has the shape of a number with at most a sign and a unit around it.
     pub fn of(text: &'a str) -> Option<Self> {
+        // A spreadsheet puts an apostrophe before a number that it holds as text.
+        let text = text.strip_prefix('\'').unwrap_or(text);
         let unsigned = text.strip_prefix('-').unwrap_or(text);
         if !unsigned.is_empty() && unsigned.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b',')) {
             return Some(Self { is_negative: unsigned.len() < text.len(), digits: unsigned.into(), unit: "".into() });
@@ -41,7 +44,10 @@ impl<'a> Amount<'a> {
         let Some((before, digits, after)) = around_digits(text) else { return Self::accounting_zero(text) };
         let is_sign = |c: char| matches!(c, '+' | '(' | ')') || MINUS_SIGNS.contains(&c);
         let [prefix, suffix] = [before, after].map(|side| side.trim_matches(|c: char| is_sign(c) || c.is_whitespace()));
-        if !(prefix.is_empty() || is_currency(prefix)) || !(suffix.is_empty() || could_be_unit(suffix)) {
+        // Turkish puts the percent sign first. Without its space, the rand's R would be part of a code.
+        let is_prefix =
+            prefix.is_empty() || is_currency(prefix) || prefix == "%" || prefix == "R" && before.contains(' ');
+        if !is_prefix || !(suffix.is_empty() || could_be_unit(suffix)) {
             return None;
         }
         let signs = |side: &'a str| side.chars().filter(move |&c| is_sign(c));

@@ -95,7 +95,13 @@ impl Written {
 
     fn common(text: &str) -> Option<Self> {
         let Some(colon) = text.find(':') else {
-            return Self::compact(text).or_else(|| Some(Self { days: days(text)?, clock: Some((Time::MIN, None)) }));
+            let date_alone = || Some(Self { days: days(text)?, clock: Some((Time::MIN, None)) });
+            // Such as `2024-01-05 08.30.00`.
+            let with_odd_clock = || {
+                let (date, _) = text.split_once(' ').filter(|&(date, time)| date.len() >= 8 && is_number(time))?;
+                Some(Self { days: days(date)?, clock: None })
+            };
+            return Self::compact(text).or_else(date_alone).or_else(with_odd_clock);
         };
         let (date, time) = text.split_at(text[..colon].trim_end_matches(|c: char| c.is_ascii_digit()).len());
         match date {

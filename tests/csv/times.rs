@@ -147,6 +147,7 @@ fn dates_that_cannot_be_read_never_become_categories() {
         (["01-03-04", "02-03-04"], CellProblem::AmbiguousDate),
         (["Jan-24", "Feb-24"], CellProblem::AmbiguousDate),
         (["3. März 2024", "4. März 2024"], CellProblem::NotATime),
+        (["1/15/2024 8 AM", "1/16/2024 9 AM"], CellProblem::NotATime),
         (["soon", "2024-01-31"], CellProblem::NotATime),
     ] {
         assert_eq!(refusal(column_of(&cells).regression("y")), cell(2, "c", cells[0], problem));
