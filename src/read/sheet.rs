@@ -142,6 +142,7 @@ pub(super) enum Places {
     /// Each row's line in a file.
     Lines(Vec<u32>),
     /// Each row's position among records.
+    #[cfg_attr(not(any(feature = "arrow", feature = "serde")), allow(dead_code, reason = "no source has records"))]
     Rows(Vec<u32>),
     OneRecord,
 }

@@ -19,16 +19,21 @@ use crate::select::{Results, Selection};
 #[must_use = "the test rows live only here"]
 pub struct TestSet<T> {
     table: Box<Table>,
-    /// The cells that the rows were read from, if they were read on their own.
-    origin: Option<Arc<dyn Origin>>,
-    /// The declared structure that the split ignored.
-    ignored: Box<[&'static str]>,
+    history: Box<History>,
     task: PhantomData<fn() -> T>,
+}
+
+/// How the rows came to be a test set.
+struct History {
+    /// The cells that they were read from, if they were read on their own.
+    origin: Option<Arc<dyn Origin>>,
+    /// The declared structure that their split ignored.
+    ignored: Vec<&'static str>,
 }
 
 impl<T: Task> TestSet<T> {
     pub(super) fn new(table: Table, ignored: Vec<&'static str>) -> Self {
-        Self { table: Box::new(table), origin: None, ignored: ignored.into(), task: PhantomData }
+        Self { table: Box::new(table), history: Box::new(History { origin: None, ignored }), task: PhantomData }
     }
 
     /// Seals test rows that you were given separately.
@@ -37,7 +42,8 @@ impl<T: Task> TestSet<T> {
     /// continue after the selection's. Declare groups, times and weights here if the development rows have them, and
     /// only then. If both sides were read from named columns, the test set's cells are read again as the others were.
     pub fn seal<L>(data: Dataset<T, L>) -> Self {
-        Self { origin: data.origin, ..Self::new(data.table, Vec::new()) }
+        let history = History { origin: data.origin, ignored: Vec::new() };
+        Self { table: Box::new(data.table), history: Box::new(history), task: PhantomData }
     }
 
     /// The number of rows.
@@ -87,11 +93,11 @@ impl<T: Task> TestSet<T> {
 
 fn admit<'m, T: Task>(test: &TestSet<T>, results: &Results<'m, T>) -> Result<Admitted<'m, T>> {
     let development = results.table();
-    let table = match (&test.origin, &development.schema.reading) {
+    let table = match (&test.history.origin, &development.schema.reading) {
         (Some(origin), Some(reading)) => origin.read_again(&test.table, &development.schema, reading)?,
         _ => (*test.table).clone(),
     };
-    let rows = Rows::all(align(&table, development, &test.ignored)?);
+    let rows = Rows::all(align(&table, development, &test.history.ignored)?);
     check_scorable(results.metric(), &rows, results.rows(), &**results.winner())?;
     let baseline = results.baseline()?;
     let fitted = baseline.fit(results.rows())?;
@@ -99,7 +105,7 @@ fn admit<'m, T: Task>(test: &TestSet<T>, results: &Results<'m, T>) -> Result<Adm
         results: results.clone(),
         rows,
         baseline: (baseline.description, fitted),
-        ignored: test.ignored.to_vec(),
+        ignored: test.history.ignored.clone(),
     })
 }
 

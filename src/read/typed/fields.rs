@@ -89,6 +89,7 @@ impl Fields {
     }
 
     /// Notes that the current field is a map or a list, in which any field may be absent.
+    #[cfg(any(feature = "arrow", feature = "serde"))]
     pub(super) fn mark_open(&mut self) {
         if !self.open.contains(&self.path) {
             self.open.insert(self.path.clone());
