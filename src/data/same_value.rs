@@ -2,10 +2,14 @@
 
 use foldhash::HashMap;
 
-/// The ASCII character that `c` is the full-width form of, or else `c`.
+/// The ASCII character that `c` is the full-width form of, or the Arabic or Devanagari numeral for, or else `c`.
 pub(crate) fn narrow(c: char) -> char {
     match c {
         '\u{ff01}'..='\u{ff5e}' => char::from((u32::from(c) - 0xfee0) as u8),
+        '\u{660}'..='\u{669}' | '\u{6f0}'..='\u{6f9}' => char::from(b'0' + (c as u8 & 0xf)),
+        '\u{966}'..='\u{96f}' => char::from(b'0' + (c as u8 & 0xf) - 6),
+        '\u{66b}' => '.',
+        '\u{66c}' => ',',
         _ => c,
     }
 }

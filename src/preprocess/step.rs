@@ -10,7 +10,7 @@ use crate::numeric::parallel;
 
 const CELLS_PER_TASK: usize = 1 << 17;
 
-/// One step of a [`Pipeline`](super::Pipeline), with its settings. It sees only the columns that it is given.
+/// One step of a [`Pipeline`](crate::model::Pipeline), with its settings. It sees only the columns that it is given.
 ///
 /// ```
 /// use heldout::model::{Step, Transform};

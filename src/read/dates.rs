@@ -105,6 +105,10 @@ impl Written {
         };
         let (date, time) = text.split_at(text[..colon].trim_end_matches(|c: char| c.is_ascii_digit()).len());
         match date {
+            // A duration such as `25:10:00` is no time of day, and no category either.
+            "" if time.split(':').all(is_number) && time.matches(':').count() == 2 => {
+                Some(Self { days: Days::Absent, clock: clock(time) })
+            }
             "" => Some(Self { days: Days::Absent, clock: Some(clock(time)?) }),
             _ => {
                 let compact = || Some(Self::compact(date.trim_end_matches(['T', ' ']))?.days);

@@ -148,6 +148,7 @@ fn dates_that_cannot_be_read_never_become_categories() {
         (["Jan-24", "Feb-24"], CellProblem::AmbiguousDate),
         (["3. März 2024", "4. März 2024"], CellProblem::NotATime),
         (["1/15/2024 8 AM", "1/16/2024 9 AM"], CellProblem::NotATime),
+        (["25:10:00", "31:05:59"], CellProblem::NotATime),
         (["soon", "2024-01-31"], CellProblem::NotATime),
     ] {
         assert_eq!(refusal(column_of(&cells).regression("y")), cell(2, "c", cells[0], problem));
