@@ -5,6 +5,7 @@
 #[path = "../tests/common/mod.rs"]
 mod common;
 
+use std::cell::LazyCell;
 use std::fmt::Write;
 use std::time::Instant;
 
@@ -12,7 +13,7 @@ use heldout::Result;
 use heldout::data::Task;
 use heldout::ndarray::Array2;
 use heldout::prelude::*;
-use heldout::split::{LeaveOneGroupOut, TimeWindows};
+use heldout::split::{CrossValidator, LeaveOneGroupOut, TimeWindows};
 
 #[derive(Clone, Copy)]
 struct Shape {
@@ -61,23 +62,22 @@ impl Shape {
         Ok(Csv::from_reader(text.as_bytes())?.categorical((self.numbers..columns).map(|column| format!("x{column}"))))
     }
 
-    /// The table, and clean numbers of its encoded width with a target of the same kind.
-    fn regression(self, rows: usize) -> Result<[Dataset<Regression>; 2]> {
+    /// The table, and clean numbers of its encoded width.
+    fn regression(self, rows: usize) -> Result<Pair<Regression, f64>> {
         let table = self.file(rows)?.drop(["class"]).regression("y")?.0;
-        let (x, y) = clean(rows, encoded_width(&table, ModelSelector::new(MeanSquaredError))?);
+        let selection = ModelSelector::new(MeanSquaredError).candidate(Ridge::new(1.0)).select(&table)?;
+        let (x, y) = clean(rows, selection.model().transformed_columns().len());
         Ok([table, Dataset::regression(x, y)?])
     }
 
-    fn classification(self, rows: usize) -> Result<[Dataset<Classification, String>; 2]> {
-        let table = self.file(rows)?.drop(["y"]).classification("class")?.0;
-        let (x, y) = clean(rows, encoded_width(&table, ModelSelector::new(Accuracy))?);
-        Ok([table, Dataset::classification(x, y.iter().map(|&y| (y > 0.0).to_string()))?])
+    fn classification(self, rows: usize) -> Result<Pair<Classification, String>> {
+        let [_, clean] = self.regression(rows)?;
+        let clean = Dataset::classification(clean.x(), clean.y().iter().map(|&y| (y > 0.0).to_string()))?;
+        Ok([self.file(rows)?.drop(["y"]).classification("class")?.0, clean])
     }
 }
 
-fn encoded_width<T: Task, L>(table: &Dataset<T, L>, selector: ModelSelector<T>) -> Result<usize> {
-    Ok(selector.candidate(Tree::new().max_depth(1)).select(table)?.model().transformed_columns().len())
-}
+type Pair<T, L> = [Dataset<T, L>; 2];
 
 fn clean(rows: usize, columns: usize) -> (Array2<f64>, Vec<f64>) {
     let mut draws = common::Draws::new(1);
@@ -88,91 +88,85 @@ fn clean(rows: usize, columns: usize) -> (Array2<f64>, Vec<f64>) {
     (x, y)
 }
 
-fn is_wanted(line: &str) -> bool {
-    std::env::args().skip(1).all(|word| word == "--bench" || line.contains(&word))
-}
-
-/// Prints the least time of up to five selections on each of two datasets, and the ratio.
-fn compare<T: Task, L>(line: String, selector: &ModelSelector<T>, pair: &[Dataset<T, L>; 2]) -> Result<()> {
-    let time = |data: &Dataset<T, L>| -> Result<f64> {
-        let mut seconds = Vec::new();
-        while seconds.len() < 5 && seconds.iter().sum::<f64>() < 1.0 {
-            let start = Instant::now();
-            selector.select(data)?;
-            seconds.push(start.elapsed().as_secs_f64());
+/// For each selector, prints the least time of up to five selections on each dataset, and the ratio.
+fn compare<T: Task, L>(
+    title: &str,
+    selectors: impl IntoIterator<Item = (&'static str, ModelSelector<'static, T>)>,
+    make: impl FnOnce() -> Result<Pair<T, L>>,
+) -> Result<()> {
+    let pair = LazyCell::new(make);
+    for (family, selector) in selectors {
+        let time = |data: &Dataset<T, L>| -> Result<f64> {
+            let mut seconds = Vec::new();
+            while seconds.len() < 5 && seconds.iter().sum::<f64>() < 0.5 {
+                let start = Instant::now();
+                selector.select(data)?;
+                seconds.push(start.elapsed().as_secs_f64());
+            }
+            Ok(seconds.into_iter().fold(f64::INFINITY, f64::min))
+        };
+        let line = format!("{family}, {title}");
+        if std::env::args().skip(1).all(|word| word == "--bench" || line.contains(&word)) {
+            let [first, second] = pair.as_ref().map_err(Clone::clone)?;
+            let (first, second) = (time(first)?, time(second)?);
+            println!("{line:60} {first:8.3} s {second:8.3} s {:5.1}x", first / second);
         }
-        Ok(seconds.into_iter().fold(f64::INFINITY, f64::min))
-    };
-    if is_wanted(&line) {
-        let (first, second) = (time(&pair[0])?, time(&pair[1])?);
-        println!("{line:60} {first:8.3} s {second:8.3} s {:5.1}x", first / second);
     }
     Ok(())
 }
 
-fn linear_families() -> [(&'static str, ModelSelector<'static, Regression>); 4] {
-    let selector = || ModelSelector::new(MeanSquaredError);
-    [
+fn linear(
+    scheme: impl CrossValidator + Clone + Send + Sync + 'static,
+) -> impl Iterator<Item = (&'static str, ModelSelector<'static, Regression>)> {
+    let selector = || ModelSelector::new(MeanSquaredError).cross_validator(scheme.clone());
+    let families = [
         ("Linear", selector().candidate(Linear::new())),
         ("Ridge::path", selector().candidates(Ridge::path())),
         ("Lasso::path", selector().candidates(Lasso::path())),
         ("ElasticNet::path", selector().candidates(ElasticNet::path(0.5))),
-    ]
+    ];
+    families.into_iter()
 }
 
-fn each<T: Task, L>(
-    pair: &[Dataset<T, L>; 2],
-    change: impl Fn(Dataset<T, L>) -> Result<Dataset<T, L>>,
-) -> Result<[Dataset<T, L>; 2]> {
-    Ok([change(pair[0].clone())?, change(pair[1].clone())?])
+fn both<T: Task, L>(
+    [first, second]: Pair<T, L>,
+    change: impl Fn(usize, Dataset<T, L>) -> Result<Dataset<T, L>>,
+) -> Result<Pair<T, L>> {
+    Ok([change(first.len(), first)?, change(second.len(), second)?])
 }
 
 fn main() -> Result<()> {
     println!("Five folds: the table, clean numbers of its encoded width, and the ratio");
     for shape in SHAPES {
-        let pair = shape.regression(100_000)?;
-        for (family, selector) in linear_families() {
-            compare(format!("{family}, 100,000 × 24, {}", shape.name), &selector, &pair)?;
-        }
+        compare(&format!("100,000 × 24, {}", shape.name), linear(KFold::new(5)), || shape.regression(100_000))?;
     }
-    let pair = MIXED.regression(100_000)?;
-    let weighted =
-        each(&pair, |data| data.with_weights(Vec::from_iter((0..100_000).map(|row| f64::from(1 + row % 7)))))?;
-    let timed = each(&pair, |data| data.with_times(0..100_000))?;
-    for (family, selector) in linear_families() {
-        compare(format!("{family}, 100,000 × 24, weights"), &selector, &weighted)?;
-        compare(
-            format!("{family}, 100,000 × 24, time windows"),
-            &selector.cross_validator(TimeWindows::expanding(5)),
-            &timed,
-        )?;
-    }
+    compare("100,000 × 24, weights", linear(KFold::new(5)), || {
+        both(MIXED.regression(100_000)?, |rows, data| {
+            data.with_weights(Vec::from_iter((0..rows).map(|row| (1 + row % 7) as f64)))
+        })
+    })?;
+    compare("100,000 × 24, time windows", linear(TimeWindows::expanding(5)), || {
+        both(MIXED.regression(100_000)?, |rows, data| data.with_times(0..rows as i64))
+    })?;
     let polynomials = ModelSelector::new(MeanSquaredError).candidates(Polynomial::degrees(1..=2));
-    compare("Polynomial::degrees, 20,000 × 10, mixed".into(), &polynomials, &NARROW.regression(20_000)?)?;
+    compare("20,000 × 10, mixed", [("Polynomial::degrees", polynomials)], || NARROW.regression(20_000))?;
     for shape in [MIXED, SHAPES[4]] {
-        let (pair, selector) = (shape.classification(20_000)?, || ModelSelector::new(Accuracy));
-        for (family, selector) in [
+        let selector = || ModelSelector::new(Accuracy);
+        let families = [
             ("Logistic::penalties", selector().candidates(Logistic::penalties([1.0, 0.1, 0.01, 1e-3, 1e-4]))),
             ("Tree::depths", selector().candidates(Tree::depths(1..=12))),
             ("Knn::neighbors", selector().candidates(Knn::neighbors([1, 5, 15]))),
-        ] {
-            compare(format!("{family}, 20,000 × 24, {}", shape.name), &selector, &pair)?;
-        }
+        ];
+        compare(&format!("10,000 × 24, {}", shape.name), families, || shape.classification(10_000))?;
     }
 
     println!("\nLeaving out, on 10 columns: 200,000 rows, 20,000 rows, and the ratio");
-    let ([many, many_clean], [few, few_clean]) = (NARROW.regression(200_000)?, NARROW.regression(20_000)?);
-    for (name, pair) in [("mixed", [many, few]), ("clean", [many_clean, few_clean])] {
-        let grouped = each(&pair, |data| data.clone().with_groups((0..data.len()).map(|row| row / 10)))?;
-        for (family, selector) in linear_families().into_iter().take(2) {
-            let selector = selector.cross_validator(LeaveOneOut);
-            compare(format!("{family}, one row out, {name}"), &selector, &pair)?;
-            compare(
-                format!("{family}, one group of 10 out, {name}"),
-                &selector.cross_validator(LeaveOneGroupOut),
-                &grouped,
-            )?;
-        }
+    for (side, name) in ["mixed", "clean"].into_iter().enumerate() {
+        let sizes = || Ok([NARROW.regression(200_000)?[side].clone(), NARROW.regression(20_000)?[side].clone()]);
+        compare(&format!("one row out, {name}"), linear(LeaveOneOut).take(2), sizes)?;
+        compare(&format!("one group of 10 out, {name}"), linear(LeaveOneGroupOut).take(2), || {
+            both(sizes()?, |rows, data| data.with_groups((0..rows).map(|row| row / 10)))
+        })?;
     }
     Ok(())
 }

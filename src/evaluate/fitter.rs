@@ -172,7 +172,7 @@ impl<'a, 'm, T: Task> Fitter<'a, 'm, T> {
         rows.check_cancelled()?;
         let quick = || {
             let shortcut = self.shortcut(candidate)?;
-            let steps = Chain::of_default_steps(&rows);
+            let steps = Chain::of_default_steps(&rows, shortcut.encoder());
             let model = shortcut.refit(&rows, &steps, self.lineup.seats[candidate].member)?;
             Some(behind(steps, model))
         };

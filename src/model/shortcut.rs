@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{AnyPredictor, Fits, FoldContext};
 use crate::data::{Rows, Task};
 use crate::metric::Predictions;
-use crate::preprocess::Chain;
+use crate::preprocess::{Chain, Encoder};
 use crate::split::Folds;
 
 /// The whole job, shown to a built-in model before any fold runs.
@@ -49,6 +49,11 @@ pub trait Shortcut<T: Task>: Send + Sync {
 
     /// For each of `members`, the leave-one-out folds of the rows in `run`. An inner `None` declines that member.
     fn leave_one_out(&self, _run: Range<usize>, _members: &[usize]) -> Option<Vec<Option<LeftOut<T>>>> {
+        None
+    }
+
+    /// What the default steps learn from all the development rows, if it has found that out.
+    fn encoder(&self) -> Option<Encoder> {
         None
     }
 

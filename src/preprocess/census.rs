@@ -5,7 +5,7 @@ use ndarray::ArrayView2;
 use super::OneHot;
 use super::encoder::{Encoder, Fill};
 use super::impute::columns_with_gaps;
-use super::medians::Middles;
+use super::medians::{Middle, plain_median};
 use super::one_hot::LEVELS_KEPT;
 use super::summary::{Count, by_kind, level_counts, level_slot};
 use crate::data::{Column, RowSet, Rows, Task};
@@ -20,8 +20,7 @@ pub(crate) struct Census<'a> {
     columns: &'a [Column],
     categories: Vec<usize>,
     levels: Vec<Vec<Count>>,
-    gappy: Vec<usize>,
-    middles: Middles<'a>,
+    middles: Vec<Middle>,
     /// For each category, the weight of its commonest rare level.
     cut_offs: Once<Vec<f64>>,
 }
@@ -31,24 +30,30 @@ impl<'a> Census<'a> {
         let (x, schema) = (rows.raw_x(), rows.schema());
         let mut gappy = if schema.allows_missing { columns_with_gaps(x, None) } else { Vec::new() };
         gappy.retain(|&position| schema.columns[position].is_numeric());
-        Self::count(x, rows.weights(), schema.columns(), gappy, &Vec::from_iter(0..rows.len()))
+        Self::count(x, rows.weights(), schema.columns(), &gappy, &Vec::from_iter(0..rows.len()))
     }
 
     /// The census of other `rows` of the same table.
     pub fn among(&self, rows: &[usize]) -> Self {
-        Self::count(self.x, self.weights, self.columns, self.gappy.clone(), rows)
+        Self::count(
+            self.x,
+            self.weights,
+            self.columns,
+            &Vec::from_iter(self.middles.iter().map(|middle| middle.column)),
+            rows,
+        )
     }
 
     fn count(
         x: ArrayView2<'a, f64>,
         weights: Option<&'a [f64]>,
         columns: &'a [Column],
-        gappy: Vec<usize>,
+        gappy: &[usize],
         rows: &[usize],
     ) -> Self {
-        let (categories, middles) = (by_kind(columns).1, Middles::of(x, weights, &gappy, rows));
-        let levels = level_counts(x, weights, columns, &categories, rows.iter().copied());
-        Self { x, weights, columns, categories, levels, gappy, middles, cut_offs: Once::default() }
+        let (categories, middles) = (by_kind(columns).1, Middle::of_columns(x, weights, gappy, rows));
+        let levels = level_counts(x, weights, columns, &categories, rows);
+        Self { x, weights, columns, categories, levels, middles, cut_offs: Once::default() }
     }
 
     /// The default steps, fitted on the counted rows.
@@ -78,24 +83,23 @@ impl<'a> Census<'a> {
 
     fn encoder_with(&self, common: Vec<Vec<usize>>) -> Encoder {
         let one_hot = OneHot::new().with_common(self.columns, &self.categories, &self.levels, common);
-        let fill = |&column: &usize| (column, self.middles.median(column), self.middles.all.gaps[column] > 0);
-        Encoder::new(self.columns, one_hot, self.gappy.iter().map(fill))
+        let fills = self.middles.iter().map(|middle| (middle.column, middle.median(), middle.gaps > 0));
+        Encoder::new(self.columns, one_hot, fills)
     }
 
     /// The default steps, fitted on the `rest` of the rows. As a rule, it reads only the `held` ones.
     pub fn encoder_without(&self, held: &[usize], rest: &RowSet) -> Encoder {
         let one_hot = OneHot::new().learn(self.columns, &self.categories, &self.levels_without(held));
-        let gone = self.middles.tally(if self.gappy.is_empty() { &[] } else { held });
-        let fill = |&column: &usize| {
-            let quick = self.middles.median_without(column, &gone);
-            let median = quick.unwrap_or_else(|| self.middles.plain_median(column, &rest.to_vec()));
-            (column, median, self.middles.all.gaps[column] > gone.gaps[column])
+        let fill = |(all, gone): (&Middle, Middle)| {
+            let plain = || plain_median(self.x, self.weights, all.column, &rest.to_vec());
+            (all.column, all.median_without(&gone).unwrap_or_else(plain), all.gaps > gone.gaps)
         };
-        Encoder::new(self.columns, one_hot, self.gappy.iter().map(fill))
+        let gone = Middle::like(&self.middles, self.x, self.weights, held);
+        Encoder::new(self.columns, one_hot, self.middles.iter().zip(gone).map(fill))
     }
 
     fn levels_without(&self, held: &[usize]) -> Vec<Vec<Count>> {
-        let mut counts = level_counts(self.x, self.weights, self.columns, &self.categories, held.iter().copied());
+        let mut counts = level_counts(self.x, self.weights, self.columns, &self.categories, held);
         counts.iter_mut().flatten().zip(self.levels.iter().flatten()).for_each(|(held, all)| *held = all.less(*held));
         counts
     }
@@ -116,14 +120,16 @@ impl<'a> Census<'a> {
                 own.rows == 1 || (cut_off - margin..=cut_off + weight + margin).contains(&own.weight)
             })
         };
-        let is_only_gap = |&column: &usize| self.middles.all.gaps[column] == 1 && self.x[[row, column]].is_nan();
+        let is_only_gap = |middle: &Middle| middle.gaps == 1 && self.x[[row, middle.column]].is_nan();
         weight > 0.0
             && (self.categories.iter().zip(&self.levels).zip(cut_offs).any(is_at_stake)
-                || self.gappy.iter().any(is_only_gap))
+                || self.middles.iter().any(is_only_gap))
     }
 
     /// By how much the median of `fill` moves without `row`, if that can be told without reading the others.
     pub fn shift_without(&self, fill: &Fill, row: usize) -> Option<f64> {
-        Some(self.middles.median_without_row(fill.given, row)? - fill.median)
+        let middle = &self.middles[self.middles.partition_point(|middle| middle.column < fill.given)];
+        let weight = self.weights.map_or(1.0, |weights| weights[row]);
+        Some(middle.median_without_row(self.x[[row, fill.given]], weight)? - fill.median)
     }
 }

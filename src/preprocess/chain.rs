@@ -6,6 +6,7 @@ use ndarray::Array2;
 
 use super::Transform;
 use super::default_steps::{DefaultSteps, needs_default_steps};
+use super::encoder::Encoder;
 use super::stage::{FittedStage, Stage};
 use crate::data::{Column, Inputs, Rows, Schema, Task, first_non_finite};
 use crate::error::Result;
@@ -34,7 +35,7 @@ impl Chain {
             chain.stages.push(stage);
         }
         if rows.schema().preprocesses_by_default && !reads_raw() {
-            let stage = DefaultSteps::fit(&rows).into_stage(rows.shared_schema());
+            let stage = DefaultSteps::fit(&rows, None).into_stage(rows.shared_schema());
             if needs_default_steps(rows.schema()) && changes(&stage, &rows.inputs()) {
                 rows = rows.with_features(stage.apply(&rows.inputs())?, stage.schema.clone());
             }
@@ -44,9 +45,13 @@ impl Chain {
     }
 
     /// The default steps alone, if `rows` get them. Unlike [`fit`](Self::fit), it does not apply them.
-    pub fn of_default_steps<T: Task>(rows: &Rows<T>) -> Arc<Self> {
-        let stage =
-            rows.schema().preprocesses_by_default.then(|| DefaultSteps::fit(rows).into_stage(rows.shared_schema()));
+    ///
+    /// `known` is their encoder, if that is at hand.
+    pub fn of_default_steps<T: Task>(rows: &Rows<T>, known: Option<Encoder>) -> Arc<Self> {
+        let stage = rows
+            .schema()
+            .preprocesses_by_default
+            .then(|| DefaultSteps::fit(rows, known).into_stage(rows.shared_schema()));
         Arc::new(Self { width: rows.schema().columns.len(), stages: Vec::from_iter(stage) })
     }
 

@@ -33,11 +33,12 @@ pub(crate) struct DefaultSteps {
 type Fills = Box<dyn Fn(&[usize]) -> Vec<f64> + Send + Sync>;
 
 impl DefaultSteps {
-    pub(super) fn fit<T: Task>(rows: &Rows<T>) -> Self {
-        let encoder = match needs_default_steps(rows.schema()) {
+    /// `known` is the encoder of these rows, if that is at hand.
+    pub(super) fn fit<T: Task>(rows: &Rows<T>, known: Option<Encoder>) -> Self {
+        let encoder = known.unwrap_or_else(|| match needs_default_steps(rows.schema()) {
             true => Census::of(rows).encoder(),
             false => Encoder::new(rows.schema().columns(), FittedOneHot::NOTHING, []),
-        };
+        });
         let rows = rows.clone();
         let learn_fills = Box::new(move |numbers: &[usize]| medians(rows.raw_x(), numbers, rows.weights()));
         Self { encoder, impute: Once::default(), learn_fills }

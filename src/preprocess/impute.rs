@@ -58,7 +58,8 @@ impl Impute {
         };
         let commonest =
             |counts: Vec<Count>| first_largest(counts[..counts.len() - 1].iter().map(|one| one.weight)) as f64;
-        let of_categories = level_counts(x, weights, columns, &categories, 0..x.nrows()).into_iter().map(commonest);
+        let of_categories =
+            level_counts(x, weights, columns, &categories, &Vec::from_iter(0..x.nrows())).into_iter().map(commonest);
         let mut fills = vec![0.0; columns.len()];
         let found = numbers.iter().zip(of_numbers).chain(categories.iter().zip(of_categories));
         found.for_each(|(&column, fill)| fills[column] = fill);

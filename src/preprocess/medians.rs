@@ -2,10 +2,10 @@
 
 use ndarray::{ArrayView2, Axis};
 
-use super::summary::{Sample, quantile_slack};
+use super::summary::{CACHED_ROWS, Sample, quantile_slack};
+use crate::numeric::order::ordered_bits;
 use crate::numeric::parallel;
 use crate::numeric::random::{DEFAULT_SEED, Random};
-use crate::numeric::simd::vectorised;
 
 /// Up to this many rows, sorting a whole column costs less than finding its middle first.
 const FEW_ROWS: usize = 256;
@@ -13,177 +13,16 @@ const FEW_ROWS: usize = 256;
 /// The most rows in one thread's task. It is fixed, so sums do not depend on the number of threads.
 const TASK: usize = 1 << 14;
 
+const EVERYTHING: [f64; 2] = [f64::MIN, f64::MAX];
+
 /// The weighted median of each of `columns` of row-major `x`, or 0 for one with no values.
 pub(super) fn medians(x: ArrayView2<'_, f64>, columns: &[usize], weights: Option<&[f64]>) -> Vec<f64> {
-    let middles = Middles::of(x, weights, columns, &Vec::from_iter(0..x.nrows()));
-    columns.iter().map(|&column| middles.median(column)).collect()
+    Middle::of_columns(x, weights, columns, &Vec::from_iter(0..x.nrows())).iter().map(Middle::median).collect()
 }
 
-/// For some columns, the values that lie near the median, with enough about the others to rank them.
-///
-/// Medians are those of [`Sample::quantiles`]. Missing values and rows of weight zero do not count.
-pub(super) struct Middles<'a> {
-    x: ArrayView2<'a, f64>,
-    weights: Option<&'a [f64]>,
-    /// Each column's bounds on what is kept. Nothing lies between those of a column that was not asked for.
-    lows: Vec<f64>,
-    highs: Vec<f64>,
-    slack: f64,
-    pub all: Tally,
-}
-
-/// Each column's values in some rows.
-pub(super) struct Tally {
-    /// The number of gaps.
-    pub gaps: Vec<usize>,
-    /// The weight of the values below those that are kept, and of all values.
-    below: Vec<f64>,
-    total: Vec<f64>,
-    /// The distinct values near the median, rising, each with the weight of those up to it.
-    kept: Vec<Vec<(f64, f64)>>,
-}
-
-impl<'a> Middles<'a> {
-    /// Brackets each median all but surely, from a sample of about n^⅔ of the `rows` (Floyd and Rivest, 1975).
-    pub fn of(x: ArrayView2<'a, f64>, weights: Option<&'a [f64]>, columns: &[usize], rows: &[usize]) -> Self {
-        let (mut lows, mut highs) = (vec![f64::MAX; x.ncols()], vec![f64::MIN; x.ncols()]);
-        let sampled: Vec<usize> = match rows.len() > FEW_ROWS && !columns.is_empty() {
-            true => {
-                let count = rows.len() >> (rows.len().ilog2() / 3);
-                Random::new(DEFAULT_SEED)
-                    .spread_sample(count, rows.len())
-                    .into_iter()
-                    .map(|place| rows[place])
-                    .collect()
-            }
-            false => Vec::new(),
-        };
-        for &column in columns {
-            [lows[column], highs[column]] =
-                sample(x, weights, column, &sampled).map_or([f64::MIN, f64::MAX], |sample| {
-                    // Four standard errors of the sample median's rank.
-                    let reach = (2.0 / (sample.len() as f64).sqrt()).min(0.5);
-                    sample.quantiles([0.5 - reach, 0.5 + reach])
-                });
-        }
-        let mut middles =
-            Self { x, weights, lows, highs, slack: quantile_slack(rows.len()), all: Tally::empty(x.ncols()) };
-        let mut missed = columns.to_vec();
-        while !missed.is_empty() {
-            middles.all = middles.tally(rows);
-            missed.retain(|&column| {
-                (middles.lows[column], middles.highs[column]) != (f64::MIN, f64::MAX)
-                    && middles.median_less(column, 0.0, 0.0, &[]).is_none()
-            });
-            missed.iter().for_each(|&column| (middles.lows[column], middles.highs[column]) = (f64::MIN, f64::MAX));
-        }
-        middles
-    }
-
-    pub fn tally(&self, rows: &[usize]) -> Tally {
-        let mut tally = parallel::reduce(0..rows.len(), TASK, &|part| self.read(&rows[part]), &Tally::and);
-        if rows.len() > TASK {
-            parallel::map(&mut tally.kept, accumulate);
-        } else {
-            tally.kept.iter_mut().for_each(accumulate);
-        }
-        tally
-    }
-
-    fn read(&self, rows: &[usize]) -> Tally {
-        let (cells, width) = (self.x.to_slice().expect("features are row-major"), self.x.ncols());
-        let mut tally = Tally::empty(width);
-        vectorised(
-            #[inline(always)]
-            || {
-                for &row in rows {
-                    let weight = self.weights.map_or(1.0, |weights| weights[row]);
-                    if weight > 0.0 {
-                        tally.add(&cells[row * width..][..width], weight, &self.lows, &self.highs);
-                    }
-                }
-            },
-        );
-        tally
-    }
-
-    /// It is 0 for a column with no values.
-    pub fn median(&self, column: usize) -> f64 {
-        self.median_less(column, 0.0, 0.0, &[]).unwrap_or(0.0)
-    }
-
-    /// The median of a column over any `rows`, by reading them all.
-    pub fn plain_median(&self, column: usize, rows: &[usize]) -> f64 {
-        sample(self.x, self.weights, column, rows).map_or(0.0, |sample| sample.quantiles([0.5])[0])
-    }
-
-    /// The median without the rows of `gone`. `None` if it then lies beyond the kept values.
-    pub fn median_without(&self, column: usize, gone: &Tally) -> Option<f64> {
-        self.median_less(column, gone.below[column], gone.total[column], &gone.kept[column])
-    }
-
-    /// As [`median_without`](Self::median_without), for one row.
-    pub fn median_without_row(&self, column: usize, row: usize) -> Option<f64> {
-        let (value, weight) = (self.x[[row, column]], self.weights.map_or(1.0, |weights| weights[row]));
-        let [below, total] = [value < self.lows[column], !value.is_nan()].map(|counts| weight * f64::from(counts));
-        let is_kept = (self.lows[column]..=self.highs[column]).contains(&value);
-        self.median_less(column, below, total, &[(value, weight)][..usize::from(is_kept)])
-    }
-
-    fn median_less(&self, column: usize, below: f64, total: f64, gone: &[(f64, f64)]) -> Option<f64> {
-        let (below, total) = (self.all.below[column] - below, self.all.total[column] - total);
-        // A difference that has lost more digits than the slack allows for could settle a tie wrongly.
-        if total <= 0.0 || 4.0 * total < self.all.total[column] {
-            return None;
-        }
-        let gone_up_to =
-            |value: f64| gone[..gone.partition_point(|one| one.0 <= value)].last().map_or(0.0, |one| one.1);
-        let kept = &self.all.kept[column];
-        let at = |share: f64| {
-            let place = kept.partition_point(|&(value, weight)| below + weight - gone_up_to(value) < share * total);
-            kept.get(place).filter(|_| below < share * total).map(|one| one.0)
-        };
-        Some(at(0.5 - self.slack)?.midpoint(at(0.5 + self.slack)?))
-    }
-}
-
-impl Tally {
-    fn empty(width: usize) -> Self {
-        Self { gaps: vec![0; width], below: vec![0.0; width], total: vec![0.0; width], kept: vec![Vec::new(); width] }
-    }
-
-    /// Sums all columns at once, with no branch, and then visits the few values that are kept.
-    #[inline(always)]
-    fn add(&mut self, row: &[f64], weight: f64, lows: &[f64], highs: &[f64]) {
-        const LANES: usize = u64::BITS as usize;
-        for (first, values) in (0..).step_by(LANES).zip(row.chunks(LANES)) {
-            let columns = first..first + values.len();
-            let (lows, highs) = (&lows[columns.clone()], &highs[columns.clone()]);
-            let (below, total) = (&mut self.below[columns.clone()], &mut self.total[columns.clone()]);
-            let (gaps, mut kept) = (&mut self.gaps[columns], 0_u64);
-            for (lane, &value) in values.iter().enumerate() {
-                below[lane] += if value < lows[lane] { weight } else { 0.0 };
-                total[lane] += if value.is_nan() { 0.0 } else { weight };
-                gaps[lane] += usize::from(value.is_nan());
-                kept |= u64::from((value >= lows[lane]) & (value <= highs[lane])) << lane;
-            }
-            while kept != 0 {
-                let lane = kept.trailing_zeros() as usize;
-                self.kept[first + lane].push((values[lane], weight));
-                kept &= kept - 1;
-            }
-        }
-    }
-
-    fn and(mut self, other: Self) -> Self {
-        for (column, kept) in other.kept.into_iter().enumerate() {
-            self.gaps[column] += other.gaps[column];
-            self.below[column] += other.below[column];
-            self.total[column] += other.total[column];
-            self.kept[column].extend(kept);
-        }
-        self
-    }
+/// The median of one column over some `rows`, by its definition.
+pub(super) fn plain_median(x: ArrayView2<'_, f64>, weights: Option<&[f64]>, column: usize, rows: &[usize]) -> f64 {
+    sample(x, weights, column, rows).map_or(0.0, |sample| sample.quantiles([0.5])[0])
 }
 
 fn sample(x: ArrayView2<'_, f64>, weights: Option<&[f64]>, column: usize, rows: &[usize]) -> Option<Sample> {
@@ -191,15 +30,147 @@ fn sample(x: ArrayView2<'_, f64>, weights: Option<&[f64]>, column: usize, rows: 
     Sample::of(x.column(column).select(Axis(0), rows).view(), weights.as_deref())
 }
 
-/// Sorts (value, weight) pairs, merges equal values, and turns the weights into running totals.
-fn accumulate(pairs: &mut Vec<(f64, f64)>) {
-    pairs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    (1..pairs.len()).for_each(|rank| pairs[rank].1 += pairs[rank - 1].1);
-    pairs.dedup_by(|next, kept| {
-        let is_same = next.0 == kept.0;
-        kept.1 = if is_same { next.1 } else { kept.1 };
-        is_same
-    });
+/// The values of one column that lie near its median, with enough about the others to rank them.
+///
+/// Missing values and rows of weight zero do not count.
+pub(super) struct Middle {
+    pub column: usize,
+    /// The least and the greatest value that is kept.
+    bounds: [f64; 2],
+    rows: usize,
+    /// The number of gaps in rows that have weight.
+    pub gaps: usize,
+    /// The weight of the values below those that are kept, and of all values.
+    below: f64,
+    total: f64,
+    /// The distinct values within the bounds, rising, each with the weight of those up to it.
+    kept: Vec<(f64, f64)>,
+}
+
+impl Middle {
+    /// Brackets each median all but surely, from a sample of about n^⅔ of the `rows` (Floyd and Rivest, 1975).
+    pub fn of_columns(x: ArrayView2<'_, f64>, weights: Option<&[f64]>, columns: &[usize], rows: &[usize]) -> Vec<Self> {
+        let count = if rows.len() > FEW_ROWS { rows.len() >> (rows.len().ilog2() / 3) } else { 0 };
+        let places = Random::new(DEFAULT_SEED).spread_sample(count, rows.len());
+        let sampled: Vec<usize> = places.into_iter().map(|place| rows[place]).collect();
+        let bracket = |&column: &usize| {
+            let bounds = sample(x, weights, column, &sampled).map_or(EVERYTHING, |sample| {
+                // Four standard errors of the sample median's rank.
+                let reach = (2.0 / (sample.len() as f64).sqrt()).min(0.5);
+                sample.quantiles([0.5 - reach, 0.5 + reach])
+            });
+            Self::empty(column, bounds)
+        };
+        let mut middles = Self::like(&Vec::from_iter(columns.iter().map(bracket)), x, weights, rows);
+        for missed in
+            middles.iter_mut().filter(|middle| middle.total > 0.0 && middle.median_less(0.0, 0.0, &[]).is_none())
+        {
+            *missed = Self::like(&[Self::empty(missed.column, EVERYTHING)], x, weights, rows).remove(0);
+        }
+        middles
+    }
+
+    fn empty(column: usize, bounds: [f64; 2]) -> Self {
+        Self { column, bounds, rows: 0, gaps: 0, below: 0.0, total: 0.0, kept: Vec::new() }
+    }
+
+    /// With the columns and bounds of `others`, over these `rows`.
+    pub fn like(others: &[Self], x: ArrayView2<'_, f64>, weights: Option<&[f64]>, rows: &[usize]) -> Vec<Self> {
+        let cells = x.to_slice().expect("features are row-major");
+        let read = |part: std::ops::Range<usize>| {
+            let mut middles: Vec<Self> = others.iter().map(|other| Self::empty(other.column, other.bounds)).collect();
+            for rows in rows[part].chunks(CACHED_ROWS) {
+                for middle in &mut middles {
+                    let column = middle.column;
+                    let value = |row: usize| cells[row * x.ncols() + column];
+                    match weights {
+                        Some(weights) => middle.add(rows.iter().map(|&row| (value(row), weights[row]))),
+                        None => middle.add(rows.iter().map(|&row| (value(row), 1.0))),
+                    }
+                }
+            }
+            middles
+        };
+        let merge = |a: Vec<Self>, b: Vec<Self>| a.into_iter().zip(b).map(|(a, b)| a.and(b)).collect();
+        let middles = parallel::reduce(0..rows.len(), TASK, &read, &merge);
+        if rows.len() > TASK {
+            parallel::map(middles, Self::ranked)
+        } else {
+            middles.into_iter().map(Self::ranked).collect()
+        }
+    }
+
+    /// Takes in (value, weight) pairs. Every one is written, and kept only if wanted, which leaves no branch to mispredict.
+    #[inline(always)]
+    fn add(&mut self, pairs: impl ExactSizeIterator<Item = (f64, f64)>) {
+        let Self { bounds: [low, high], mut gaps, mut below, mut total, .. } = *self;
+        let (first, mut kept) = (self.kept.len(), 0);
+        self.rows += pairs.len();
+        self.kept.resize(first + pairs.len(), (0.0, 0.0));
+        let room = &mut self.kept[first..];
+        for (value, weight) in pairs {
+            let weight_if = |counts: bool| f64::from_bits(weight.to_bits() & u64::from(counts).wrapping_neg());
+            gaps += usize::from(value.is_nan() & (weight > 0.0));
+            below += weight_if(value < low);
+            total += weight_if(!value.is_nan());
+            room[kept] = (value, weight);
+            kept += usize::from((value >= low) & (value <= high) & (weight > 0.0));
+        }
+        self.kept.truncate(first + kept);
+        (self.gaps, self.below, self.total) = (gaps, below, total);
+    }
+
+    fn and(mut self, other: Self) -> Self {
+        self.kept.extend(other.kept);
+        let (rows, gaps) = (self.rows + other.rows, self.gaps + other.gaps);
+        Self { rows, gaps, below: self.below + other.below, total: self.total + other.total, ..self }
+    }
+
+    /// Sorts what is kept, turns its weights into running totals, and merges equal values.
+    fn ranked(mut self) -> Self {
+        let kept = &mut self.kept;
+        kept.sort_unstable_by_key(|&(value, _)| ordered_bits(value));
+        (1..kept.len()).for_each(|rank| kept[rank].1 += kept[rank - 1].1);
+        kept.dedup_by(|next, last| {
+            let is_same = next.0 == last.0;
+            last.1 = if is_same { next.1 } else { last.1 };
+            is_same
+        });
+        self
+    }
+
+    /// As [`plain_median`].
+    pub fn median(&self) -> f64 {
+        self.median_less(0.0, 0.0, &[]).unwrap_or(0.0)
+    }
+
+    /// The median without the rows of `gone`, which is [`like`](Self::like) this. `None` if it leaves the bounds.
+    pub fn median_without(&self, gone: &Self) -> Option<f64> {
+        self.median_less(gone.below, gone.total, &gone.kept)
+    }
+
+    /// The same, without one row.
+    pub fn median_without_row(&self, value: f64, weight: f64) -> Option<f64> {
+        let [low, high] = self.bounds;
+        let [below, total] = [value < low, !value.is_nan()].map(|counts| weight * f64::from(counts));
+        self.median_less(below, total, &[(value, weight)][..usize::from((low..=high).contains(&value))])
+    }
+
+    fn median_less(&self, below: f64, total: f64, gone: &[(f64, f64)]) -> Option<f64> {
+        let (below, total, slack) = (self.below - below, self.total - total, quantile_slack(self.rows));
+        // A difference that has lost more digits than the slack allows for could settle a tie wrongly.
+        if total <= 0.0 || 4.0 * total < self.total {
+            return None;
+        }
+        let gone_up_to =
+            |value: f64| gone[..gone.partition_point(|one| one.0 <= value)].last().map_or(0.0, |one| one.1);
+        let at = |share: f64| {
+            let place =
+                self.kept.partition_point(|&(value, weight)| below + weight - gone_up_to(value) < share * total);
+            self.kept.get(place).filter(|_| below < share * total).map(|one| one.0)
+        };
+        Some(at(0.5 - slack)?.midpoint(at(0.5 + slack)?))
+    }
 }
 
 #[cfg(test)]
@@ -252,13 +223,15 @@ mod tests {
     #[test]
     fn a_median_without_some_rows_is_exact_or_declined() {
         let x = table(3000);
-        let middles = Middles::of(x.view(), None, &[0, 1, 2], &Vec::from_iter(0..3000));
-        for column in 0..3 {
-            for (taken, must_answer) in [(0..1, true), (1500..1501, true), (1490..1530, true), (0..1400, false)] {
-                let found = middles.median_without(column, &middles.tally(&Vec::from_iter(taken.clone())));
+        let middles = Middle::of_columns(x.view(), None, &[0, 1, 2], &Vec::from_iter(0..3000));
+        for (taken, must_answer) in [(0..1, true), (1500..1501, true), (1490..1530, true), (0..1400, false)] {
+            for (middle, gone) in
+                middles.iter().zip(Middle::like(&middles, x.view(), None, &Vec::from_iter(taken.clone())))
+            {
+                let (found, column) = (middle.median_without(&gone), middle.column);
                 let expected = by_definition(&x, column, |row| usize::from(!taken.contains(&row)));
                 assert!(found.map_or(!must_answer, |found| found == expected), "{column} {taken:?}: {found:?}");
-                assert!(taken.len() > 1 || middles.median_without_row(column, taken.start) == Some(expected));
+                assert!(taken.len() > 1 || middle.median_without_row(x[[taken.start, column]], 1.0) == Some(expected));
             }
         }
     }

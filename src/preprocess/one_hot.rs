@@ -170,7 +170,11 @@ impl<T: Task> Step<T> for OneHot {
         OutOfRange::check_at_least_one("max_levels", self.max_levels)?;
         let columns = rows.schema().columns();
         let all = Vec::from_iter(0..columns.len());
-        Ok(self.learn(columns, &all, &level_counts(rows.raw_x(), rows.weights(), columns, &all, 0..rows.len())))
+        Ok(self.learn(
+            columns,
+            &all,
+            &level_counts(rows.raw_x(), rows.weights(), columns, &all, &Vec::from_iter(0..rows.len())),
+        ))
     }
 
     fn accepts(&self, column: &Column) -> bool {

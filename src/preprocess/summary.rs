@@ -6,6 +6,9 @@ use crate::data::{Column, ColumnKind, first_non_finite};
 use crate::error::Result;
 use crate::numeric::moments::Scaling;
 
+/// Columns are read one at a time in so many rows. Those stay in cache, and a short loop waits for many of them at once.
+pub(super) const CACHED_ROWS: usize = 128;
+
 /// The values of one column that count, with their weights.
 pub(super) struct Sample {
     values: Vec<f64>,
@@ -95,15 +98,18 @@ pub(super) fn level_counts(
     weights: Option<&[f64]>,
     columns: &[Column],
     positions: &[usize],
-    rows: impl Iterator<Item = usize>,
+    rows: &[usize],
 ) -> Vec<Vec<Count>> {
     let none = |&position: &usize| vec![Count::default(); levels_of(&columns[position]).len() + 1];
     let mut counts: Vec<Vec<Count>> = positions.iter().map(none).collect();
     let cells = x.to_slice().expect("features are row-major");
-    for row in rows.take_while(|_| !positions.is_empty()) {
-        let (codes, weight) = (&cells[row * x.ncols()..], weights.map_or(1.0, |weights| weights[row]));
+    for rows in rows.chunks(CACHED_ROWS) {
         for (counts, &position) in counts.iter_mut().zip(positions) {
-            if let Some(slot) = level_slot(codes[position], counts.len() - 1) {
+            let mut slots = [None; CACHED_ROWS];
+            let slot_of = |row: usize| level_slot(cells[row * x.ncols() + position], counts.len() - 1);
+            slots.iter_mut().zip(rows).for_each(|(slot, &row)| *slot = slot_of(row));
+            for (slot, &row) in slots.iter().zip(rows).filter_map(|(slot, row)| Some(((*slot)?, row))) {
+                let weight = weights.map_or(1.0, |weights| weights[row]);
                 counts[slot].rows += usize::from(weight > 0.0);
                 counts[slot].weight += weight;
             }
@@ -127,6 +133,7 @@ pub(super) fn levels_of(column: &Column) -> &[String] {
 /// Where [`level_counts`] counts `code`. `None` for a code that is no level's.
 #[inline(always)]
 pub(super) fn level_slot(code: f64, levels: usize) -> Option<usize> {
-    let is_known = code.is_nan() | (code >= 0.0) & (code < levels as f64);
-    is_known.then(|| std::hint::select_unpredictable(code.is_nan(), levels, code as u32 as usize))
+    // Converting makes 0 of NaN, so a gap takes no branch.
+    let slot = code as i64 as usize + levels * usize::from(code.is_nan());
+    (slot < levels + usize::from(code.is_nan())).then_some(slot)
 }

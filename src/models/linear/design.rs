@@ -129,6 +129,9 @@ impl<'a> Design<'a> {
                 let encoded = if self.basis.encoder.is_some() { count * columns } else { 0 };
                 cells.resize(count * width + encoded, 0.0);
                 let (table, encoded) = cells.split_at_mut(count * width);
+                if !encoded.is_empty() {
+                    self.fetch(rows);
+                }
                 vectorised(
                     #[inline(always)]
                     || {
@@ -181,6 +184,16 @@ impl<'a> Design<'a> {
                 );
                 MatRef::from_column_major_slice(table, count, width)
             }
+        }
+    }
+
+    /// Brings scattered rows into cache. A short loop waits for many of them at once, and the encoder's would not.
+    fn fetch(&self, rows: &Picked<'_>) {
+        const CELLS_PER_LINE: usize = 8;
+        let Picked::List(rows) = rows else { return };
+        let width = self.given(0).len();
+        for column in (0..width).step_by(CELLS_PER_LINE).chain(width.checked_sub(1)) {
+            std::hint::black_box(rows.iter().fold(0, |bits, row| bits ^ self.x[row * width + column].to_bits()));
         }
     }
 

@@ -20,7 +20,7 @@ use crate::data::{Regression, RowSet, Rows, first_non_finite};
 use crate::metric::Predictions;
 use crate::model::{AnyPredictor, Fits, FoldContext, LeftOut, Setup, Shortcut};
 use crate::numeric::parallel;
-use crate::preprocess::{Census, Chain, needs_default_steps};
+use crate::preprocess::{Census, Chain, Encoder, needs_default_steps};
 
 pub(super) struct LeaveOneOut<'a> {
     recipe: Recipe,
@@ -163,6 +163,10 @@ impl Shortcut<Regression> for LeaveOneOut<'_> {
             })
         };
         Some(members.iter().map(left_out).collect())
+    }
+
+    fn encoder(&self) -> Option<Encoder> {
+        self.census.as_ref().map(Census::encoder)
     }
 
     fn refit(&self, _: &Rows<Regression>, _: &Chain, member: usize) -> Option<AnyPredictor<'static, Regression>> {

@@ -11,7 +11,7 @@ use super::cancel::Cancel;
 use super::design::{Design, Picked};
 use super::left_out::LeaveOneOut;
 use super::recipe::Recipe;
-use super::solve::{MOST_SQUARE, Solution, is_wide, weighing_only};
+use super::solve::{MOST_SQUARE, Solution, Solutions, is_wide, weighing_only};
 use super::totals::{Sums, Totals};
 use crate::data::{Inputs, Regression, Rows};
 use crate::error::Result;
@@ -20,7 +20,7 @@ use crate::model::built_in::fits;
 use crate::model::{AnyPredictor, Fits, FoldContext, Setup, Shortcut, Side, for_usable};
 use crate::numeric::matrix::multiply;
 use crate::numeric::simd::dot;
-use crate::preprocess::{Census, Chain, needs_default_steps};
+use crate::preprocess::{Census, Chain, Encoder, needs_default_steps};
 
 /// Every fold's sums are kept if they take no more numbers than this, or than the table does.
 const FEW_NUMBERS: usize = 1 << 22;
@@ -79,6 +79,13 @@ pub(super) fn prepare<'a>(recipe: Recipe, setup: &Setup<'a, Regression>) -> Opti
 }
 
 impl Shared<'_> {
+    fn solve(&self, sums: &Sums<'_>, members: &[usize], cancel: Cancel<'_>) -> Option<Solutions> {
+        match &self.totals {
+            Some(totals) => totals.solve(sums, &self.recipe, members, cancel),
+            None => sums.solve(&self.recipe, members, cancel),
+        }
+    }
+
     fn training_sums(&self, fold: &FoldContext<Regression>) -> Option<Sums<'_>> {
         let (training, held) = (fold.training.positions(), fold.validation.positions());
         if let Some(totals) = &self.totals {
@@ -105,14 +112,15 @@ impl Shortcut<Regression> for Shared<'_> {
         }
         let (sums, cancel) = (self.training_sums(fold)?, Cancel::of(self.rows));
         let solve = |valid: &[usize]| {
-            let solutions = match &self.totals {
-                Some(totals) => totals.solve(&sums, &self.recipe, valid, cancel),
-                None => sums.solve(&self.recipe, valid, cancel),
-            };
+            let solutions = self.solve(&sums, valid, cancel);
             solutions.map(|solutions| solutions.into_iter().map(|solution| Ok(solution?)).collect()).ok_or(())
         };
         let solutions = self.recipe.for_valid(members, sums.basis.columns, solve).ok()?;
         Some(Box::new(FoldFits { shared: self, fold, sums, solutions }))
+    }
+
+    fn encoder(&self) -> Option<Encoder> {
+        self.census.as_ref().map(Census::encoder)
     }
 
     fn refit(
@@ -121,10 +129,13 @@ impl Shortcut<Regression> for Shared<'_> {
         steps: &Chain,
         member: usize,
     ) -> Option<AnyPredictor<'static, Regression>> {
-        let totals = self.totals.as_ref()?;
-        let sums = totals.whole(self.census.as_ref());
+        let sums = match &self.totals {
+            Some(totals) => totals.whole(self.census.as_ref()),
+            // This saves encoding a copy of the rows.
+            None => self.census.as_ref().map(|_| Sums::of(rows, self.basis.clone(), &Vec::from_iter(0..rows.len())))?,
+        };
         self.recipe.check(member, sums.basis.columns).ok()?;
-        let solution = totals.solve(&sums, &self.recipe, &[member], Cancel::of(rows))?.remove(0).ok()?;
+        let solution = self.solve(&sums, &[member], Cancel::of(rows))?.remove(0).ok()?;
         Some(Arc::new(FittedLinear::new(&self.recipe, &sums.basis, solution, rows, steps.schema_after(rows))))
     }
 }
