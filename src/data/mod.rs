@@ -11,26 +11,38 @@ mod level_columns;
 mod listed;
 mod partition;
 mod per_task;
+mod reading;
 mod row_set;
 mod rows;
+mod same_value;
 mod schema;
 mod structure;
 mod table;
 mod task;
 mod units;
 
-pub use crate::read::{ColumnSummary, ColumnUse, Csv, CsvSummary, DecimalMark, LeftOut, TimeUnit};
+#[cfg(feature = "arrow")]
+pub use crate::read::Arrow;
+#[cfg(feature = "serde")]
+pub use crate::read::Records;
+#[cfg(feature = "csv")]
+pub use crate::read::{ColumnSummary, ColumnUse, Csv, CsvSummary, FieldValue, Format, LeftOut, Merged, Record, Source};
 pub use arrays::{AllowMissing, Float, IntoFeatures, IntoValues};
 pub use cancel::CancelToken;
 pub use dataset::Dataset;
 pub use inputs::Inputs;
 pub use labels::Label;
+pub use reading::{DecimalMark, TimeUnit};
 pub use row_set::RowSet;
 pub use rows::Rows;
 pub use schema::{Column, ColumnKind, Schema};
 pub use structure::{Structure, Unseen};
 pub use task::{Classification, Regression, Targets, Task};
 
+#[cfg(feature = "models")]
+pub(crate) use cancel::Cancel;
+#[cfg(all(test, feature = "models"))]
+pub(crate) use cancel::countdown;
 pub(crate) use checks::{check_targets, check_weights, first_non_finite};
 #[cfg(feature = "serde")]
 pub(crate) use labels::labels_of;
@@ -39,9 +51,14 @@ pub(crate) use level_columns::LevelColumn;
 pub(crate) use listed::{is_endless, listed, most_rows, read_at_most};
 pub(crate) use partition::{Partition, count_codes};
 pub(crate) use per_task::compiled_here;
+#[cfg(feature = "csv")]
+pub(crate) use reading::{CalendarPart, DateOrder, Feature, GroupColumn, Quantity, Spelling, TimeColumn};
+pub(crate) use reading::{Origin, Reading};
 pub(crate) use row_set::positions_where;
+#[cfg(feature = "csv")]
+pub(crate) use same_value::narrow;
+pub(crate) use same_value::{codes_by_key, value_key};
 pub(crate) use schema::distinct_names;
-pub(crate) use structure::TargetColumn;
 pub(crate) use table::Table;
-pub(crate) use task::PerTask;
+pub(crate) use task::{PerTask, TargetColumn};
 pub(crate) use units::Units;

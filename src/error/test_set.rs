@@ -40,6 +40,11 @@ pub enum TestSetError {
     /// A column differs in name or kind.
     #[error("column {position} is {expected} in the selection, and {found} in the test set")]
     ColumnMismatch { position: usize, expected: String, found: String },
+    /// The two sides were read or declared by other rules, and the test set's cells cannot be read again.
+    #[error(
+        "the test rows were read with other {what} than the development rows; read and declare both alike, as `read_like` does"
+    )]
+    ReadDifferently { what: &'static str },
     /// The test set has a class that the selection does not know.
     #[error("the test set has the class {class:?}, which the selection's data does not")]
     UnknownClass { class: String },

@@ -103,8 +103,13 @@ impl<'a, 'm, T: Task> Fitter<'a, 'm, T> {
             }
             Team::From(candidate) if self.plan.keeps_models => {
                 let model = family.fit_one(rows, members[0])?;
-                let whole = encoded.map_or(model.clone(), |(steps, _)| behind(steps.clone(), model.clone()));
-                lock(&self.models).insert(candidate, whole);
+                // Even on plain numbers, the default steps fill the gaps that prediction may meet.
+                let reads_raw = || self.lineup.candidates[candidate].description.reads_raw_features;
+                let steps = match encoded {
+                    Some((steps, _)) => steps.clone(),
+                    None => Chain::fit(&[], rows, reads_raw)?.0,
+                };
+                lock(&self.models).insert(candidate, behind(steps, model.clone()));
                 Ok(fits_of(vec![Ok(model)], |model, inputs| Ok(vec![model[0].predict(inputs)])))
             }
             Team::From(_) => family.fit(rows, &members),

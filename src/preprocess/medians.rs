@@ -2,10 +2,12 @@
 
 use ndarray::{ArrayView2, Axis};
 
-use super::summary::{CACHED_ROWS, Sample, quantile_slack};
+use super::summary::{CACHED_ROWS, Sample};
 use crate::numeric::order::ordered_bits;
 use crate::numeric::parallel;
+use crate::numeric::quantiles::quantile_slack;
 use crate::numeric::random::{DEFAULT_SEED, Random};
+use crate::numeric::simd::vectorised;
 
 /// Up to this many rows, sorting a whole column costs less than finding its middle first.
 const FEW_ROWS: usize = 256;
@@ -47,6 +49,13 @@ pub(super) struct Middle {
     kept: Vec<(f64, f64)>,
 }
 
+/// One column of some rows, and working memory. Past the last row, the weights are zero.
+struct Block {
+    values: [f64; CACHED_ROWS],
+    weights: [f64; CACHED_ROWS],
+    kept: [(f64, f64); CACHED_ROWS],
+}
+
 impl Middle {
     /// Brackets each median all but surely, from a sample of about n^⅔ of the `rows` (Floyd and Rivest, 1975).
     pub fn of_columns(x: ArrayView2<'_, f64>, weights: Option<&[f64]>, columns: &[usize], rows: &[usize]) -> Vec<Self> {
@@ -79,14 +88,18 @@ impl Middle {
         let cells = x.to_slice().expect("features are row-major");
         let read = |part: std::ops::Range<usize>| {
             let mut middles: Vec<Self> = others.iter().map(|other| Self::empty(other.column, other.bounds)).collect();
+            let mut block =
+                Block { values: [0.0; CACHED_ROWS], weights: [0.0; CACHED_ROWS], kept: [(0.0, 0.0); CACHED_ROWS] };
             for rows in rows[part].chunks(CACHED_ROWS) {
+                block.weights.iter_mut().zip(rows).for_each(|(own, &row)| *own = weights.map_or(1.0, |all| all[row]));
+                block.weights[rows.len()..].fill(0.0);
                 for middle in &mut middles {
-                    let column = middle.column;
-                    let value = |row: usize| cells[row * x.ncols() + column];
-                    match weights {
-                        Some(weights) => middle.add(rows.iter().map(|&row| (value(row), weights[row]))),
-                        None => middle.add(rows.iter().map(|&row| (value(row), 1.0))),
-                    }
+                    let (cells, width) = (&cells[middle.column..], x.ncols());
+                    block.values.iter_mut().zip(rows).for_each(|(value, &row)| *value = cells[row * width]);
+                    vectorised(
+                        #[inline(always)]
+                        || middle.add(&mut block, rows.len()),
+                    );
                 }
             }
             middles
@@ -100,24 +113,32 @@ impl Middle {
         }
     }
 
-    /// Takes in (value, weight) pairs. Every one is written, and kept only if wanted, which leaves no branch to mispredict.
+    /// Takes in the first `rows` rows of `block`.
     #[inline(always)]
-    fn add(&mut self, pairs: impl ExactSizeIterator<Item = (f64, f64)>) {
-        let Self { bounds: [low, high], mut gaps, mut below, mut total, .. } = *self;
-        let (first, mut kept) = (self.kept.len(), 0);
-        self.rows += pairs.len();
-        self.kept.resize(first + pairs.len(), (0.0, 0.0));
-        let room = &mut self.kept[first..];
-        for (value, weight) in pairs {
-            let weight_if = |counts: bool| f64::from_bits(weight.to_bits() & u64::from(counts).wrapping_neg());
-            gaps += usize::from(value.is_nan() & (weight > 0.0));
-            below += weight_if(value < low);
-            total += weight_if(!value.is_nan());
-            room[kept] = (value, weight);
-            kept += usize::from((value >= low) & (value <= high) & (weight > 0.0));
+    fn add(&mut self, block: &mut Block, rows: usize) {
+        const LANES: usize = 8;
+        let ([low, high], mut kept) = (self.bounds, 0);
+        let (mut gaps, mut below, mut total) = ([0; LANES], [0.0; LANES], [0.0; LANES]);
+        let lines = block.values.as_chunks::<LANES>().0.iter().zip(block.weights.as_chunks::<LANES>().0);
+        for (values, weights) in lines.take(rows.div_ceil(LANES)) {
+            for lane in 0..LANES {
+                let (value, weight) = (values[lane], weights[lane]);
+                let weight_if = |counts: bool| f64::from_bits(weight.to_bits() & u64::from(counts).wrapping_neg());
+                gaps[lane] += usize::from(value.is_nan() & (weight > 0.0));
+                below[lane] += weight_if(value < low);
+                total[lane] += weight_if(!value.is_nan());
+            }
         }
-        self.kept.truncate(first + kept);
-        (self.gaps, self.below, self.total) = (gaps, below, total);
+        // Every row is written, and kept only if wanted, which leaves no branch to mispredict.
+        for (&value, &weight) in block.values[..rows].iter().zip(&block.weights) {
+            block.kept[kept % CACHED_ROWS] = (value, weight);
+            kept += usize::from((value >= low) & (value <= high));
+        }
+        self.kept.extend(block.kept[..kept].iter().filter(|(_, weight)| *weight > 0.0));
+        self.rows += rows;
+        self.gaps += gaps.iter().sum::<usize>();
+        self.below += below.iter().sum::<f64>();
+        self.total += total.iter().sum::<f64>();
     }
 
     fn and(mut self, other: Self) -> Self {

@@ -2,26 +2,26 @@
 
 use std::ops::Range;
 
-use ndarray::ArcArray2;
+use ndarray::{ArcArray2, ArrayView2};
 
-use super::Options;
 use super::ballot::{Ballot, Examples, Matrix};
-use super::layout::Layout;
+use super::layout::{Layout, TILE};
 use super::spread::Spread;
-use crate::data::RowSet;
+use crate::data::{Cancel, RowSet};
 use crate::error::{ModelError, Result};
 use crate::numeric::moments::power_of_two_below;
-
-/// Points are measured this many at a time.
-pub(super) const TILE: usize = 16;
-
-/// The origin and unit of the `f32` copy are medians of this many points.
-const SAMPLE: usize = 63;
+use crate::numeric::quantiles::{column_middles, middle, sample_of};
 
 /// The least and greatest value of one column in a node.
 pub(super) type Extent = [f32; 2];
 
 const NOTHING: Extent = [f32::INFINITY, f32::NEG_INFINITY];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Options {
+    pub scaled: bool,
+    pub by_distance: bool,
+}
 
 pub(super) struct Index {
     /// The layout's points, some of which may have no ballot.
@@ -69,7 +69,7 @@ impl Index {
         }
         let spread = options.scaled.then(|| Spread::of(x, &voters)).transpose()?;
         let scales = spread.as_ref().map_or_else(|| vec![1.0; x.width], Spread::scales);
-        let (origin, distance_unit) = frame(x, &voters, &scales);
+        let (origin, distance_unit) = frame(layout.points.view(), &voters, &scales);
         let mut index = Self {
             points: layout.points.clone(),
             scales: scales.iter().map(|scale| scale * distance_unit).collect(),
@@ -87,7 +87,7 @@ impl Index {
             #[cfg(feature = "serde")]
             table: examples.table.clone(),
         };
-        index.fill(x, 0..index.leaves(), 0, 0);
+        index.fill(x, 0..index.leaves(), 0, 0, examples.cancel)?;
         Ok(index)
     }
 
@@ -104,17 +104,25 @@ impl Index {
     }
 
     /// Fills in the tiles and extents of `leaves`, which are one `side` of node `parent`.
-    fn fill(&mut self, x: Matrix<'_>, leaves: Range<usize>, parent: usize, side: usize) {
+    fn fill(
+        &mut self,
+        x: Matrix<'_>,
+        leaves: Range<usize>,
+        parent: usize,
+        side: usize,
+        cancel: Cancel<'_>,
+    ) -> Result<()> {
+        cancel.check()?;
         let width = x.width;
         if leaves.len() > 1 {
             let node = leaves.start.midpoint(leaves.end);
-            self.fill(x, leaves.start..node, node, 0);
-            self.fill(x, node..leaves.end, node, 1);
+            self.fill(x, leaves.start..node, node, 0, cancel)?;
+            self.fill(x, node..leaves.end, node, 1, cancel)?;
             for column in 0..width {
                 let [left, right] = self.extents[node * width + column];
                 self.extents[parent * width + column][side] = [left[0].min(right[0]), left[1].max(right[1])];
             }
-            return;
+            return Ok(());
         }
         let tiles = self.tiles_of(leaves.start);
         let extents = &mut self.extents[parent * width..][..width];
@@ -126,6 +134,7 @@ impl Index {
                 extent[side] = [extent[side][0].min(value), extent[side][1].max(value)];
             }
         }
+        Ok(())
     }
 }
 
@@ -158,15 +167,11 @@ fn cast_ballots(examples: &Examples<'_>, layout: &Layout, training: &RowSet, uni
 }
 
 /// An origin among the points, and a unit in which most are about 1 from it.
-fn frame(x: Matrix<'_>, voters: &[(u32, f64)], scales: &[f64]) -> (Vec<f64>, f64) {
-    let median = |mut values: Vec<f64>| {
-        let middle = values.len().checked_sub(1)? / 2;
-        Some(*values.select_nth_unstable_by(middle, f64::total_cmp).1)
-    };
-    let sample = voters.iter().step_by(voters.len().div_ceil(SAMPLE)).map(|&(row, _)| x.row(row));
-    let middle_of = |column: usize| median(sample.clone().map(|row| row[column]).collect());
-    let origin: Vec<f64> = (0..x.width).filter_map(middle_of).collect();
-    let reach = |row: &[f64]| (0..x.width).map(|j| (row[j] - origin[j]).abs() * scales[j]).fold(0.0, f64::max);
-    let reach = median(sample.map(reach).filter(|&reach| reach > 0.0).collect()).unwrap_or(1.0);
+fn frame(x: ArrayView2<'_, f64>, voters: &[(u32, f64)], scales: &[f64]) -> (Vec<f64>, f64) {
+    let sample: Vec<usize> = sample_of(voters.len()).map(|place| voters[place].0 as usize).collect();
+    let origin = column_middles(x, &sample);
+    let reach = |&row: &usize| (0..x.ncols()).map(|j| (x[[row, j]] - origin[j]).abs() * scales[j]).fold(0.0, f64::max);
+    let mut reaches: Vec<f64> = sample.iter().map(reach).filter(|&reach| reach > 0.0).collect();
+    let reach = middle(&mut reaches).unwrap_or(1.0);
     (origin, power_of_two_below(reach.min(f64::MAX)).recip())
 }
