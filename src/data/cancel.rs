@@ -32,6 +32,12 @@ impl CancelToken {
 pub(crate) struct Cancel<'a>(pub(super) Option<&'a CancelToken>);
 
 impl Cancel<'_> {
+    pub const NEVER: Self = Self(None);
+
+    pub fn is_possible(self) -> bool {
+        self.0.is_some()
+    }
+
     #[inline]
     pub fn is_raised(self) -> bool {
         #[cfg(all(test, feature = "models"))]

@@ -4,8 +4,8 @@
 //! drops a slope that reaches zero on the way, and then admits the columns that break the optimality conditions
 //! (Osborne, Presnell and Turlach, 2000). Along a path few columns change, and the factorisation is only updated.
 
-use super::cancel::Cancel;
 use super::cholesky::Cholesky;
+use crate::data::Cancel;
 use crate::error::ModelError;
 use crate::numeric::simd::dot;
 

@@ -1,9 +1,9 @@
-//! Stopping a fit when its run is cancelled.
+//! Giving up on a decomposition when its run is cancelled.
 
 use std::sync::mpsc::{RecvTimeoutError, sync_channel};
 use std::time::Duration;
 
-use crate::data::{CancelToken, Regression, Rows};
+use crate::data::Cancel;
 use crate::error::ModelError;
 
 /// A decomposition for which rows × columns × the smaller of the two is below this takes under about 50 ms.
@@ -11,37 +11,17 @@ const SHORT: usize = 1 << 25;
 
 const POLL: Duration = Duration::from_millis(10);
 
-/// A run's token, if it has one.
-///
-/// Passes over the rows skip their remaining blocks once it is raised, so their results count only after a later check.
-#[derive(Clone, Copy)]
-pub(super) struct Cancel<'a>(Option<&'a CancelToken>);
-
-impl<'a> Cancel<'a> {
-    pub const NEVER: Self = Self(None);
-
-    pub fn of(rows: &'a Rows<Regression>) -> Self {
-        Self(rows.cancel_token())
-    }
-
-    pub fn is_raised(self) -> bool {
-        self.0.is_some_and(CancelToken::is_cancelled)
-    }
-
-    pub fn check(self) -> Result<(), ModelError> {
-        if self.is_raised() { Err(ModelError::Cancelled) } else { Ok(()) }
-    }
-
+impl Cancel<'_> {
     /// Runs `work`, which decomposes a matrix of this `shape`.
     ///
     /// That cannot be interrupted. So a long one gets a thread of its own, and is left to finish there if cancelled.
-    pub fn decompose<R: Send + 'static>(
+    pub(super) fn decompose<R: Send + 'static>(
         self,
         (rows, columns): (usize, usize),
         work: impl FnOnce() -> R + Send + 'static,
     ) -> Result<R, ModelError> {
         self.check()?;
-        if self.0.is_none() || (rows * columns).saturating_mul(rows.min(columns)) < SHORT {
+        if !self.is_possible() || (rows * columns).saturating_mul(rows.min(columns)) < SHORT {
             return Ok(work());
         }
         let (running, ended) = sync_channel::<()>(0);

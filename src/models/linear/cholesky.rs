@@ -2,7 +2,7 @@
 
 use faer::Mat;
 
-use super::cancel::Cancel;
+use crate::data::Cancel;
 use crate::numeric::matrix::cholesky;
 use crate::numeric::simd::{add_multiple, dot};
 

@@ -1,8 +1,8 @@
 use faer::{ColRef, Mat};
 
-use super::cancel::Cancel;
 use super::centred::{Centre, Factor, Moments, unit};
-use super::solve::Solution;
+use super::solution::Solution;
+use crate::data::Cancel;
 use crate::description::Description;
 use crate::error::{ModelError, OutOfRange, Result};
 use crate::numeric::matrix::multiply;

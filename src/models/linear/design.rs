@@ -5,8 +5,7 @@ use std::ops::Range;
 use faer::{Mat, MatRef};
 
 use super::basis::{Basis, Terms};
-use super::cancel::Cancel;
-use crate::data::{Partition, Regression, Rows};
+use crate::data::{Cancel, Partition, Regression, Rows};
 use crate::error::ModelError;
 use crate::numeric::matrix::{add_cross_products, mirror, multiply, multiply_into, triangle_of};
 use crate::numeric::parallel;
@@ -77,7 +76,7 @@ impl<'a> Design<'a> {
     /// `basis` must have been made for these rows' table.
     pub fn new(rows: &'a Rows<Regression>, basis: &'a Basis) -> Self {
         let x = rows.raw_x().to_slice().expect("features are row-major");
-        Self { x, y: rows.y(), weights: rows.weights(), basis, terms: basis.len(), cancel: Cancel::of(rows) }
+        Self { x, y: rows.y(), weights: rows.weights(), basis, terms: basis.len(), cancel: rows.cancel() }
     }
 
     /// One row before the basis's encoder.

@@ -1,12 +1,11 @@
 use std::sync::Arc;
 
 use super::basis::Basis;
-use super::cancel::Cancel;
 use super::design::{Design, Picked};
 use super::recipe::Recipe;
 use super::refine::in_user_units;
-use super::solve::Solution;
-use crate::data::{Inputs, Regression, Rows, Schema};
+use super::solution::Solution;
+use crate::data::{Cancel, Inputs, Regression, Rows, Schema};
 use crate::error::Result;
 use crate::metric::Predictions;
 use crate::numeric::monomials::monomial_name;

@@ -4,10 +4,10 @@ use faer::Mat;
 
 use super::active_set::{Active, ActiveSet, Columns};
 use super::basis::Basis;
-use super::cancel::Cancel;
 use super::centred::Moments;
 use super::recipe::{Aim, Recipe};
-use super::solve::{Solution, Solutions};
+use super::solution::{Solution, Solutions};
+use crate::data::Cancel;
 use crate::numeric::simd::add_multiple;
 
 /// The solver is quickest in small steps, so it also stops between penalties that are further apart than this.

@@ -12,7 +12,7 @@ use super::centred::{take_out_mean, unit};
 use super::design::Design;
 use super::lasso::{in_order, stops};
 use super::recipe::Recipe;
-use super::solve::{Solution, Solutions};
+use super::solution::{Solution, Solutions};
 use crate::error::ModelError;
 use crate::numeric::matrix::multiply;
 use crate::numeric::moments::Scaling;

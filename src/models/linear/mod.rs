@@ -25,6 +25,7 @@ mod recipe;
 mod refine;
 mod series;
 mod shared;
+mod solution;
 mod solve;
 #[cfg(feature = "serde")]
 mod stored;

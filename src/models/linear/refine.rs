@@ -11,7 +11,7 @@ use twofloat::TwoFloat;
 use super::basis::{Basis, Terms, times_column};
 use super::design::Design;
 use super::recipe::{Member, Recipe};
-use super::solve::Solution;
+use super::solution::Solution;
 use crate::numeric::monomials::Monomial;
 use crate::numeric::parallel;
 use crate::numeric::simd::dot;

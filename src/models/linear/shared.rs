@@ -7,13 +7,13 @@ use faer::Mat;
 
 use super::FittedLinear;
 use super::basis::Basis;
-use super::cancel::Cancel;
 use super::design::{Design, Picked};
 use super::left_out::LeaveOneOut;
 use super::recipe::Recipe;
-use super::solve::{MOST_SQUARE, Solution, Solutions, is_wide, weighing_only};
+use super::solution::{Solution, Solutions};
+use super::solve::{MOST_SQUARE, is_wide, weighing_only};
 use super::totals::{Sums, Totals};
-use crate::data::{Inputs, Regression, Rows};
+use crate::data::{Cancel, Inputs, Regression, Rows};
 use crate::error::Result;
 use crate::metric::{Predictions, SquaredError};
 use crate::model::built_in::fits;
@@ -110,7 +110,7 @@ impl Shortcut<Regression> for Shared<'_> {
             let rows = weighing_only(self.rows, fold.training.positions())?;
             return Some(fits::<Regression, Recipe>(self.recipe.fit(&rows, members).ok()?));
         }
-        let (sums, cancel) = (self.training_sums(fold)?, Cancel::of(self.rows));
+        let (sums, cancel) = (self.training_sums(fold)?, self.rows.cancel());
         let solve = |valid: &[usize]| {
             let solutions = self.solve(&sums, valid, cancel);
             solutions.map(|solutions| solutions.into_iter().map(|solution| Ok(solution?)).collect()).ok_or(())
@@ -135,7 +135,7 @@ impl Shortcut<Regression> for Shared<'_> {
             None => self.census.as_ref().map(|_| Sums::of(rows, self.basis.clone(), &Vec::from_iter(0..rows.len())))?,
         };
         self.recipe.check(member, sums.basis.columns).ok()?;
-        let solution = self.solve(&sums, &[member], Cancel::of(rows))?.remove(0).ok()?;
+        let solution = self.solve(&sums, &[member], rows.cancel())?.remove(0).ok()?;
         Some(Arc::new(FittedLinear::new(&self.recipe, &sums.basis, solution, rows, steps.schema_after(rows))))
     }
 }

@@ -2,51 +2,20 @@
 
 use std::sync::Arc;
 
-use faer::Mat;
-
 use super::basis::{Basis, Terms};
-use super::cancel::Cancel;
 use super::centred::{Centre, Factor, Moments};
 use super::dependence::dependences;
 use super::descent::Bowl;
 use super::design::Design;
 use super::directions::Directions;
 use super::recipe::{Aim, Recipe};
+use super::solution::{Solution, Solutions};
 use super::{FittedLinear, lasso, lasso_wide};
-use crate::data::{Regression, RowSet, Rows};
+use crate::data::{Cancel, Regression, RowSet, Rows};
 use crate::error::{ModelError, Result};
 
 /// The most rows, and the most columns, of a square matrix that is ever formed.
 pub(super) const MOST_SQUARE: usize = 10_000;
-
-/// One member's parameters, in terms of the basis.
-#[derive(Debug, Clone)]
-pub(super) struct Solution {
-    pub offset: f64,
-    pub slopes: Vec<f64>,
-    pub penalty: f64,
-    /// The mean squared error before each step of gradient descent, and after the last.
-    pub losses: Vec<f64>,
-}
-
-pub(super) type Solutions = Vec<Result<Solution, ModelError>>;
-
-impl Solution {
-    pub fn new(centre: &Centre, slopes: Vec<f64>, penalty: f64) -> Self {
-        Self { offset: centre.offset(&slopes), slopes, penalty, losses: Vec::new() }
-    }
-
-    /// One column per solution: its offset, its slopes, and zeros up to `height`.
-    pub fn stack<'a>(solutions: impl ExactSizeIterator<Item = &'a Self>, height: usize) -> Mat<f64> {
-        let mut stacked = Mat::zeros(height, solutions.len());
-        for (member, solution) in solutions.enumerate() {
-            let column = stacked.col_as_slice_mut(member);
-            column[0] = solution.offset;
-            column[1..=solution.slopes.len()].copy_from_slice(&solution.slopes);
-        }
-        stacked
-    }
-}
 
 impl Recipe {
     /// Fits `members` on `rows` alone.

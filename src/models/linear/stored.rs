@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::FittedLinear;
 use super::basis::{Basis, Product, Terms};
-use super::solve::Solution;
+use super::solution::Solution;
 use crate::data::Schema;
 use crate::error::SaveError;
 use crate::numeric::monomials::MOST_TERMS;

@@ -11,13 +11,12 @@ use std::sync::Arc;
 use faer::Mat;
 
 use super::basis::{Basis, Terms};
-use super::cancel::Cancel;
 use super::centred::{Factor, Moments};
 use super::design::{Design, Picked};
 use super::directions::Directions;
 use super::recipe::Recipe;
-use super::solve::Solutions;
-use crate::data::{Regression, RowSet, Rows};
+use super::solution::Solutions;
+use crate::data::{Cancel, Regression, RowSet, Rows};
 use crate::numeric::once::Once;
 use crate::numeric::simd::add_multiple;
 use crate::preprocess::{Census, Encoder};
