@@ -88,8 +88,10 @@ fn check_thresholds<T: Task>(plan: &Plan<'_, T>, lineup: &Lineup<'_, T>) -> Resu
     }
     let mut thresholds = HashMap::default();
     let has_rival = lineup.candidates.iter().any(|candidate| {
-        let Some([threshold, model]) = threshold_of(&candidate.description) else { return false };
-        *thresholds.entry((candidate.description.model(), format!("{model:?}"))).or_insert(threshold) != threshold
+        let Some(parts) = threshold_of(&candidate.description) else { return false };
+        // As text, a setting that is NaN equals itself.
+        let [threshold, model] = parts.each_ref().map(|part| format!("{part:?}"));
+        *thresholds.entry((candidate.description.model(), model)).or_insert_with(|| threshold.clone()) != threshold
     });
     if !has_rival {
         return Ok(());

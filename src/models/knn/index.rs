@@ -72,7 +72,7 @@ impl Index {
         let (origin, distance_unit) = frame(layout.points.view(), &voters, &scales);
         let mut index = Self {
             points: layout.points.clone(),
-            scales: scales.iter().map(|scale| scale * distance_unit).collect(),
+            scales: in_unit(scales, distance_unit)?,
             spread,
             distance_unit,
             weight_unit,
@@ -164,6 +164,12 @@ fn cast_ballots(examples: &Examples<'_>, layout: &Layout, training: &RowSet, uni
     }
     ballots.truncate(slots);
     (ballots, leaf_starts)
+}
+
+/// `scales` times the distance unit. That overflows only for a column whose values are nearly subnormal.
+pub(super) fn in_unit(mut scales: Vec<f64>, unit: f64) -> Result<Vec<f64>> {
+    scales.iter_mut().for_each(|scale| *scale *= unit);
+    if scales.iter().all(|scale| scale.is_finite()) { Ok(scales) } else { Err(ModelError::Overflow.into()) }
 }
 
 /// An origin among the points, and a unit in which most are about 1 from it.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ndarray::Axis;
 
 use super::ballot::{Ballot, Examples, Matrix};
-use super::index::Index;
+use super::index::{Index, in_unit};
 use super::layout::Layout;
 use super::search::{Absence, Queries, predict};
 use super::spread::Spread;
@@ -65,7 +65,7 @@ impl SharedLayout<'_> {
     fn absence(&self, index: &Index, row: usize, ballot: Ballot) -> Result<Absence> {
         let Some(spread) = &index.spread else { return Ok(Absence { ballot, scales: index.scales.clone() }) };
         let (x, weight) = (Matrix::of(self.examples.x), |row| self.examples.weight(row) * index.weight_unit);
-        let mut scales = match spread.scales_without(x.row(row as u32), weight(row)) {
+        let scales = match spread.scales_without(x.row(row as u32), weight(row)) {
             Some(scales) => scales,
             None => {
                 self.examples.cancel.check()?;
@@ -73,8 +73,7 @@ impl SharedLayout<'_> {
                 Spread::of(x, &others.map(|other| (other as u32, weight(other))).collect::<Vec<_>>())?.scales()
             }
         };
-        scales.iter_mut().for_each(|scale| *scale *= index.distance_unit);
-        Ok(Absence { ballot, scales })
+        Ok(Absence { ballot, scales: in_unit(scales, index.distance_unit)? })
     }
 }
 
