@@ -5,8 +5,7 @@ use std::ops::Range;
 use faer::{Mat, MatRef};
 
 use super::basis::{Basis, Terms};
-use super::cancel::Cancel;
-use crate::data::{Partition, Regression, Rows};
+use crate::data::{Cancel, Partition, Regression, Rows};
 use crate::error::ModelError;
 use crate::numeric::matrix::{add_cross_products, mirror, multiply, multiply_into, triangle_of};
 use crate::numeric::parallel;
@@ -77,7 +76,7 @@ impl<'a> Design<'a> {
     /// `basis` must have been made for these rows' table.
     pub fn new(rows: &'a Rows<Regression>, basis: &'a Basis) -> Self {
         let x = rows.raw_x().to_slice().expect("features are row-major");
-        Self { x, y: rows.y(), weights: rows.weights(), basis, terms: basis.len(), cancel: Cancel::of(rows) }
+        Self { x, y: rows.y(), weights: rows.weights(), basis, terms: basis.len(), cancel: rows.cancel() }
     }
 
     /// One row before the basis's encoder.
@@ -129,6 +128,9 @@ impl<'a> Design<'a> {
                 let encoded = if self.basis.encoder.is_some() { count * columns } else { 0 };
                 cells.resize(count * width + encoded, 0.0);
                 let (table, encoded) = cells.split_at_mut(count * width);
+                if !encoded.is_empty() {
+                    self.fetch(rows);
+                }
                 vectorised(
                     #[inline(always)]
                     || {
@@ -181,6 +183,16 @@ impl<'a> Design<'a> {
                 );
                 MatRef::from_column_major_slice(table, count, width)
             }
+        }
+    }
+
+    /// Brings scattered rows into cache. A short loop waits for many of them at once, and the encoder's would not.
+    fn fetch(&self, rows: &Picked<'_>) {
+        const CELLS_PER_LINE: usize = 8;
+        let Picked::List(rows) = rows else { return };
+        let width = self.given(0).len();
+        for column in (0..width).step_by(CELLS_PER_LINE).chain(width.checked_sub(1)) {
+            std::hint::black_box(rows.iter().fold(0, |bits, row| bits ^ self.x[row * width + column].to_bits()));
         }
     }
 
