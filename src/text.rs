@@ -6,9 +6,17 @@ use std::fmt::Display;
 ///
 /// Text that is inert already does not change.
 pub(crate) fn inert(text: &(impl Display + ?Sized)) -> String {
+    made_inert(text.to_string())
+}
+
+/// [`inert`], with no copy where nothing changes.
+pub(crate) fn made_inert(text: String) -> String {
     let is_active = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(is_active) {
+        return text;
+    }
     let mut shown = String::new();
-    text.to_string().chars().for_each(|c| if is_active(c) { shown.extend(c.escape_default()) } else { shown.push(c) });
+    text.chars().for_each(|c| if is_active(c) { shown.extend(c.escape_default()) } else { shown.push(c) });
     shown
 }
 

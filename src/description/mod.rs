@@ -14,7 +14,7 @@ pub(crate) use complexity::Complexity;
 pub(crate) use stored::StoredDescription;
 
 use std::borrow::Cow;
-use std::fmt;
+use std::fmt::{self, Write};
 
 use crate::data::{Rows, Task};
 use crate::error::{ModelError, Result};
@@ -130,12 +130,15 @@ impl Description {
 
     /// The name with hyperparameters, for formats that can hold any text.
     pub(crate) fn name_as_given(&self) -> String {
-        let setting = |(name, value): (&str, &Value)| match value {
-            Value::Text(text) => format!("{name}={text}"),
-            other => format!("{name}={other}"),
-        };
-        let settings: Vec<String> = self.hyperparameters().map(setting).collect();
-        if settings.is_empty() { self.model().to_owned() } else { format!("{}({})", self.model(), settings.join(", ")) }
+        let mut text = String::with_capacity(64) + self.model();
+        for (place, (name, value)) in self.hyperparameters().enumerate() {
+            text.extend([if place == 0 { "(" } else { ", " }, name, "="]);
+            match value {
+                Value::Text(value) => text += value,
+                other => _ = write!(text, "{other}"),
+            }
+        }
+        text + if self.hyperparameters.is_empty() { "" } else { ")" }
     }
 
     /// The name without hyperparameters.
@@ -191,6 +194,6 @@ impl From<String> for Description {
 /// Control characters are spelled out.
 impl fmt::Display for Description {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&crate::text::inert(&self.name_as_given()))
+        f.write_str(&crate::text::made_inert(self.name_as_given()))
     }
 }
