@@ -52,7 +52,7 @@ impl Family<Classification> for Leaning<'_> {
 }
 
 fn class(row: usize) -> usize {
-    if row % 7 == 0 { 0 } else { row % CLASSES }
+    if row.is_multiple_of(7) { 0 } else { row % CLASSES }
 }
 
 fn weight(row: usize) -> f64 {

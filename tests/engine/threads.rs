@@ -61,7 +61,11 @@ fn default_steps_nested_selectors_and_busy_observers_do_not_hang() {
     let mut draws = Draws::new(4);
     let mut line = |row: usize| {
         let (size, town) = (draws.normal(), ["Ayr", "Ely", "", "Rye"][draws.below(4)]);
-        format!("{},{town},{}\n", if row % 9 == 0 { String::new() } else { size.to_string() }, size + town.len() as f64)
+        format!(
+            "{},{town},{}\n",
+            if row.is_multiple_of(9) { String::new() } else { size.to_string() },
+            size + town.len() as f64
+        )
     };
     let text = (0..6000).fold("size,town,price\n".to_owned(), |text, row| text + &line(row));
     let (data, _) = Csv::from_reader(text.as_bytes()).unwrap().regression("price").unwrap();
