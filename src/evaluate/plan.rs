@@ -166,6 +166,11 @@ impl<'m, T: Task> Plan<'m, T> {
         &*self.metrics[0]
     }
 
+    /// Whether `score`, by the ranking metric, is not infinitely bad.
+    pub fn can_win(&self, score: f64) -> bool {
+        self.metric().direction().as_loss(score) < f64::INFINITY
+    }
+
     pub fn has_training_scores(&self) -> bool {
         self.wants.training
     }

@@ -8,6 +8,7 @@ use crate::data::{Rows, Task, Units};
 use crate::error::{Result, catch_panic};
 use crate::metric::{Metric, Outcomes, Pooling, Predictions, SquaredError, Tally, pool};
 use crate::model::{Fits, Side};
+use crate::numeric::parallel::runs;
 use crate::stats::Blocks;
 
 /// One job holds about this many predicted numbers at a time, if the rows can be scored in runs.
@@ -118,14 +119,14 @@ impl<'a, 'm, T: Task> Scorer<'a, 'm, T> {
         let run = (HELD_IN_RUNS / (count * numbers_per_row(plan))).max(LEAST_RUN);
         if !adds_up || self.keeps_predictions || rows <= run {
             let (turn, mut readings) = (candidates_per_turn(plan, rows), Vec::with_capacity(count));
-            for first in (0..count).step_by(turn) {
-                readings.extend(read(self, first..count.min(first + turn))?);
+            for candidates in runs(0..count, turn) {
+                readings.extend(read(self, candidates)?);
             }
             return Ok(readings);
         }
         let mut totals = read(&self.within(0..run), 0..count)?;
-        for start in (run..rows).step_by(run) {
-            let more = read(&self.within(start..rows.min(start + run)), 0..count)?;
+        for next in runs(run..rows, run) {
+            let more = read(&self.within(next), 0..count)?;
             totals = totals.into_iter().zip(more).map(|(total, more)| Ok(total?.and(more?, plan))).collect();
         }
         Ok(totals)

@@ -96,6 +96,38 @@ macro_rules! family {
     };
 }
 
+/// The working methods of `BuiltIn<T>` for a model that serves both tasks, from functions that are compiled here.
+macro_rules! for_both_tasks {
+    ($model:ty => $fitted:ty, fit: $fit:path, predict: $predict:path, shortcut: $shortcut:path) => {
+        fn fit_together(models: &[Self], rows: &$crate::data::Rows<T>) -> $crate::Result<Vec<$crate::Result<$fitted>>> {
+            use $crate::Result;
+            use $crate::data::{Rows, compiled_here};
+            compiled_here!($fit as fn(&[$model], &Rows<T>) -> Result<Vec<Result<$fitted>>>)(models, rows)
+        }
+
+        fn predict_together(
+            fitted: &[&$fitted],
+            inputs: &$crate::data::Inputs<'_>,
+        ) -> $crate::Result<Vec<$crate::metric::Predictions<T>>> {
+            use $crate::Result;
+            use $crate::data::{Inputs, compiled_here};
+            use $crate::metric::Predictions;
+            compiled_here!($predict as fn(&[&$fitted], &Inputs<'_>) -> Result<Vec<Predictions<T>>>)(fitted, inputs)
+        }
+
+        fn shortcut<'a>(
+            models: &'a [Self],
+            setup: &$crate::model::Setup<'a, T>,
+        ) -> Option<Box<dyn $crate::model::Shortcut<T> + 'a>> {
+            use $crate::data::compiled_here;
+            use $crate::model::{Setup, Shortcut};
+            compiled_here!($shortcut as for<'s> fn(&'s [$model], &Setup<'s, T>) -> Option<Box<dyn Shortcut<T> + 's>>)(
+                models, setup,
+            )
+        }
+    };
+}
+
 #[cfg(feature = "models")]
 pub(super) use family;
-pub(super) use {model, predictor};
+pub(super) use {for_both_tasks, model, predictor};

@@ -58,12 +58,12 @@ impl<'a> Census<'a> {
 
     /// The default steps, fitted on the counted rows.
     pub fn encoder(&self) -> Encoder {
-        self.encoder_with(self.levels.iter().map(|counts| OneHot::new().common_slots(counts)).collect())
+        self.encoder_with(self.common_slots(OneHot::new()))
     }
 
     /// The same, with a column for each level that has one without any of the `held` sets of rows.
     pub fn wide_encoder(&self, held: impl Iterator<Item = RowSet>) -> Encoder {
-        let mut common: Vec<Vec<usize>> = self.levels.iter().map(|counts| OneHot::new().common_slots(counts)).collect();
+        let mut common = self.common_slots(OneHot::new());
         let pools_levels = common.iter().any(|slots| slots.len() == LEVELS_KEPT);
         for held in held.take_while(|_| pools_levels) {
             for (slots, counts) in common.iter_mut().zip(self.levels_without(&held.to_vec())) {
@@ -77,8 +77,11 @@ impl<'a> Census<'a> {
 
     /// The same, for leaving out any one row. That can only let in the commonest rare level.
     pub fn wide_encoder_for_any_row(&self) -> Encoder {
-        let one_more = OneHot::new().max_levels(LEVELS_KEPT + 1);
-        self.encoder_with(self.levels.iter().map(|counts| one_more.common_slots(counts)).collect())
+        self.encoder_with(self.common_slots(OneHot::new().max_levels(LEVELS_KEPT + 1)))
+    }
+
+    fn common_slots(&self, step: OneHot) -> Vec<Vec<usize>> {
+        self.levels.iter().map(|counts| step.common_slots(counts)).collect()
     }
 
     fn encoder_with(&self, common: Vec<Vec<usize>>) -> Encoder {

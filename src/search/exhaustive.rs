@@ -23,7 +23,7 @@ impl<'m, T: Task> Strategy<'m, T> for Exhaustive {
 
     fn tell(&mut self, request: &Request<'m, T>, standings: &mut Standings<'_, 'm, T>) {
         standings.keep_those_with(&request.batches, |_| false);
-        let can_win = |score| standings.plan.metric().direction().as_loss(score) < f64::INFINITY;
+        let can_win = |score| standings.plan.can_win(score);
         self.has_result =
             standings.running.iter().any(|entry| entry.scores.validation(standings.plan, 0).is_ok_and(can_win));
         standings.settle();

@@ -25,7 +25,7 @@ pub(super) fn check_before_fitting<T: Task>(plan: &Plan<'_, T>, lineup: &Lineup<
 /// Refuses a top score that is infinitely bad, as all the others then are.
 pub(super) fn check_top_score<T: Task>(top: &Evaluated<'_, T>) -> Result<()> {
     let (plan, metric) = (top.plan(), top.plan().metric());
-    if metric.direction().as_loss(top.validation_score()) < f64::INFINITY {
+    if plan.can_win(top.validation_score()) {
         return Ok(());
     }
     check_classes(plan)?;

@@ -11,12 +11,12 @@ use std::hash::Hash;
 
 use ndarray::Array2;
 
-use super::derive::{model, predictor};
-use crate::data::{Inputs, Rows, Targets, Task, compiled_here};
+use super::derive::{for_both_tasks, model, predictor};
+use crate::data::{Inputs, Rows, Targets, Task};
 use crate::description::Description;
 use crate::error::Result;
 use crate::metric::Predictions;
-use crate::model::{BuiltIn, Setup, Shortcut};
+use crate::model::BuiltIn;
 use crate::numeric::moments::{Moments, power_of_two_below};
 use crate::numeric::order::first_largest;
 
@@ -43,21 +43,7 @@ impl<T: Task> BuiltIn<T> for Constant {
 
     fn fit_settings(&self) -> impl Hash {}
 
-    fn fit_together(models: &[Self], rows: &Rows<T>) -> Result<Vec<Result<FittedConstant>>> {
-        compiled_here!(fit_together as fn(&[Constant], &Rows<T>) -> Result<Vec<Result<FittedConstant>>>)(models, rows)
-    }
-
-    fn predict_together(fitted: &[&FittedConstant], inputs: &Inputs<'_>) -> Result<Vec<Predictions<T>>> {
-        compiled_here!(predict_together as fn(&[&FittedConstant], &Inputs<'_>) -> Result<Vec<Predictions<T>>>)(
-            fitted, inputs,
-        )
-    }
-
-    fn shortcut<'a>(models: &'a [Self], setup: &Setup<'a, T>) -> Option<Box<dyn Shortcut<T> + 'a>> {
-        compiled_here!(
-            shared::prepare as for<'a> fn(&'a [Constant], &Setup<'a, T>) -> Option<Box<dyn Shortcut<T> + 'a>>
-        )(models, setup)
-    }
+    for_both_tasks!(Constant => FittedConstant, fit: fit_together, predict: predict_together, shortcut: shared::prepare);
 }
 
 model!(Constant as Constant => FittedConstant, for T where T: Task);

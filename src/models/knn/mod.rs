@@ -23,12 +23,11 @@ pub(crate) use stored::StoredKnn;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use super::derive::{family, model, predictor};
-use crate::data::{Inputs, RowSet, Rows, Task, compiled_here};
+use super::derive::{family, for_both_tasks, model, predictor};
+use crate::data::{RowSet, Rows, Task};
 use crate::description::Description;
 use crate::error::Result;
-use crate::metric::Predictions;
-use crate::model::{BuiltIn, Setup, Shortcut};
+use crate::model::BuiltIn;
 
 use ballot::Examples;
 use index::{Index, Options};
@@ -123,21 +122,7 @@ impl<T: Task> BuiltIn<T> for Knn {
         self.options
     }
 
-    fn fit_together(models: &[Self], rows: &Rows<T>) -> Result<Vec<Result<FittedKnn>>> {
-        compiled_here!(fit_together as fn(&[Knn], &Rows<T>) -> Result<Vec<Result<FittedKnn>>>)(models, rows)
-    }
-
-    fn predict_together(fitted: &[&FittedKnn], inputs: &Inputs<'_>) -> Result<Vec<Predictions<T>>> {
-        compiled_here!(FittedKnn::predict_together as fn(&[&FittedKnn], &Inputs<'_>) -> Result<Vec<Predictions<T>>>)(
-            fitted, inputs,
-        )
-    }
-
-    fn shortcut<'a>(models: &'a [Self], setup: &Setup<'a, T>) -> Option<Box<dyn Shortcut<T> + 'a>> {
-        compiled_here!(shared::prepare as for<'a> fn(&'a [Knn], &Setup<'a, T>) -> Option<Box<dyn Shortcut<T> + 'a>>)(
-            models, setup,
-        )
-    }
+    for_both_tasks!(Knn => FittedKnn, fit: fit_together, predict: FittedKnn::predict_together, shortcut: shared::prepare);
 }
 
 model!(Knn as Knn => FittedKnn, for T where T: Task);

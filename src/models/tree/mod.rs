@@ -17,12 +17,11 @@ pub(crate) use stored::StoredTree;
 
 use std::hash::Hash;
 
-use super::derive::{family, model, predictor};
-use crate::data::{Inputs, Rows, Task, compiled_here};
+use super::derive::{family, for_both_tasks, model, predictor};
+use crate::data::Task;
 use crate::description::Description;
 use crate::error::{ModelError, OutOfRange, Result};
-use crate::metric::Predictions;
-use crate::model::{BuiltIn, Setup, Shortcut};
+use crate::model::BuiltIn;
 use prune::Pruning;
 
 const UNLIMITED: usize = usize::MAX;
@@ -179,21 +178,7 @@ impl<T: Task> BuiltIn<T> for Tree {
         (self.min_leaf_size, self.entropy)
     }
 
-    fn fit_together(models: &[Self], rows: &Rows<T>) -> Result<Vec<Result<FittedTree>>> {
-        compiled_here!(fit::fit_together as fn(&[Tree], &Rows<T>) -> Result<Vec<Result<FittedTree>>>)(models, rows)
-    }
-
-    fn predict_together(fitted: &[&FittedTree], inputs: &Inputs<'_>) -> Result<Vec<Predictions<T>>> {
-        compiled_here!(fit::predict_together as fn(&[&FittedTree], &Inputs<'_>) -> Result<Vec<Predictions<T>>>)(
-            fitted, inputs,
-        )
-    }
-
-    fn shortcut<'a>(models: &'a [Self], setup: &Setup<'a, T>) -> Option<Box<dyn Shortcut<T> + 'a>> {
-        compiled_here!(fit::prepare as for<'a> fn(&'a [Tree], &Setup<'a, T>) -> Option<Box<dyn Shortcut<T> + 'a>>)(
-            models, setup,
-        )
-    }
+    for_both_tasks!(Tree => FittedTree, fit: fit::fit_together, predict: fit::predict_together, shortcut: fit::prepare);
 }
 
 model!(Tree as Tree => FittedTree, for T where T: Task);
