@@ -1,6 +1,8 @@
 //! Checks the crate's statistics against data whose truth is known, and exits with 1 if a figure misses its target.
 //!
 //! `cargo run --release --example simulation [STUDY]...`
+//!
+//! The study `tables` reads the folder that `HELDOUT_TABLES` names, and is empty without it.
 
 mod studies;
 

@@ -21,6 +21,17 @@ impl<'a> Units<'a> {
         }
     }
 
+    /// Each way of cutting the rows that the noise of a score must be told in. The first is that of [`of`](Self::of).
+    ///
+    /// Where both groups and times are unseen, rows are alike within each. Single rows then come third, since the
+    /// noise of the other two ways both include theirs.
+    pub fn ways(rows: &'a Structure) -> Vec<Self> {
+        match (rows.binding_times(), rows.binding_groups()) {
+            (Some(times), Some(groups)) => vec![Self::Times(times), Self::Groups(groups), Self::Rows],
+            _ => vec![Self::of(rows)],
+        }
+    }
+
     /// A number that the rows of one unit share, and that follows time.
     pub fn key(self, row: usize) -> i64 {
         match self {

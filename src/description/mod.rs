@@ -66,6 +66,11 @@ impl Description {
         Self::new(model).with_version(env!("CARGO_PKG_VERSION")).uses_weights()
     }
 
+    /// Whether the model, inside any wrappers, is one of this crate's.
+    pub(crate) fn is_built_in(&self) -> bool {
+        self.version == Self::built_in("").version
+    }
+
     /// Adds a hyperparameter.
     pub fn with(mut self, name: impl Into<Cow<'static, str>>, value: impl Into<Value>) -> Self {
         self.hyperparameters.push((name.into(), value.into()));

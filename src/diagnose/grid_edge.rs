@@ -20,7 +20,7 @@ pub struct GridEdge {
     pub value: Value,
     /// Which end of the grid that is.
     pub end: GridEnd,
-    /// Whether the next value scores within 0.1% of the winner, so that going further should gain little.
+    /// Whether the next value scores within 0.1% or a standard error of the winner, so that going further should gain little.
     pub has_levelled_off: bool,
 }
 
@@ -73,9 +73,11 @@ impl<T: Task> Results<'_, T> {
         };
         let (winner, score) = (self.best().description(), self.best().validation_score());
         let is_next = |other: &Description| other.model() == winner.model() && number_of(other) == Some(next);
-        let neighbour = self.ranking().iter().find(|row| is_next(row.description()));
-        let has_levelled_off =
-            neighbour.is_some_and(|row| (row.validation_score() - score).abs() <= LEVEL * score.abs());
+        let neighbour = self.ranking().iter().position(|row| is_next(row.description()));
+        let has_levelled_off = neighbour.is_some_and(|place| {
+            let noise = self.compare([place, self.chosen()]).map_or(0.0, |test| test.standard_error);
+            (self.ranking()[place].validation_score() - score).abs() <= noise.max(LEVEL * score.abs())
+        });
         let edge = GridEdge { hyperparameter: name.to_owned(), value: value.clone(), end, has_levelled_off };
         (!is_natural_limit(name, value, end)).then_some(edge)
     }

@@ -23,5 +23,5 @@ pub use validation_curve::{ValidationCurve, ValidationPoint};
 
 pub use crate::select::FittedSelector;
 
-pub(crate) use audit::{LEAST_DISTINCT, MOST_CELLS, drift, keep_twins_together, test_twins, twins_among};
+pub(crate) use audit::{MOST_CELLS, drift, keep_twins_together, test_twins, twins_among};
 pub(crate) use reading::Reading;

@@ -1,18 +1,21 @@
 //! The rules behind the verdicts. Every score is a loss here, so lower is better.
 
+use foldhash::HashMap;
+
 use super::FitVerdict;
 use crate::data::Task;
 use crate::evaluate::{Evaluated, Uncertainty};
+use crate::models::wrappers::threshold_of;
+use crate::select::Results;
 
 /// With fewer distinct validation rows than this, even the standard errors are guesses.
 const LEAST_ROWS: usize = 20;
 
-/// The level of the paired test, for one pair.
-const LEVEL: f64 = 0.05;
-
-/// A candidate this many of the better one's standard errors away is clearly worse, whatever the paired test says.
-/// That test is blind to a model that is wildly wrong on a few rows, since those rows also swell its variance.
+/// A gap, or a lead over the constant, is clear from this many standard errors on.
 const FAR: f64 = 2.0;
+
+/// Averages of many trees fit their training rows closely at any setting, so their gap is no sign of a fault.
+const GAP_BY_NATURE: [&str; 2] = ["Boosting", "Forest"];
 
 /// Shares of the top candidate's error: a smaller deficit is no fault, and a larger one leaves doubt even if unproven.
 const NEGLIGIBLE_DEFICIT: f64 = 0.05;
@@ -32,22 +35,22 @@ pub(crate) struct Reading<'a, 'm, T: Task> {
     ranking: &'a [Evaluated<'m, T>],
     constant: Option<&'a Evaluated<'m, T>>,
     uncertainty: Uncertainty<'a, 'm, T>,
-    /// The loss of a perfect model, if the metric has one.
-    perfect: Option<f64>,
-    /// How much of the top score is owed to luck.
-    optimism: f64,
+    /// How much of the top score is owed to luck, or failing that the most that can be.
+    luck: Option<f64>,
+    /// The candidates that the top one was compared with.
+    rivals: usize,
+    /// The place of each model's best row.
+    leaders: HashMap<&'a str, usize>,
+    /// Whether the top candidate clearly beats the constant, if that can be told. True if a constant has no score.
+    has_signal: Option<bool>,
     has_enough_rows: bool,
-    /// Whether the top candidate clearly beats the constant. True if the metric gives a constant no score.
-    has_signal: bool,
     /// Whether the top candidate has a large gap that no simpler candidate shows to be needed.
     top_overfits: bool,
 }
 
 impl<'a, 'm, T: Task> Reading<'a, 'm, T> {
-    pub(super) fn new(ranking: &'a [Evaluated<'m, T>], constant: Option<&'a Evaluated<'m, T>>) -> Self {
-        let plan = ranking[0].plan();
-        let (range, direction) = (plan.metric().range(), plan.metric().direction());
-        let perfect = direction.as_loss(*range.start()).min(direction.as_loss(*range.end()));
+    pub(super) fn new(results: &'a Results<'m, T>, constant: Option<&'a Evaluated<'m, T>>) -> Self {
+        let (ranking, plan) = (results.ranking(), results.plan());
         let mut validated = foldhash::HashSet::default();
         let has_enough_rows = plan.folds().iter().flat_map(|fold| fold.validation.to_vec()).any(|row| {
             validated.insert(row);
@@ -57,15 +60,21 @@ impl<'a, 'm, T: Task> Reading<'a, 'm, T> {
             ranking,
             constant,
             uncertainty: Uncertainty::of(ranking.iter().chain(constant)),
-            perfect: perfect.is_finite().then_some(perfect),
-            optimism: 0.0,
+            luck: None,
+            rivals: results.contenders() - 1,
+            leaders: ranking.iter().enumerate().rev().map(|(place, row)| (row.description().model(), place)).collect(),
+            has_signal: None,
             has_enough_rows,
-            has_signal: true,
             top_overfits: false,
         };
-        reading.optimism = reading.uncertainty.optimism(ranking.len()).unwrap_or(0.0);
-        reading.has_signal = constant.is_none() || reading.is_clearly_worse(ranking.len(), 0, reading.optimism);
-        reading.top_overfits = reading.has_large_gap(0) && !reading.top_gap_pays();
+        // The best of k scores is lucky by at most √(2 ln k) standard errors, on average.
+        let most_luck = || Some(reading.standard_error(0)? * (2.0 * (results.contenders() as f64).ln()).sqrt());
+        reading.luck = results.luck().ok().or_else(most_luck);
+        reading.has_signal = match constant {
+            Some(_) => reading.luck.and_then(|luck| reading.is_clearly_worse(ranking.len(), 0, luck)),
+            None => Some(true),
+        };
+        reading.top_overfits = reading.has_harmful_gap(0) && !reading.top_gap_pays();
         reading
     }
 
@@ -73,41 +82,45 @@ impl<'a, 'm, T: Task> Reading<'a, 'm, T> {
         self.constant.map(Evaluated::validation_score)
     }
 
-    pub fn has_signal(&self) -> bool {
+    pub fn has_signal(&self) -> Option<bool> {
         self.has_signal
-    }
-
-    /// The standard error of a row's validation score.
-    pub fn standard_error(&self, place: usize) -> Option<f64> {
-        Some(self.uncertainty.variance(place).ok()?.standard_error())
     }
 
     /// `None` if training scores are off.
     pub fn verdict(&self, place: usize) -> Option<FitVerdict> {
-        self.ranking[0].plan().has_training_scores().then(|| match self.has_signal {
-            _ if !self.has_enough_rows => FitVerdict::TooLittleData,
-            _ if self.loss(0) == f64::INFINITY && self.gap(place) == f64::INFINITY => FitVerdict::Overfits,
-            true => self.beside_the_top(place),
-            false => self.beside_the_constant(place),
+        let row = &self.ranking[place];
+        let misses_bound = row.plan().metric().bound().is_some() && !row.can_win();
+        row.plan().has_training_scores().then(|| match self.has_signal {
+            _ if misses_bound || threshold_of(row.description()).is_some() => FitVerdict::NotJudged,
+            Some(true) if self.has_enough_rows => self.beside_the_top(place),
+            Some(false) if self.has_enough_rows => self.beside_the_constant(place),
+            _ => FitVerdict::TooLittleData,
         })
     }
 
-    /// Whether a row is worse than the top one, both clearly and by enough to matter.
-    pub fn is_behind(&self, place: usize) -> bool {
-        self.has_enough_rows
-            && self.deficit(place) > NEGLIGIBLE_DEFICIT * self.error(0)
-            && self.is_clearly_worse(place, 0, 0.0)
+    fn standard_error(&self, place: usize) -> Option<f64> {
+        Some(self.uncertainty.variance(place).ok()?.standard_error())
+    }
+
+    /// Whether a row's score is worse than another's by enough to matter.
+    fn trails(&self, place: usize, other: usize) -> bool {
+        self.loss(place) - self.loss(other) > (NEGLIGIBLE_DEFICIT * self.error(other)).max(self.resolution())
+    }
+
+    /// Whether a row is worse than the top one, both clearly and by enough to matter. `None` if that is unknown.
+    fn is_behind(&self, place: usize) -> Option<bool> {
+        Some(self.trails(place, 0) && self.uncertainty.is_apart(place, 0, self.rivals).ok()?)
     }
 
     fn beside_the_top(&self, place: usize) -> FitVerdict {
-        if self.is_behind(place) {
-            return self.fault(place);
-        }
-        let trails = self.deficit(place) > (WORRYING_DEFICIT * self.error(0)).max(self.substantial());
+        let is_worrying = self.loss(place) - self.loss(0) > (WORRYING_DEFICIT * self.error(0)).max(self.substantial());
         let trails_constant = self.constant.is_some() && self.loss(place) >= self.loss(self.ranking.len());
-        match place {
-            _ if self.top_overfits && self.has_large_gap(place) => FitVerdict::Overfits,
-            _ if trails || trails_constant || !self.loss(place).is_finite() => FitVerdict::TooLittleData,
+        match self.is_behind(place) {
+            Some(true) => self.fault(place),
+            None => FitVerdict::TooLittleData,
+            _ if self.top_overfits && self.has_harmful_gap(place) => FitVerdict::Overfits,
+            _ if is_worrying || trails_constant || !self.loss(place).is_finite() => FitVerdict::TooLittleData,
+            _ if self.has_large_gap(place) => FitVerdict::FitsDespiteGap,
             _ => FitVerdict::FitsWell,
         }
     }
@@ -116,48 +129,80 @@ impl<'a, 'm, T: Task> Reading<'a, 'm, T> {
         let constant = self.ranking.len();
         let gain = self.loss(constant) - self.loss(place);
         let learned_noise = self.training_loss(place) < self.loss(constant) && -gain > self.substantial();
-        if learned_noise && self.is_clearly_worse(place, constant, 0.0) {
+        if learned_noise && self.is_clearly_worse(place, constant, 0.0) == Some(true) {
             FitVerdict::Overfits
-        } else if gain - self.optimism > self.substantial() {
+        } else if self.luck.is_none_or(|luck| gain - luck > self.substantial()) {
             FitVerdict::TooLittleData
         } else {
             FitVerdict::NoBetterThanConstant
         }
     }
 
-    /// A row's deficit is the sum of its excess training loss and its excess gap. The larger part names the fault.
+    /// Why a row is behind. The way to the best member of its own model says so, unless it is as good as that one.
     fn fault(&self, place: usize) -> FitVerdict {
-        let in_training = self.training_loss(place) - self.training_loss(0);
-        // Models that reproduce their training rows at any setting differ only in the complexity that they state.
-        let is_too_simple = in_training.abs() <= self.resolution() && self.is_simpler(place, 0);
-        match is_too_simple || in_training >= self.deficit(place) / 2.0 {
+        let model = self.ranking[place].description().model();
+        let leader = self.leaders[model];
+        if self.trails(place, leader) {
+            return match (self.is_simpler(place, leader), self.is_simpler(leader, place)) {
+                (true, _) => FitVerdict::Underfits,
+                (_, true) => FitVerdict::Overfits,
+                _ => self.fault_by_scores(place, leader),
+            };
+        }
+        let fault = self.fault_by_scores(place, 0);
+        let is_remedy = |other: usize| match fault {
+            FitVerdict::Underfits => self.is_simpler(leader, other),
+            _ => self.is_simpler(other, leader),
+        };
+        let remedy_failed =
+            (leader..self.ranking.len()).rev().take_while(|&other| self.trails(other, leader)).any(is_remedy);
+        let is_natural = fault == FitVerdict::Overfits && GAP_BY_NATURE.contains(&model);
+        if leader > 0 && (remedy_failed || is_natural) { FitVerdict::Outclassed } else { fault }
+    }
+
+    /// A row's deficit is the sum of its excess training loss and its excess gap. The larger part names the fault.
+    ///
+    /// Where the better row's gap is no fault, its training score is out of anyone's reach, and its validation score stands in.
+    fn fault_by_scores(&self, place: usize, better: usize) -> FitVerdict {
+        let reachable = if self.has_natural_gap(better) { self.loss(better) } else { self.training_loss(better) };
+        match self.training_loss(place) - reachable >= (self.loss(place) - self.loss(better)) / 2.0 {
             true => FitVerdict::Underfits,
             false => FitVerdict::Overfits,
         }
     }
 
+    fn has_natural_gap(&self, place: usize) -> bool {
+        GAP_BY_NATURE.contains(&self.ranking[place].description().model())
+    }
+
     fn has_large_gap(&self, place: usize) -> bool {
-        self.gap(place) > (LARGE_GAP * self.error(place)).max(self.substantial())
+        !self.has_natural_gap(place)
+            && self.gap(place) > (LARGE_GAP * self.error(place)).max(self.resolution())
             && self.standard_error(place).is_some_and(|noise| self.gap(place) > FAR * noise)
+    }
+
+    /// Whether closing a large gap would gain much.
+    fn has_harmful_gap(&self, place: usize) -> bool {
+        self.gap(place) > self.substantial() && self.has_large_gap(place)
     }
 
     /// Whether a more restrained candidate was tried, and did no better than the top one.
     fn top_gap_pays(&self) -> bool {
         (1..self.ranking.len()).any(|place| {
             self.training_loss(place) - self.training_loss(0) > self.gap(0) / 2.0
-                || self.is_simpler(place, 0) && self.is_behind(place)
+                || self.is_simpler(place, 0) && self.is_behind(place) == Some(true)
         })
     }
 
-    /// Whether `worse` is behind `better` by more than noise, after `luck` is taken from the lead.
-    fn is_clearly_worse(&self, worse: usize, better: usize, luck: f64) -> bool {
+    /// Whether `worse` is behind `better` by more than noise, after `luck` is taken from the lead. `None` if unknown.
+    fn is_clearly_worse(&self, worse: usize, better: usize, luck: f64) -> Option<bool> {
         let lead = self.loss(worse) - self.loss(better) - luck;
         let is_far = || self.standard_error(better).is_some_and(|noise| noise > 0.0 && lead > FAR * noise);
         let is_significant = || {
-            let test = self.uncertainty.compare(worse, better, 2);
-            test.is_ok_and(|test| test.p_value < LEVEL && lead > test.standard_error)
+            let test = self.uncertainty.compare(worse, better, 1).ok()?;
+            Some(test.is_significant() && lead > test.standard_error)
         };
-        lead > self.resolution() && (lead == f64::INFINITY || is_significant() || is_far())
+        Some(lead > self.resolution() && (lead == f64::INFINITY || is_far() || is_significant()?))
     }
 
     fn is_simpler(&self, place: usize, other: usize) -> bool {
@@ -168,8 +213,12 @@ impl<'a, 'm, T: Task> Reading<'a, 'm, T> {
         self.ranking[0].plan().metric().direction().as_loss(score)
     }
 
+    fn score(&self, place: usize) -> f64 {
+        self.ranking.get(place).or(self.constant).map_or(f64::NAN, Evaluated::validation_score)
+    }
+
     fn loss(&self, place: usize) -> f64 {
-        self.as_loss(self.ranking.get(place).or(self.constant).map_or(f64::NAN, Evaluated::validation_score))
+        self.as_loss(self.score(place))
     }
 
     /// A row whose training score is undefined predicts too little there, as when precision has no positives.
@@ -181,13 +230,10 @@ impl<'a, 'm, T: Task> Reading<'a, 'm, T> {
         self.loss(place) - self.training_loss(place)
     }
 
-    fn deficit(&self, place: usize) -> f64 {
-        self.loss(place) - self.loss(0)
-    }
-
     /// How far a row is from perfect, or from zero if the metric states no bound.
     fn error(&self, place: usize) -> f64 {
-        (self.loss(place) - self.perfect.unwrap_or(0.0)).abs()
+        let metric = self.ranking[0].plan().metric();
+        metric.direction().error(self.score(place), metric.range())
     }
 
     fn substantial(&self) -> f64 {

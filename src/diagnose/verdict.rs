@@ -49,6 +49,6 @@ impl<T: Task> Results<'_, T> {
     /// Sets the ranking beside a constant, and lets `ask` question it.
     pub fn read<R>(&self, ask: impl FnOnce(&Reading<'_, '_, T>) -> R) -> R {
         let constant = self.constant().ok().filter(|constant| constant.validation_score().is_finite());
-        ask(&Reading::new(self.ranking(), constant))
+        ask(&Reading::new(self, constant))
     }
 }

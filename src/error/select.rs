@@ -18,6 +18,13 @@ pub enum SelectError {
     /// Every candidate's score is infinitely bad.
     #[error("cannot rank by {metric}, which is infinite for every candidate: {advice}")]
     AllInfinite { metric: String, advice: &'static str },
+    /// No candidate holds the bound of a [`Constrained`](crate::metric::Constrained) metric with a margin.
+    /// `nearest` is the name of the one that comes nearest, its score, and that score less its margin.
+    #[error(
+        "no candidate keeps {constraint} within its bound of {bound} with a margin for new rows{}",
+        name_nearest(nearest)
+    )]
+    BoundMissed { constraint: String, bound: f64, nearest: Option<(String, f64, f64)> },
     /// A fold validates a class that it has no training row of, which makes every score infinite.
     #[error(
         "cannot rank by {metric}, which is infinite for every candidate: fold {fold} validates class {class:?} and trains on no row of it (the data has {rows}); merge or remove that class, or rank by `BrierScore` or `LogLoss::clipped`"
@@ -54,6 +61,13 @@ pub enum SelectError {
     /// The simplest candidate was asked for, and the model states no complexity.
     #[error("{name} states no complexity, so none is simpler; state it with `Description::with_complexity`")]
     NoComplexity { name: String },
+}
+
+fn name_nearest(nearest: &Option<(String, f64, f64)>) -> String {
+    let Some((name, plain, cautious)) = nearest else { return ": it is undefined for all of them".to_owned() };
+    format!(
+        ": the nearest is {name}, with {plain:.3}, which may be {cautious:.3} on new rows; relax the bound, or get more rows"
+    )
 }
 
 fn list_failures(failures: &[(String, Error)]) -> String {

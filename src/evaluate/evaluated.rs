@@ -2,13 +2,14 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use super::margin::cautious_score;
 use super::scorer::Scorer;
 use super::scores::{Scores, checked_score, combine};
 use super::{Candidate, Failure, Plan};
 use crate::data::Task;
 use crate::description::Description;
 use crate::error::{Error, Result, SelectError};
-use crate::metric::{Outcomes, Predictions};
+use crate::metric::{Metric, Outcomes, Predictions};
 use crate::model::{AnyPredictor, Side};
 
 /// A candidate that was scored on every fold: one row of a ranking.
@@ -88,7 +89,19 @@ impl<'m, T: Task> Evaluated<'m, T> {
 
     /// By the plan's metric at this position.
     pub fn validation_score_at(&self, metric: usize) -> Result<f64> {
-        self.scores.validation(&self.plan, metric)
+        if metric == 0 { Ok(self.score) } else { self.scores.validation(&self.plan, metric) }
+    }
+
+    /// Whether its score is not infinitely bad, and misses no bound.
+    pub fn can_win(&self) -> bool {
+        self.plan.can_win(self.score)
+    }
+
+    /// The score by a bound's `constraint`: with the margin that it must hold, and as it is.
+    pub fn with_and_without_margin(&self, constraint: &(dyn Metric<T> + Sync)) -> Result<(f64, f64)> {
+        let predictions = self.predictions()?;
+        let plain = checked_score(constraint, &Outcomes::of_rows(self.plan.validated(), &predictions))?;
+        Ok((cautious_score(&self.plan, constraint, &predictions)?, plain))
     }
 
     /// `None` if training scores are off.

@@ -7,6 +7,8 @@ pub(super) struct FoldOverlap {
     pub validation_per_training_row: f64,
     /// The rows that any fold validates, over the rows that one fold validates.
     pub coverage: f64,
+    /// The rows that any fold validates.
+    pub validated: usize,
     /// The length of the runs of folds within which no row is validated twice.
     pub disjoint_run: usize,
 }
@@ -16,7 +18,13 @@ impl FoldOverlap {
         let folds = all.len();
         let partition = |parts: usize| {
             let coverage = parts as f64;
-            Self { folds, validation_per_training_row: 1.0 / (coverage - 1.0), coverage, disjoint_run: parts }
+            Self {
+                folds,
+                validation_per_training_row: 1.0 / (coverage - 1.0),
+                coverage,
+                validated: rows,
+                disjoint_run: parts,
+            }
         };
         if all.is_leave_one_out() {
             return partition(rows);
@@ -36,6 +44,7 @@ impl FoldOverlap {
             folds,
             validation_per_training_row: validation as f64 / training as f64,
             coverage: (distinct * folds) as f64 / validation as f64,
+            validated: distinct,
             disjoint_run: if distinct == validation { folds } else { 1 },
         }
     }

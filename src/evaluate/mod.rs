@@ -12,6 +12,7 @@ mod fold_overlap;
 #[cfg(feature = "serde")]
 mod journal;
 mod lineup;
+mod margin;
 mod monitor;
 mod observer;
 mod plan;

@@ -2,7 +2,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::fold_overlap::FoldOverlap;
-use crate::data::{CancelToken, Rows, Task};
+use crate::data::{CancelToken, Rows, Task, Units};
 use crate::error::{MetricError, Result, SelectError};
 use crate::metric::{Metric, Needs, Pooling};
 use crate::model::{FoldContext, Setup, Wants};
@@ -46,6 +46,8 @@ pub(crate) struct Plan<'m, T: Task> {
     folds: Folds,
     /// The first one ranks.
     metrics: Vec<AnyMetric<'m, T>>,
+    /// For each metric, whether it judges the folds' scores together though it would rather average them.
+    pub(super) pools_scores: Vec<bool>,
     pub(super) wants: Wants,
     pub(super) keeps_predictions: bool,
     pub(super) keeps_models: bool,
@@ -81,8 +83,11 @@ impl<'m, T: Task> Plan<'m, T> {
             let per_row = 1 + if scores { rows.schema().classes().len() } else { 0 };
             validated.saturating_mul(candidates).saturating_mul(per_row)
         };
+        let pools_scores = Vec::from_iter(metrics.iter().map(|metric| metric.pools_scores(&structure, &folds)));
+        // Stored blocks cut the rows in one way only.
         let keeps_predictions = recording.all_predictions
-            || metrics.iter().any(|metric| matches!(metric.pooling(), Pooling::Rows))
+            || (0..metrics.len()).any(|metric| takes_rows(&metrics, &pools_scores, metric))
+            || Units::ways(&structure).len() > 1
             || rows.len() <= MOST_KEPT_ROWS && numbers() <= MOST_KEPT_NUMBERS;
         let sums_will_do = metrics.iter().all(|metric| metric.pooling().takes_squared_errors());
         let wants = Wants {
@@ -96,6 +101,7 @@ impl<'m, T: Task> Plan<'m, T> {
             rows,
             folds,
             metrics,
+            pools_scores,
             wants,
             keeps_predictions,
             keeps_models: recording.models,
@@ -136,7 +142,7 @@ impl<'m, T: Task> Plan<'m, T> {
             for_folds: self.for_folds.clone().with_effort(effort),
             metrics: self.metrics[..1].to_vec(),
             wants: Wants { training: false, ..self.wants },
-            keeps_predictions: matches!(self.metric().pooling(), Pooling::Rows),
+            keeps_predictions: self.takes_rows(0),
             keeps_models: false,
             ..self.on_folds(folds)
         };
@@ -166,9 +172,21 @@ impl<'m, T: Task> Plan<'m, T> {
         &*self.metrics[0]
     }
 
-    /// Whether `score`, by the ranking metric, is not infinitely bad.
+    /// The metric whose noise counts. That of a score under a bound would be its jumps across the bound.
+    pub fn objective(&self) -> &(dyn Metric<T> + Sync) {
+        self.metric().bound().map_or(self.metric(), |bound| bound.objective)
+    }
+
+    /// Whether the metric at this position is computed from the predictions of all validation rows.
+    pub(super) fn takes_rows(&self, metric: usize) -> bool {
+        takes_rows(&self.metrics, &self.pools_scores, metric)
+    }
+
+    /// Whether `score`, by the ranking metric, is not infinitely bad and misses no bound.
     pub fn can_win(&self, score: f64) -> bool {
-        self.metric().direction().as_loss(score) < f64::INFINITY
+        let (loss, direction) = (self.metric().direction().as_loss(score), self.metric().direction());
+        let worst = self.metric().bound().map(|bound| direction.as_loss(direction.worst_of(bound.objective.range())));
+        loss < f64::INFINITY && worst.is_none_or(|worst| loss <= worst)
     }
 
     pub fn has_training_scores(&self) -> bool {
@@ -223,12 +241,11 @@ impl<'m, T: Task> Plan<'m, T> {
         FoldOverlap::of(&self.folds, self.rows.len())
     }
 
-    /// Independent blocks of `rows`, no more than `most`.
-    pub(super) fn blocks_of(&self, rows: &Rows<T>, most: usize) -> Result<Blocks> {
-        match self.metric().pooling() {
-            Pooling::Tallies(_) => Blocks::new(&rows.structure(), most.min(TALLIED_BLOCKS), self.rows.seed()),
-            _ => Blocks::stratified(&rows.structure(), most.min(SCORED_BLOCKS), self.rows.seed()),
-        }
+    /// No more than `most` blocks of `rows` that `metric` can measure, which are independent in one of the rows' ways.
+    pub(super) fn blocks_of(&self, metric: &dyn Metric<T>, rows: &Rows<T>, way: usize, most: usize) -> Result<Blocks> {
+        let (structure, has_tallies) = (rows.structure(), matches!(metric.pooling(), Pooling::Tallies(_)));
+        let most = most.min(if has_tallies { TALLIED_BLOCKS } else { SCORED_BLOCKS });
+        Blocks::new(rows, Units::ways(&structure)[way], most, self.rows.seed(), !has_tallies)
     }
 
     /// Every fold's validation rows, one fold after another.
@@ -238,4 +255,9 @@ impl<'m, T: Task> Plan<'m, T> {
             false => self.rows.subset(&self.folds.iter().flat_map(|fold| fold.validation.to_vec()).collect()),
         })
     }
+}
+
+fn takes_rows<T: Task>(metrics: &[AnyMetric<'_, T>], pools_scores: &[bool], position: usize) -> bool {
+    let metric = &metrics[position];
+    matches!(metric.pooling(), Pooling::Rows) || pools_scores[position] || position == 0 && metric.bound().is_some()
 }

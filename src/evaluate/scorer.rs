@@ -86,7 +86,7 @@ impl<'a, 'm, T: Task> Scorer<'a, 'm, T> {
         let consecutive = (is_validation && has_tallies && !plan.keeps_predictions)
             .then(|| Blocks::of_runs(rows.len(), BLOCKS.div_ceil(plan.batches())));
         let dealt = (is_validation && plan.deals_blocks)
-            .then(|| plan.blocks_of(rows, (DEALT_BLOCKS / plan.batches()).max(LEAST_DEALT)).ok());
+            .then(|| plan.blocks_of(plan.metric(), rows, 0, (DEALT_BLOCKS / plan.batches()).max(LEAST_DEALT)).ok());
         let clusters = (is_validation && plan.keeps_losses).then(|| {
             let structure = rows.structure();
             let counted = (0..rows.len()).filter(|&row| rows.weights().is_none_or(|weights| weights[row] > 0.0));

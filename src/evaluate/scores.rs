@@ -2,10 +2,14 @@
 
 use std::borrow::Cow;
 
+use ndarray::Axis;
+
 use super::Plan;
+use super::margin::cautious_score;
 use crate::data::Task;
 use crate::error::{MetricError, Result, catch_panic};
 use crate::metric::{Metric, Outcomes, Pooling, Predictions, Tally, pool};
+use crate::numeric::order::midranks;
 
 /// One metric on one side of one batch.
 #[derive(Debug, Clone)]
@@ -71,13 +75,39 @@ impl<T: Task> Scores<T> {
         })
     }
 
-    /// The score on the batches that it has, of which there must be one.
-    pub fn validation(&self, plan: &Plan<'_, T>, metric: usize) -> Result<f64> {
-        if matches!(plan.metrics()[metric].pooling(), Pooling::Rows) && self.is_complete(plan) {
-            let predictions = self.predictions().expect("a metric that pools rows keeps them");
-            return checked_score(&*plan.metrics()[metric], &Outcomes::of_rows(plan.validated(), &predictions));
+    /// The same, with the scores of different folds on one scale: probabilities, or else ranks within each fold.
+    pub(super) fn comparable_predictions(&self) -> Option<Cow<'_, Predictions<T>>> {
+        let mut all = self.predictions()?;
+        if !all.are_probabilities
+            && let Some(scores) = &mut all.to_mut().scores
+        {
+            let mut start = 0;
+            for rows in self.batches.iter().filter_map(|one| Some(one.predictions.as_ref()?.values().len())) {
+                for mut class in scores.slice_axis_mut(Axis(0), (start..start + rows).into()).columns_mut() {
+                    let ranks = midranks(&class.to_vec());
+                    class.iter_mut().zip(ranks).for_each(|(score, rank)| *score = (rank + 0.5) / rows as f64);
+                }
+                start += rows;
+            }
         }
-        combine(plan, metric, self.batches.iter().map(|one| &one.validation[metric]))
+        Some(all)
+    }
+
+    /// The score on the batches that it has, of which there must be one.
+    pub fn validation(&self, plan: &Plan<'_, T>, position: usize) -> Result<f64> {
+        if !plan.takes_rows(position) || !self.is_complete(plan) {
+            return combine(plan, position, self.batches.iter().map(|one| &one.validation[position]));
+        }
+        let predictions = if plan.pools_scores[position] { self.comparable_predictions() } else { self.predictions() };
+        let predictions = predictions.expect("a metric that takes rows keeps them");
+        let (metric, outcomes) = (&*plan.metrics()[position], Outcomes::of_rows(plan.validated(), &predictions));
+        match metric.bound().filter(|_| position == 0) {
+            Some(bound) => bound.score(
+                || checked_score(bound.objective, &outcomes),
+                cautious_score(plan, bound.constraint, &predictions),
+            ),
+            None => checked_score(metric, &outcomes),
+        }
     }
 
     pub fn training(&self, plan: &Plan<'_, T>, metric: usize) -> Option<Result<f64>> {

@@ -3,9 +3,9 @@
 use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 
-use super::{Additive, Direction, Metric, Needs, Outcomes, Pooling, Tally};
+use super::{Additive, Bound, Direction, Metric, Needs, Outcomes, Pooling, Tally};
 use crate::data::{Structure, Task};
-use crate::error::{Error, MetricError, OutOfRange, Result};
+use crate::error::{MetricError, Result};
 use crate::split::Folds;
 
 /// One metric, among the candidates that keep another within a bound: say, the best recall at a precision of 0.9.
@@ -15,7 +15,10 @@ use crate::split::Folds;
 /// bound rank first, and the others by how near they come. If the objective has no worst value, a miss is infinitely
 /// bad. An undefined constraint, such as the precision of no predictions, misses by as much as it can.
 ///
-/// The bound is checked on all validation rows together. New rows can still miss it, so leave a margin.
+/// When it ranks candidates, the bound must hold with a margin, so that new rows are likely to meet it too: the
+/// constraint counts at the worse end of its 90% interval on all validation rows. A precision of 0.9 then takes at least
+/// 25 predicted rows. If no candidate holds the bound, the selection fails and names the nearest. Anywhere else, as on
+/// test rows, there is no margin.
 ///
 /// ```
 /// use heldout::metric::{Constrained, Metric, Precision, Recall, Truth};
@@ -33,36 +36,14 @@ pub struct Constrained<T, O, C> {
     task: PhantomData<T>,
 }
 
-impl<T: Task, O: Metric<T>, C: Metric<T>> Constrained<T, O, C> {
+impl<T: Task, O: Metric<T> + Sync, C: Metric<T> + Sync> Constrained<T, O, C> {
     /// Scores by `objective`, provided that `constraint` is no worse than `bound`.
     pub fn new(objective: O, constraint: C, bound: f64) -> Self {
         Self { objective, constraint, bound, task: PhantomData }
     }
 
-    /// How far a `value` of the constraint falls short of the bound. It is not positive if the bound holds.
-    fn shortfall(&self, value: f64) -> f64 {
-        let direction = self.constraint.direction();
-        direction.as_loss(value) - direction.as_loss(self.bound)
-    }
-
-    fn check_bound(&self) -> Result<()> {
-        let is_valid = self.bound.is_finite() && self.constraint.range().contains(&self.bound);
-        OutOfRange::check("the bound", self.bound, is_valid, "a value that the constraint can take")
-    }
-
-    fn combine(&self, objective: impl FnOnce() -> Result<f64>, constraint: Result<f64>) -> Result<f64> {
-        self.check_bound()?;
-        match constraint {
-            Ok(value) if self.shortfall(value) <= 0.0 => objective(),
-            Ok(value) => Ok(self.missed(value)),
-            Err(Error::Metric(MetricError::Undefined { .. })) => Ok(self.missed(worst(&self.constraint))),
-            Err(other) => Err(other),
-        }
-    }
-
-    /// The score when the constraint has a `value` beyond the bound.
-    fn missed(&self, value: f64) -> f64 {
-        worst(&self.objective) + self.objective.direction().as_loss(self.shortfall(value))
+    fn parts(&self) -> Bound<'_, T> {
+        Bound { objective: &self.objective, constraint: &self.constraint, limit: self.bound }
     }
 
     fn sums(&self) -> Result<[&dyn Additive<T>; 2], MetricError> {
@@ -73,14 +54,7 @@ impl<T: Task, O: Metric<T>, C: Metric<T>> Constrained<T, O, C> {
     }
 }
 
-fn worst<T: Task>(metric: &impl Metric<T>) -> f64 {
-    match metric.direction() {
-        Direction::Minimise => *metric.range().end(),
-        Direction::Maximise => *metric.range().start(),
-    }
-}
-
-impl<T: Task, O: Metric<T>, C: Metric<T>> Metric<T> for Constrained<T, O, C> {
+impl<T: Task, O: Metric<T> + Sync, C: Metric<T> + Sync> Metric<T> for Constrained<T, O, C> {
     fn name(&self) -> String {
         let relation = if self.constraint.direction() == Direction::Maximise { ">=" } else { "<=" };
         format!("{} at {} {relation} {}", self.objective.name(), self.constraint.name(), self.bound)
@@ -91,7 +65,7 @@ impl<T: Task, O: Metric<T>, C: Metric<T>> Metric<T> for Constrained<T, O, C> {
     }
 
     fn score(&self, outcomes: &Outcomes<'_, T>) -> Result<f64> {
-        self.combine(|| self.objective.score(outcomes), self.constraint.score(outcomes))
+        self.parts().score(|| self.objective.score(outcomes), self.constraint.score(outcomes))
     }
 
     fn needs(&self) -> Needs {
@@ -103,7 +77,7 @@ impl<T: Task, O: Metric<T>, C: Metric<T>> Metric<T> for Constrained<T, O, C> {
     }
 
     fn check_folds(&self, rows: &Structure, folds: &Folds) -> Result<()> {
-        self.check_bound()?;
+        self.parts().check()?;
         for part in [&self.objective as &dyn Metric<T>, &self.constraint] {
             if folds.len() > 1 && matches!(part.pooling(), Pooling::MeanOfFolds) {
                 let reason = format!("{} is scored fold by fold, and a bound needs the rows together", part.name());
@@ -115,8 +89,12 @@ impl<T: Task, O: Metric<T>, C: Metric<T>> Metric<T> for Constrained<T, O, C> {
     }
 
     fn range(&self) -> RangeInclusive<f64> {
-        let (range, farthest) = (self.objective.range(), self.missed(worst(&self.constraint)));
+        let (range, farthest) = (self.objective.range(), self.parts().farthest());
         range.start().min(farthest)..=range.end().max(farthest)
+    }
+
+    fn bound(&self) -> Option<Bound<'_, T>> {
+        Some(self.parts())
     }
 }
 
@@ -130,7 +108,7 @@ fn part(joined: &Tally) -> [Tally; 2] {
     [Tally(first.to_vec()), Tally(second.to_vec())]
 }
 
-impl<T: Task, O: Metric<T>, C: Metric<T>> Additive<T> for Constrained<T, O, C> {
+impl<T: Task, O: Metric<T> + Sync, C: Metric<T> + Sync> Additive<T> for Constrained<T, O, C> {
     fn tally(&self, outcomes: &Outcomes<'_, T>) -> Result<Tally> {
         let [objective, constraint] = self.sums()?;
         Ok(join([objective.tally(outcomes)?, constraint.tally(outcomes)?]))
@@ -138,7 +116,7 @@ impl<T: Task, O: Metric<T>, C: Metric<T>> Additive<T> for Constrained<T, O, C> {
 
     fn finish(&self, tally: &Tally, classes: &[String]) -> Result<f64> {
         let ([objective, constraint], [first, second]) = (self.sums()?, part(tally));
-        self.combine(|| objective.finish(&first, classes), constraint.finish(&second, classes))
+        self.parts().score(|| objective.finish(&first, classes), constraint.finish(&second, classes))
     }
 
     fn merge(&self, total: &mut Tally, other: &Tally) {

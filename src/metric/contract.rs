@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
-use super::{Additive, Outcomes, SamplingForm, SquaredError};
+use super::{Additive, Bound, Outcomes, SamplingForm, SquaredError};
 use crate::data::{Structure, Task};
 use crate::error::Result;
 use crate::split::Folds;
@@ -59,6 +59,18 @@ pub trait Metric<T: Task> {
     fn sampling_form(&self, _outcomes: &Outcomes<'_, T>) -> SamplingForm {
         SamplingForm::Other
     }
+
+    /// Whether these folds are too small for [`Pooling::MeanOfFolds`], so that their scores must be judged together.
+    #[doc(hidden)]
+    fn pools_scores(&self, _rows: &Structure, _folds: &Folds) -> bool {
+        false
+    }
+
+    /// The parts of a metric that holds another within a bound.
+    #[doc(hidden)]
+    fn bound(&self) -> Option<Bound<'_, T>> {
+        None
+    }
 }
 
 /// Which way a score is better.
@@ -78,6 +90,33 @@ impl Direction {
             Self::Minimise => score + 0.0,
             Self::Maximise => 0.0 - score,
         }
+    }
+
+    /// The worse end of `range`.
+    pub(crate) fn worst_of(self, range: RangeInclusive<f64>) -> f64 {
+        if self == Self::Minimise { *range.end() } else { *range.start() }
+    }
+
+    /// The better end of `range`.
+    pub(crate) fn best_of(self, range: RangeInclusive<f64>) -> f64 {
+        if self == Self::Minimise { *range.start() } else { *range.end() }
+    }
+
+    /// How far `score` is from the better end of `range`, or from zero if there is none.
+    pub(crate) fn error(self, score: f64, range: RangeInclusive<f64>) -> f64 {
+        (score - Some(self.best_of(range)).filter(|best| best.is_finite()).unwrap_or(0.0)).abs()
+    }
+
+    /// `range`, widened on the better and the worse side to hold `score` moved by these amounts.
+    pub(crate) fn widened(
+        self,
+        range: RangeInclusive<f64>,
+        score: f64,
+        better: f64,
+        worse: f64,
+    ) -> RangeInclusive<f64> {
+        let (below, above) = if self == Self::Minimise { (better, worse) } else { (worse, better) };
+        range.start().min(score - below)..=range.end().max(score + above)
     }
 
     /// Orders scores from best to worst.

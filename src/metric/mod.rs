@@ -11,6 +11,7 @@
 //! # Ok::<(), heldout::Error>(())
 //! ```
 
+mod bound;
 mod classes;
 mod constrained;
 mod contract;
@@ -30,6 +31,8 @@ mod tally;
 mod truth;
 mod variance;
 
+#[doc(hidden)]
+pub use bound::Bound;
 pub use constrained::Constrained;
 pub use contract::{Direction, Metric, Needs, Pooling};
 pub use counts::{

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Direction, Metric, Needs, Outcomes, Pooling, SamplingForm};
+use super::{Bound, Direction, Metric, Needs, Outcomes, Pooling, SamplingForm};
 use crate::data::{Structure, Task};
 use crate::error::Result;
 use crate::split::Folds;
@@ -45,6 +45,14 @@ macro_rules! forward {
 
             fn sampling_form(&self, outcomes: &Outcomes<'_, T>) -> SamplingForm {
                 (**self).sampling_form(outcomes)
+            }
+
+            fn pools_scores(&self, rows: &Structure, folds: &Folds) -> bool {
+                (**self).pools_scores(rows, folds)
+            }
+
+            fn bound(&self) -> Option<Bound<'_, T>> {
+                (**self).bound()
             }
         }
     };

@@ -15,6 +15,11 @@ pub enum SamplingForm {
         /// The class's code.
         class: u32,
     },
+    /// Some other statistic that is a mean over the rows of one class.
+    OverClass {
+        /// The class's code.
+        class: u32,
+    },
     /// This monotone function of the weighted mean of [`Metric::row_losses`](super::Metric::row_losses).
     ///
     /// It falls if the metric is maximised. Where losses are never negative, it may be NaN below 0.

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::numeric::once::Once;
 use crate::numeric::random::{Random, derive_seed};
 use crate::preprocess::Chain;
-use crate::split::Folds;
+use crate::split::{Folds, Strata};
 
 /// Over all folds, at least this many training rows are scored, if there are that many.
 const LEAST_TRAINING_SAMPLE: usize = 2500;
@@ -45,13 +45,14 @@ impl<T: Task> FoldContext<T> {
         Self { number, training, validation, sample_size, sample, default_steps, encoded }
     }
 
-    /// The rows that are scored on a side. Of many training rows, that is a seeded sample.
+    /// The rows that are scored on a side. Of many training rows, that is a seeded, stratified sample.
     pub(crate) fn scored(&self, side: Side) -> &Rows<T> {
         match side {
             Side::Validation => &self.validation,
             Side::Training if self.sample_size >= self.training.len() => &self.training,
             Side::Training => self.sample.get_or_make(|| {
-                let positions = Random::new(self.training.seed()).spread_sample(self.sample_size, self.training.len());
+                let strata = Strata::of(&self.training.structure());
+                let positions = strata.sample(self.sample_size, &mut Random::new(self.training.seed()));
                 self.training.subset(&positions.into())
             }),
         }

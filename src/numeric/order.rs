@@ -27,3 +27,15 @@ pub(crate) fn ordered_bits(value: f64) -> u64 {
 pub(crate) fn from_ordered_bits(bits: u64) -> f64 {
     f64::from_bits(bits ^ ((!bits as i64 >> 63) as u64 | 1 << 63))
 }
+
+/// Ranks from 0. Equal values share the mean of theirs.
+pub(crate) fn midranks(values: &[f64]) -> Vec<f64> {
+    let mut order: Vec<usize> = (0..values.len()).collect();
+    order.sort_unstable_by(|&a, &b| values[a].total_cmp(&values[b]));
+    let (mut ranks, mut before) = (vec![0.0; values.len()], 0);
+    for equal in order.chunk_by(|&a, &b| values[a] == values[b]) {
+        equal.iter().for_each(|&row| ranks[row] = before as f64 + (equal.len() - 1) as f64 / 2.0);
+        before += equal.len();
+    }
+    ranks
+}

@@ -2,11 +2,9 @@ use std::fmt;
 
 use super::number::{counted, score, score_if_defined, significant};
 use crate::data::Task;
-use crate::diagnose::{
-    Audit, Drift, ExactFormula, HiddenGroups, LEAST_DISTINCT, MOST_CELLS, TellingFeature, TestTwins, Twins,
-};
+use crate::diagnose::{Audit, Drift, ExactFormula, HiddenGroups, MOST_CELLS, TellingFeature, TestTwins, Twins};
 use crate::select::Results;
-use crate::test_set::Opened;
+use crate::test_set::{Judgement, Opened, TestVerdict};
 use crate::text::inert;
 
 /// A report's printout names this many features that drift.
@@ -15,37 +13,47 @@ const DRIFTS_SHOWN: usize = 3;
 /// The signs of a leak that a selection shows unasked. They hold users' text as it was given.
 pub(super) fn hint_lines<T: Task>(selection: &Results<'_, T>) -> Vec<String> {
     let hints = selection.hints();
-    let twins = |share: f64| format!("{:.0}% of the validation rows have a twin in training", 100.0 * share);
-    let telling =
-        |(column, share): (&str, f64)| format!("\"{column}\" alone explains {:.1}% of the target", 100.0 * share);
+    let twins = |twins: Twins| {
+        let share = 100.0 * twins.in_training as f64 / twins.validated as f64;
+        format!("{share:.0}% of the validation rows have a twin in training")
+    };
     let formula = |formula: ExactFormula| match &formula.terms[..] {
         [(only, _)] => format!("the target is an exact linear function of \"{only}\""),
         [(first, _), (second, _)] => format!("the target is an exact linear function of \"{first}\" and \"{second}\""),
         terms => format!("the target is an exact linear function of {}", counted(terms.len(), "feature")),
     };
-    let groups =
-        |(column, values)| format!("\"{column}\" looks like {} that are not declared", counted(values, "group"));
+    let groups = |found: &HiddenGroups| {
+        format!("\"{}\" looks like {} that are not declared", found.column, counted(found.groups, "group"))
+    };
     let signs = [
-        hints.twinned.map(twins),
-        hints.formula.map(formula).or(hints.telling.map(telling)),
-        hints.identifier.map(groups),
+        hints.twins.map(twins),
+        hints.formula.map(formula).or(hints.telling.as_ref().map(giving_away)),
+        hints.groups.as_ref().map(groups),
     ];
     // Rows that are sorted by group resemble their neighbours too.
-    let order = (hints.is_ordered && hints.identifier.is_none())
+    let order = (hints.is_ordered && hints.groups.is_none())
         .then(|| "Note: neighbouring rows have similar targets, which matters if their order is time".to_owned());
     let lines = signs.into_iter().flatten().map(|sign| format!("Possible leak: {sign}")).chain(order);
     lines.map(|line| line + "; see `audit()`.").collect()
 }
 
+fn giving_away(TellingFeature { column, explained, by_presence }: &TellingFeature) -> String {
+    let how = if *by_presence { "being present or missing" } else { "alone" };
+    format!("\"{column}\" {how} explains {:.1}% of the target", 100.0 * explained)
+}
+
 /// The findings that an opened report shows unasked.
-pub(super) fn leak_lines<T: Task>(report: &Opened<'_, T>) -> Vec<String> {
+pub(super) fn leak_lines<T: Task>(report: &Opened<'_, T>, judged: &Judgement) -> Vec<String> {
     if report.results().table().x.len() > MOST_CELLS {
         return Vec::new();
     }
-    let (twins, drift) = (report.twins(), report.drift());
-    let mut lines = Vec::from_iter(
-        (!twins.positions.is_empty() && twins.distinct_share >= LEAST_DISTINCT).then(|| twins.to_string()),
-    );
+    let (twins, metric) = (report.twins(), report.results().metric());
+    let worse_end = judged.intervals[0].clone().ok().map(|interval| metric.direction().worst_of(interval));
+    let mut lines = Vec::from_iter(twins.flatter(metric, report.rows().len(), worse_end).then(|| twins.to_string()));
+    // Later rows always differ from earlier ones, which is news only if it hurts.
+    let is_expected = report.results().table().structure.binding_times().is_some()
+        && !matches!(judged.verdict, Ok(TestVerdict::ClearlyWorse));
+    let drift = if is_expected { Vec::new() } else { report.drift() };
     lines.extend(drift.iter().take(DRIFTS_SHOWN).map(Drift::to_string));
     if drift.len() > DRIFTS_SHOWN {
         lines.push(format!("`drift()` lists {}.", counted(drift.len() - DRIFTS_SHOWN, "more such feature")));
@@ -85,8 +93,7 @@ impl fmt::Display for Twins {
 
 impl fmt::Display for TellingFeature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (column, share) = (inert(&self.column), 100.0 * self.explained);
-        write!(f, "\"{column}\" alone explains {share:.1}% of the target. Will it be known when you predict?")
+        write!(f, "{}. Will it be known when you predict?", inert(&giving_away(self)))
     }
 }
 

@@ -3,7 +3,7 @@ use crate::select::Dropped;
 use crate::text::inert;
 
 /// The most dropped candidates that `{}` names.
-const SHOWN: usize = 5;
+const SHOWN: usize = 3;
 
 /// A line for each of the dropped candidates that came nearest, or for all of them, and a count of the rest.
 pub(super) fn dropped_lines(dropped: &[Dropped], all: bool) -> Vec<String> {

@@ -2,72 +2,78 @@
 
 use std::fmt;
 
-use foldhash::HashSet;
-
 use super::audit::hint_lines;
-use super::number::{counted, score, significant};
-use crate::data::Task;
+use super::number::{counted, score, span};
+use crate::data::{Targets, Task, count_codes};
 use crate::diagnose::{FitVerdict, GridEdge, GridEnd, Reading};
+use crate::error::Result;
 use crate::evaluate::Evaluated;
+use crate::metric::Needs;
+use crate::models::wrappers::threshold_of;
 use crate::select::Results;
+use crate::stats::Doubt;
 use crate::text::inert;
+
+/// Where one class has this share of the rows, a real signal may never make another the likeliest.
+const DOMINANT_SHARE: f64 = 2.0 / 3.0;
 
 /// How a row stands to the winner.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Standing {
     Chosen,
-    /// The paired test, over all pairs, does not tell it from the winner.
+    /// It cannot be told from the winner.
     Tied,
-    /// Nor this one, though on its own it is clearly behind.
-    Doubtful,
-    Apart,
+    /// It can, or that is unknown.
+    Other,
 }
 
 /// The diagnosis of a selection, ready to be shown.
 pub(super) struct Findings {
-    /// One for each row shown.
+    /// The places of the rows shown.
+    pub places: Vec<usize>,
+    /// One for each row of the ranking.
     pub standings: Vec<Standing>,
-    /// Likewise, unless training scores are off.
+    /// One for each row shown, unless training scores are off or no row is judged.
     pub verdicts: Option<Vec<FitVerdict>>,
     /// Sentences about the winner, which hold users' text as it was given.
     pub lines: Vec<String>,
 }
 
 impl Findings {
-    /// Of the first `shown` rows, and of the winner.
-    pub fn of<T: Task>(selection: &Results<'_, T>, shown: usize) -> Self {
-        let (ranking, tied) = (selection.ranking(), selection.tied_with_best());
-        let places: HashSet<usize> = tied.iter().flatten().copied().collect();
+    /// Of the rows at `places`, and of the winner.
+    pub fn of<T: Task>(selection: &Results<'_, T>, places: Vec<usize>) -> Self {
+        let ties = selection.ties();
+        let standing = |place: usize| match ties.as_ref().map(|ties| &ties[place]) {
+            _ if place == selection.chosen() => Standing::Chosen,
+            Ok(Ok(true)) => Standing::Tied,
+            _ => Standing::Other,
+        };
+        let standings: Vec<Standing> = (0..selection.ranking().len()).map(standing).collect();
         selection.read(|reading| {
-            let standing = |place: usize| match places.contains(&place) {
-                _ if place == selection.chosen() => Standing::Chosen,
-                true if place > selection.chosen() && reading.is_behind(place) => Standing::Doubtful,
-                true => Standing::Tied,
-                false => Standing::Apart,
-            };
-            let standings: Vec<Standing> = (0..ranking.len()).map(standing).collect();
             let verdict = reading.verdict(selection.chosen());
             let mut lines = vec![headline(selection.best(), verdict), scores(selection, reading)];
-            lines.extend(correction(selection));
-            if reading.has_signal() {
-                lines.extend(match &tied {
-                    Ok(_) => rivals(selection, &standings),
-                    Err(cause) => Some(format!("It is not compared with the others: {cause}.")),
-                });
-                lines.extend(selection.grid_edges().iter().map(GridEdge::to_string));
+            lines.extend(expectation(selection));
+            if reading.has_signal() != Some(false) {
+                lines.extend(rivals(selection, &standings, &ties));
+                lines.extend(
+                    selection.grid_edges().iter().filter(|edge| !edge.has_levelled_off).map(GridEdge::to_string),
+                );
             }
-            lines.extend(advice(selection, verdict).map(str::to_owned));
+            lines.extend(advice(selection, verdict, reading.has_signal()));
             lines.extend(hint_lines(selection));
-            let verdicts = (0..shown).map(|place| reading.verdict(place)).collect();
-            Self { standings: standings[..shown].to_vec(), verdicts, lines }
+            let verdicts: Option<Vec<_>> = places.iter().map(|&place| reading.verdict(place)).collect();
+            let verdicts = verdicts.filter(|all| all.iter().any(|&verdict| verdict != FitVerdict::NotJudged));
+            Self { places, standings, verdicts, lines }
         })
     }
 }
 
 fn headline<T: Task>(winner: &Evaluated<'_, T>, verdict: Option<FitVerdict>) -> String {
     let ending = match verdict {
-        None => "",
+        None | Some(FitVerdict::NotJudged) => "",
         Some(FitVerdict::FitsWell) => ", which fits well",
+        Some(FitVerdict::FitsDespiteGap) => ", which predicts well despite a large gap",
+        Some(FitVerdict::Outclassed) => ", which another model outclasses",
         Some(FitVerdict::Underfits) => ", which underfits",
         Some(FitVerdict::Overfits) => ", which overfits",
         Some(FitVerdict::NoBetterThanConstant) => ", which is no better than a constant",
@@ -76,52 +82,116 @@ fn headline<T: Task>(winner: &Evaluated<'_, T>, verdict: Option<FitVerdict>) -> 
     format!("Chosen: {}{ending}.", winner.name())
 }
 
-fn advice<T: Task>(selection: &Results<'_, T>, verdict: Option<FitVerdict>) -> Option<&'static str> {
+fn advice<T: Task>(
+    selection: &Results<'_, T>,
+    verdict: Option<FitVerdict>,
+    has_signal: Option<bool>,
+) -> Option<String> {
     let y = selection.rows().y();
     if y.iter().all(|target| *target == y[0]) {
-        return Some("The target is the same in every row, so there is nothing to learn.");
+        return Some("The target is the same in every row, so there is nothing to learn.".to_owned());
     }
-    verdict.filter(|&verdict| verdict != FitVerdict::FitsWell).map(FitVerdict::advice)
+    if has_signal == Some(false) && can_hide_signal(selection) {
+        let metric = selection.metric().name();
+        return Some(format!(
+            "With such uneven classes, {metric} can hide a signal. Rank by `LogLoss`, then choose a threshold."
+        ));
+    }
+    let verdict = verdict.filter(|verdict| {
+        !matches!(verdict, FitVerdict::FitsWell | FitVerdict::FitsDespiteGap | FitVerdict::NotJudged)
+    })?;
+    Some(verdict.advice().to_owned())
+}
+
+/// Whether the metric reads only each row's likeliest class, and one class dominates.
+fn can_hide_signal<T: Task>(selection: &Results<'_, T>) -> bool {
+    let Targets::Classes(codes) = T::targets(selection.rows().y()) else { return false };
+    let commonest = count_codes(codes, selection.rows().schema().classes().len()).into_iter().max().unwrap_or(0);
+    selection.metric().needs() == Needs::Predictions
+        && commonest as f64 >= DOMINANT_SHARE * codes.len() as f64
+        && selection.listed().all(|candidate| threshold_of(candidate).is_none())
 }
 
 fn scores<T: Task>(selection: &Results<'_, T>, reading: &Reading<'_, '_, T>) -> String {
-    let (winner, metric) = (selection.best(), selection.metric().name());
-    let mut line = format!("Its validation {metric} is {}", score(winner.validation_score()));
-    line.extend(
-        reading.standard_error(selection.chosen()).map(|noise| format!(" (standard error {})", significant(noise, 2))),
-    );
-    line.extend(reading.constant_score().map(|constant| format!("; a constant scores {}", score(constant))));
-    line + "."
+    let (winner, metric) = (selection.best(), selection.metric());
+    let constant = reading.constant_score().filter(|&constant| selection.plan().can_win(constant));
+    let constant = constant.map_or_else(String::new, |constant| format!("; a constant scores {}", score(constant)));
+    format!("Its validation {} is {}{constant}.", metric.name(), score(winner.validation_score()))
 }
 
-fn correction<T: Task>(selection: &Results<'_, T>) -> Option<String> {
-    let count = Some(selection.contenders()).filter(|&count| count > 1)?;
-    let (among, corrected) = (counted(count, "candidate"), score(selection.corrected_score().ok()?));
-    Some(format!("Corrected for choosing among {among}, expect about {corrected} on new rows."))
+/// What to expect on new rows, and how far to trust that.
+fn expectation<T: Task>(selection: &Results<'_, T>) -> Vec<String> {
+    let (among, interval) = (counted(selection.contenders(), "candidate"), selection.interval());
+    let likely = interval.as_ref().ok().map(span);
+    let line = match (selection.contenders(), selection.corrected_score()) {
+        (1, _) => likely.map(|likely| format!("Expect {likely} on new rows (95% interval).")),
+        (_, Ok(corrected)) => {
+            let likely = likely.map_or_else(String::new, |likely| format!(" (95% interval {likely})"));
+            Some(format!(
+                "Corrected for choosing among {among}, expect about {} on new rows{likely}.",
+                score(corrected)
+            ))
+        }
+        (_, Err(cause)) => Some(format!("The luck of choosing among {among} is unknown: {cause}.")),
+    };
+    let doubt = interval.ok().and_then(|_| selection.interval_doubt());
+    line.into_iter().chain(doubt.map(|doubt| unreliable(&selection.metric().name(), doubt))).collect()
 }
 
-/// How many candidates are as good, and the simplest of those that compare with the winner.
-fn rivals<T: Task>(selection: &Results<'_, T>, standings: &[Standing]) -> Option<String> {
+pub(super) fn unreliable(metric: &str, why: impl fmt::Display) -> String {
+    format!("The interval for {metric} is unreliable: {why}.")
+}
+
+/// How many candidates are as good, and how many could not be compared.
+fn rivals<T: Task>(
+    selection: &Results<'_, T>,
+    standings: &[Standing],
+    ties: &Result<Vec<Result<bool>>>,
+) -> Vec<String> {
+    let causes = match ties {
+        Ok(ties) => Vec::from_iter(ties.iter().filter_map(|tie| tie.as_ref().err())),
+        Err(cause) => return vec![format!("It is not compared with the others: {cause}.")],
+    };
+    let unknown =
+        causes.first().map(|cause| format!("It is not compared with {}: {cause}.", counted(causes.len(), "candidate")));
+    let none = (standings.len() > 1 && causes.is_empty()).then(|| "No other candidate ties with it.".to_owned());
+    tied(selection, standings).or(none).into_iter().chain(unknown).collect()
+}
+
+/// The number of ties, and the simplest of those that compare with the winner.
+fn tied<T: Task>(selection: &Results<'_, T>, standings: &[Standing]) -> Option<String> {
     let rows = selection.ranking().iter().zip(standings);
     let tied: Vec<_> = rows.filter(|(_, standing)| **standing == Standing::Tied).map(|(row, _)| row).collect();
-    if tied.is_empty() {
-        return (standings.len() > 1).then(|| "No other candidate ties with it.".to_owned());
-    }
     let simpler = tied.iter().filter(|row| row.description().is_simpler_than(selection.best().description()));
     let simplest = simpler.reduce(|a, b| if b.description().is_simpler_than(a.description()) { b } else { a });
     let ending = simplest.map_or_else(String::new, |row| format!("; the simplest of its kind is {}", row.name()));
-    Some(format!("{} cannot be told from it{ending}.", counted(tied.len(), "other candidate")))
+    (!tied.is_empty()).then(|| format!("{} cannot be told from it{ending}.", counted(tied.len(), "other candidate")))
 }
 
 impl fmt::Display for FitVerdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::FitsWell => "fits well",
+            Self::FitsDespiteGap => "good, with a large gap",
+            Self::Outclassed => "outclassed",
+            Self::NotJudged => "not judged",
             Self::Underfits => "underfits",
             Self::Overfits => "overfits",
             Self::NoBetterThanConstant => "no better than a constant",
             Self::TooLittleData => "too little data to tell",
         })
+    }
+}
+
+impl fmt::Display for Doubt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::HeavyTail => f.write_str("a few rows carry the loss, and such a heavy tail can hide worse ones"),
+            Self::RareClass => f.write_str("it rests on too few rows of the rarer class"),
+            Self::FewGroups { effective } => {
+                write!(f, "the rows are worth only {} of equal size", counted(effective.round() as usize, "group"))
+            }
+        }
     }
 }
 

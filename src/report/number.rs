@@ -1,5 +1,7 @@
 //! Numbers for people to read.
 
+use std::ops::RangeInclusive;
+
 pub(crate) use crate::text::counted;
 
 /// `value` to `digits` significant digits, in plain notation where that is short.
@@ -23,4 +25,9 @@ pub(crate) fn score(value: f64) -> String {
 /// A score, or the word for its absence.
 pub(crate) fn score_if_defined<E>(value: Result<f64, E>) -> String {
     value.map_or_else(|_| "undefined".to_owned(), score)
+}
+
+/// An interval of scores.
+pub(crate) fn span(ends: &RangeInclusive<f64>) -> String {
+    format!("{} to {}", score(*ends.start()), score(*ends.end()))
 }

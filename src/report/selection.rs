@@ -1,5 +1,7 @@
 use std::fmt;
 
+use foldhash::HashSet;
+
 use super::dropped::dropped_lines;
 use super::findings::{Findings, Standing};
 use super::number::{counted, score_if_defined, significant};
@@ -12,14 +14,12 @@ use crate::select::{Results, Selection};
 use crate::text::inert;
 
 /// The most candidates, and the most failures, that `{}` shows.
-const SHOWN: usize = 20;
+const SHOWN: usize = 12;
+const FAILURES_SHOWN: usize = 3;
 
 /// The mark beside a row's rank, and what it means.
-pub(super) const MARKS: [(Standing, &str, &str); 3] = [
-    (Standing::Chosen, "*", "chosen"),
-    (Standing::Tied, "=", "cannot be told from it"),
-    (Standing::Doubtful, "?", "behind it, though not beyond doubt"),
-];
+pub(super) const MARKS: [(Standing, &str, &str); 2] =
+    [(Standing::Chosen, "*", "chosen"), (Standing::Tied, "=", "cannot be told from it")];
 
 /// The metric, rows and folds that the ranking rests on.
 pub(super) fn ranking_heading<T: Task>(selection: &Results<'_, T>) -> String {
@@ -34,10 +34,10 @@ pub(super) fn which_is_better(direction: Direction) -> &'static str {
 
 /// The rows of the ranking that `findings` is about.
 pub(super) fn ranking_table<T: Task>(ranking: &[Evaluated<'_, T>], findings: &Findings) -> TextTable {
-    let ranking = &ranking[..findings.standings.len()];
+    let ranking = Vec::from_iter(findings.places.iter().map(|&place| &ranking[place]));
     let (plan, mut table) = (ranking[0].plan(), TextTable::default());
     let mark = |standing| MARKS.iter().find(|(marked, ..)| marked == standing).map_or(" ", |(_, mark, _)| mark);
-    let ranks = findings.standings.iter().zip(1..).map(|(standing, rank)| format!("{rank} {}", mark(standing)));
+    let ranks = findings.places.iter().map(|&place| format!("{} {}", place + 1, mark(&findings.standings[place])));
     table.column("rank", Align::Right, ranks);
     table.column("candidate", Align::Left, ranking.iter().map(|row| row.name().to_owned()));
     if plan.has_training_scores() {
@@ -47,7 +47,8 @@ pub(super) fn ranking_table<T: Task>(ranking: &[Evaluated<'_, T>], findings: &Fi
     let scores = |metric| ranking.iter().map(move |row| score_if_defined(row.validation_score_at(metric)));
     table.column("validation", Align::Right, scores(0));
     if let Some(verdicts) = &findings.verdicts {
-        let gap = |row: &Evaluated<'_, T>| row.generalisation_gap().map_or_else(String::new, |gap| significant(gap, 3));
+        let gap =
+            |row: &&Evaluated<'_, T>| row.generalisation_gap().map_or_else(String::new, |gap| significant(gap, 3));
         table.column("gap", Align::Right, ranking.iter().map(gap));
         table.column("verdict", Align::Left, verdicts.iter().map(ToString::to_string));
     }
@@ -59,7 +60,9 @@ pub(super) fn ranking_table<T: Task>(ranking: &[Evaluated<'_, T>], findings: &Fi
 
 /// What the marks in the table mean.
 pub(super) fn legend(findings: &Findings) -> String {
-    let used = MARKS.iter().filter(|(standing, ..)| findings.standings.contains(standing));
+    let used = MARKS
+        .iter()
+        .filter(|(standing, ..)| findings.places.iter().any(|&place| findings.standings[place] == *standing));
     used.map(|(_, mark, meaning)| format!("{mark} {meaning}")).collect::<Vec<_>>().join("   ")
 }
 
@@ -82,23 +85,36 @@ pub(super) fn overrides<T: Task>(selection: &Results<'_, T>) -> Vec<String> {
     notes
 }
 
-/// Shows the best 20 candidates. `{:#}` shows them all.
+/// Of more than 12 candidates, it shows the best of each model. `{:#}` shows them all.
 impl<T: Task, L, K> fmt::Display for Selection<'_, T, L, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         compiled_here!(show as fn(&Results<'_, T>, &mut fmt::Formatter<'_>) -> fmt::Result)(self.results(), f)
     }
 }
 
+/// The places of the winner and of each model's best row, for as many models as fit.
+fn best_of_each_model<T: Task>(selection: &Results<'_, T>) -> Vec<usize> {
+    let (ranking, mut seen) = (selection.ranking(), HashSet::default());
+    let is_shown = |&place: &usize| {
+        let is_first = seen.len() < SHOWN && seen.insert(ranking[place].description().model());
+        is_first || place == selection.chosen()
+    };
+    (0..ranking.len()).filter(is_shown).collect()
+}
+
 fn show<T: Task>(selection: &Results<'_, T>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     writeln!(f, "{}\n", inert(&ranking_heading(selection)))?;
 
     let ranking = selection.ranking();
-    let limit = if f.alternate() { usize::MAX } else { SHOWN };
-    let findings = Findings::of(selection, ranking.len().min(limit));
+    let shows_all = f.alternate() || ranking.len() <= SHOWN;
+    let findings =
+        Findings::of(selection, if shows_all { (0..ranking.len()).collect() } else { best_of_each_model(selection) });
     writeln!(f, "{}", ranking_table(ranking, &findings))?;
-    if ranking.len() > limit {
-        writeln!(f, "and {}", counted(ranking.len() - limit, "more candidate"))?;
+    if ranking.len() > findings.places.len() {
+        let hidden = counted(ranking.len() - findings.places.len(), "more candidate");
+        writeln!(f, "and {hidden}; these are the best of each model, and `{{:#}}` shows all")?;
     }
+    let limit = if f.alternate() { usize::MAX } else { FAILURES_SHOWN };
     if ranking.len() > 1 {
         writeln!(f, "{}", legend(&findings))?;
     }

@@ -1,42 +1,32 @@
 use std::any::Any;
 use std::fmt;
-use std::ops::RangeInclusive;
 
+use super::findings::unreliable;
 use super::ledger::looks;
-use super::number::{counted, score, score_if_defined};
+use super::number::{counted, score, score_if_defined, span};
 use super::selection::overrides;
 use super::table::{Align, TextTable};
 use crate::data::{Classification, Rows, Task, compiled_here};
-use crate::error::Result;
 use crate::evaluate::checked_score;
 use crate::metric::{ClassReport, ConfusionMatrix, Outcomes};
 use crate::stats::LEVEL;
-use crate::test_set::{Opened, Report, TestVerdict};
+use crate::test_set::{Judgement, Opened, Report, TestVerdict};
 use crate::text::inert;
 
 /// The most classes whose tables `{}` shows.
 const MOST_CLASSES: usize = 30;
 
-type Interval = Result<RangeInclusive<f64>>;
-
-/// The 95% interval of each of the selector's metrics.
-pub(super) fn intervals<T: Task>(report: &Opened<'_, T>) -> Vec<Interval> {
-    report.results().plan().metrics().iter().map(|metric| report.interval_of(&**metric, LEVEL)).collect()
-}
-
-fn span(interval: &Interval) -> String {
-    interval
-        .as_ref()
-        .map_or_else(|_| "none".to_owned(), |ends| format!("{} to {}", score(*ends.start()), score(*ends.end())))
-}
-
-pub(super) fn scores_table<T: Task>(report: &Opened<'_, T>, intervals: &[Interval]) -> TextTable {
+pub(super) fn scores_table<T: Task>(report: &Opened<'_, T>, judged: &Judgement) -> TextTable {
     let (plan, winner) = (report.results().plan(), report.results().best());
     let (metrics, mut table) = (plan.metrics().iter(), TextTable::default());
     table.column("metric", Align::Left, metrics.clone().map(|metric| metric.name()));
     let test = metrics.clone().map(|metric| checked_score(&**metric, &report.outcomes()));
     table.column("test", Align::Right, test.map(score_if_defined));
-    table.column("95% interval", Align::Right, intervals.iter().map(span));
+    table.column(
+        "95% interval",
+        Align::Right,
+        judged.intervals.iter().map(|ends| ends.as_ref().map_or_else(|_| "none".to_owned(), span)),
+    );
     let validation = (0..metrics.len()).map(|metric| winner.validation_score_at(metric));
     table.column("validation", Align::Right, validation.map(score_if_defined));
     let baseline = metrics.map(|metric| report.baseline_score_by(&**metric));
@@ -45,12 +35,39 @@ pub(super) fn scores_table<T: Task>(report: &Opened<'_, T>, intervals: &[Interva
     table
 }
 
-/// Why any interval is missing, the score that validation led one to expect, and whether the test bears it out.
-pub(super) fn verdict_lines<T: Task>(report: &Opened<'_, T>, intervals: &[Interval]) -> Vec<String> {
-    let causes = intervals.iter().filter_map(|interval| interval.as_ref().err());
+/// Why any interval is missing or unreliable.
+fn interval_lines<T: Task>(report: &Opened<'_, T>, judged: &Judgement) -> Vec<String> {
+    let causes = judged.intervals.iter().filter_map(|interval| interval.as_ref().err());
     let mut lines: Vec<String> = causes.map(|cause| format!("No interval: {cause}.")).collect();
     lines.dedup();
-    let selection = report.results();
+    let mut metrics = report.results().plan().metrics().iter().zip(&judged.doubts);
+    lines.extend(metrics.find_map(|(metric, doubt)| Some(unreliable(&metric.name(), (*doubt)?))));
+    lines
+}
+
+/// Whether the winner beats the baseline, or under a bound, whether it holds that.
+fn merit_line<T: Task>(report: &Opened<'_, T>) -> String {
+    if let Some(bound) = report.results().metric().bound() {
+        let (name, value) = (bound.constraint.name(), checked_score(bound.constraint, &report.outcomes()));
+        let outcome = if value.as_ref().is_ok_and(|&value| bound.shortfall(value) <= 0.0) { "meet" } else { "miss" };
+        let likely = report.interval_of(bound.constraint, LEVEL);
+        let likely = likely.map_or_else(|_| String::new(), |ends| format!(" (95% interval {})", span(&ends)));
+        return format!("The test rows {outcome} the bound: {name} is {}{likely}.", score_if_defined(value));
+    }
+    match report.lead_over_baseline() {
+        Ok(lead) if *lead.start() > 0.0 => format!("It beats the baseline, by {} (95% interval).", span(&lead)),
+        Ok(lead) if *lead.end() < 0.0 => {
+            format!("It is worse than the baseline, by {} (95% interval).", span(&(-lead.end()..=-lead.start())))
+        }
+        Ok(lead) if lead.start() == lead.end() => "It does no better than the baseline.".to_owned(),
+        Ok(lead) => format!("It does not clearly beat the baseline: its lead is {} (95% interval).", span(&lead)),
+        Err(cause) => format!("It is not compared with the baseline: {cause}."),
+    }
+}
+
+/// The score that validation led one to expect, and whether the test bears it out.
+fn verdict_lines<T: Task>(report: &Opened<'_, T>, judged: &Judgement) -> Vec<String> {
+    let (selection, mut lines) = (report.results(), Vec::new());
     let (metric, expected) = (selection.metric().name(), selection.expected_score());
     let dropped = selection.judged_and_dropped();
     if dropped > 0 && expected.is_ok() && selection.corrected_score().is_err() {
@@ -60,16 +77,15 @@ pub(super) fn verdict_lines<T: Task>(report: &Opened<'_, T>, intervals: &[Interv
         let (among, expected) = (counted(count, "candidate"), score(*expected));
         lines.push(format!("Corrected for choosing among {among}, the validation {metric} is {expected}."));
     }
-    let is_better = |expected: f64| {
-        let direction = selection.metric().direction();
-        intervals[0].as_ref().is_ok_and(|likely| !likely.contains(&expected))
-            && direction.compare(report.score(), expected).is_lt()
-    };
-    match expected.and_then(|expected| Ok((report.verdict_against(expected, intervals[0].clone())?, expected))) {
-        Ok((TestVerdict::Agrees, expected)) if is_better(expected) => lines.push(
+    let is_better = expected.is_ok_and(|expected| {
+        judged.intervals[0].as_ref().is_ok_and(|likely| !likely.contains(&expected))
+            && selection.metric().direction().compare(report.score(), expected).is_lt()
+    });
+    match &judged.verdict {
+        Ok(TestVerdict::Agrees) if is_better => lines.push(
             "The test agrees with validation: it is better, by no more than noise and the refit explain.".to_owned(),
         ),
-        Ok((verdict, _)) => lines.extend(in_words(verdict).iter().map(|&line| line.to_owned())),
+        Ok(verdict) => lines.extend(in_words(*verdict).iter().map(|&line| line.to_owned())),
         Err(cause) => lines.push(format!("The test is not compared with validation: {cause}.")),
     }
     lines
@@ -80,9 +96,10 @@ pub(super) fn test_heading<T: Task>(report: &Opened<'_, T>) -> String {
 }
 
 /// Everything that is said below the scores.
-pub(super) fn remarks<T: Task>(report: &Opened<'_, T>, intervals: &[Interval]) -> Vec<String> {
-    let mut lines: Vec<String> = verdict_lines(report, intervals).iter().map(inert).collect();
-    lines.extend(super::audit::leak_lines(report));
+pub(super) fn remarks<T: Task>(report: &Opened<'_, T>, judged: &Judgement) -> Vec<String> {
+    let lines = [interval_lines(report, judged), vec![merit_line(report)], verdict_lines(report, judged)];
+    let mut lines: Vec<String> = lines.iter().flatten().map(inert).collect();
+    lines.extend(super::audit::leak_lines(report, judged));
     lines.extend(report.other_openings().map(looks));
     lines.extend(override_notes(report));
     lines
@@ -136,9 +153,9 @@ impl<T: Task, L, K> fmt::Display for Report<'_, T, L, K> {
 }
 
 fn show<T: Task>(report: &Opened<'_, T>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    let intervals = intervals(report);
-    writeln!(f, "{}\n\n{}", test_heading(report), scores_table(report, &intervals))?;
-    remarks(report, &intervals).iter().try_for_each(|line| write!(f, "\n{line}"))?;
+    let judged = Judgement::of(report);
+    writeln!(f, "{}\n\n{}", test_heading(report), scores_table(report, &judged))?;
+    remarks(report, &judged).iter().try_for_each(|line| write!(f, "\n{line}"))?;
 
     let is_shown = f.alternate() || report.rows().schema().classes().len() <= MOST_CLASSES;
     if let Some(outcomes) = class_outcomes(report).filter(|_| is_shown) {

@@ -6,7 +6,7 @@ use ndarray::Array2;
 use crate::data::{RowSet, Targets, Task};
 use crate::error::{Result, SelectError};
 use crate::evaluate::{Evaluated, Lineup, Plan, checked_score};
-use crate::metric::{Needs, Outcomes, Predictions};
+use crate::metric::{Bound, Needs, Outcomes, Predictions};
 use crate::models::wrappers::threshold_of;
 
 /// The squares of differences outside this range, summed over many rows, do not fit in an `f64`.
@@ -22,12 +22,13 @@ pub(super) fn check_before_fitting<T: Task>(plan: &Plan<'_, T>, lineup: &Lineup<
     if lineup.is_all_built_in() { check_classes(plan) } else { Ok(()) }
 }
 
-/// Refuses a top score that is infinitely bad, as all the others then are.
-pub(super) fn check_top_score<T: Task>(top: &Evaluated<'_, T>) -> Result<()> {
-    let (plan, metric) = (top.plan(), top.plan().metric());
-    if plan.can_win(top.validation_score()) {
+/// Refuses a top score that is infinitely bad or misses a bound, as all the others then do.
+pub(super) fn check_top_score<T: Task>(ranking: &[Evaluated<'_, T>]) -> Result<()> {
+    let (plan, metric) = (ranking[0].plan(), ranking[0].plan().metric());
+    if ranking[0].can_win() {
         return Ok(());
     }
+    metric.bound().map_or(Ok(()), |bound| check_bound(ranking, &bound))?;
     check_classes(plan)?;
     let advice = match T::targets(&[]) {
         Targets::Classes(_) if metric.needs() == Needs::Probabilities => {
@@ -37,6 +38,17 @@ pub(super) fn check_top_score<T: Task>(top: &Evaluated<'_, T>) -> Result<()> {
         Targets::Values(_) => "rescale the targets, remove any absurd one, or rank by another metric",
     };
     Err(SelectError::AllInfinite { metric: metric.name(), advice }.into())
+}
+
+/// Refuses a ranking in which no candidate holds the bound.
+fn check_bound<T: Task>(ranking: &[Evaluated<'_, T>], bound: &Bound<'_, T>) -> Result<()> {
+    let scores = ranking.iter().filter_map(|row| Some((row, row.with_and_without_margin(bound.constraint).ok()?)));
+    let nearest = scores.min_by(|(_, a), (_, b)| bound.constraint.direction().compare(a.0, b.0));
+    if nearest.is_some_and(|(_, (cautious, _))| bound.shortfall(cautious) <= 0.0) {
+        return Ok(());
+    }
+    let nearest = nearest.map(|(row, (cautious, plain))| (row.name().to_owned(), plain, cautious));
+    Err(SelectError::BoundMissed { constraint: bound.constraint.name(), bound: bound.limit, nearest }.into())
 }
 
 fn check_scale<T: Task>(plan: &Plan<'_, T>) -> Result<()> {

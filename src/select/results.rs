@@ -29,6 +29,7 @@ pub(super) struct Run<'m, T: Task> {
     failures: Vec<Failure>,
     dropped: Vec<Dropped>,
     luck_of_field: Option<f64>,
+    pub luck: Once<Result<f64>>,
     pub constant: Once<Result<Evaluated<'m, T>>>,
 }
 
@@ -36,8 +37,15 @@ pub(super) struct Run<'m, T: Task> {
 pub(super) fn select<'m, T: Task>(settings: &Settings<'m, T>, rows: Rows<T>) -> Result<Results<'m, T>> {
     let Choice { listed, outcome: RunResult { ranking, failures, dropped, luck_of_field }, winner } =
         choose(settings, rows)?;
-    let run =
-        Run { settings: settings.detached(), listed, failures, dropped, luck_of_field, constant: Once::default() };
+    let run = Run {
+        settings: settings.detached(),
+        listed,
+        failures,
+        dropped,
+        luck_of_field,
+        luck: Once::default(),
+        constant: Once::default(),
+    };
     Ok(Results { run: Arc::new(run), ranking: ranking.into(), chosen: 0, winner })
 }
 

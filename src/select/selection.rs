@@ -1,5 +1,6 @@
 use std::fmt;
 use std::marker::PhantomData;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::one_standard_error::within_one_standard_error;
@@ -8,7 +9,7 @@ use crate::data::{Dataset, Task, compiled_here};
 use crate::error::{Result, SelectError};
 use crate::evaluate::{Dropped, Failure};
 use crate::model::{FittedModel, Shared};
-use crate::stats::Comparison;
+use crate::stats::{Comparison, Doubt};
 
 /// A ranking of candidates, and the winner fitted on all development rows. Cheap to clone.
 ///
@@ -109,6 +110,23 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
         compiled_here!((|results| results.corrected_score()) as fn(&Results<'_, T>) -> Result<f64>)(&self.results)
     }
 
+    /// A 95% interval for the winner's score on new rows, around the [`corrected_score`](Self::corrected_score).
+    ///
+    /// It reaches further on the better side, by what the winner may have gained from its refit on all rows.
+    ///
+    /// # Errors
+    /// As [`corrected_score`](Self::corrected_score), or if the stored results cannot show any spread.
+    pub fn interval(&self) -> Result<RangeInclusive<f64>> {
+        compiled_here!((|results| results.interval()) as fn(&Results<'_, T>) -> Result<RangeInclusive<f64>>)(
+            &self.results,
+        )
+    }
+
+    /// Why the [`interval`](Self::interval) is unreliable, if it is.
+    pub fn interval_doubt(&self) -> Option<Doubt> {
+        compiled_here!((|results| results.interval_doubt()) as fn(&Results<'_, T>) -> Option<Doubt>)(&self.results)
+    }
+
     /// Tests whether two rows of the ranking differ, by the corrected resampled t-test of Nadeau and Bengio.
     ///
     /// # Errors
@@ -122,14 +140,17 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
 
     /// The other candidates that cannot be told from the winner, best first.
     ///
-    /// These are the ones that [`compare`](Self::compare) does not find different at the 5% level, over all pairs.
-    /// A candidate with an infinite score is never among them.
+    /// These are the ones that [`compare`](Self::compare) does not find different at the 5% level, unless a few wild
+    /// errors are all that hides a wide gap. A candidate that cannot be compared, has an infinite score or misses a
+    /// bound is never among them.
     ///
     /// # Errors
     /// If the winner's score is infinite, or the stored results cannot show any spread.
     pub fn tied_with_best(&self) -> Result<Vec<&Scored<'m, T, L>>> {
-        let tied = compiled_here!((|results| results.tied_with_best()) as fn(&Results<'_, T>) -> Result<Vec<usize>>);
-        Ok(tied(&self.results)?.into_iter().map(|place| &self.ranking[place]).collect())
+        let ties = compiled_here!((|results| results.ties()) as fn(&Results<'_, T>) -> Result<Vec<Result<bool>>>);
+        let ties = ties(&self.results)?;
+        let others = (0..ties.len()).filter(|&place| place != self.results.chosen());
+        Ok(others.filter(|&place| matches!(ties[place], Ok(true))).map(|place| &self.ranking[place]).collect())
     }
 
     /// The same ranking with another winner: the row that `rule` picks, refitted. No candidate is scored again.

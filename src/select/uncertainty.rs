@@ -1,33 +1,71 @@
 //! What a ranking's scores are worth: paired tests, and the winner's score corrected for the choice.
 
+use std::ops::RangeInclusive;
+
 use super::Results;
 use crate::data::Task;
 use crate::error::{Error, Result, SearchError};
 use crate::evaluate::Uncertainty;
 use crate::metric::Direction;
-use crate::stats::Comparison;
+use crate::split::Fold;
+use crate::stats::{Comparison, Doubt};
 
 impl<T: Task> Results<'_, T> {
+    /// How much of the top score is owed to its being the best of many.
+    pub fn luck(&self) -> Result<f64> {
+        let luck = || {
+            let of_field = match self.judged_and_dropped() {
+                0 => 0.0,
+                dropped => self.luck_of_field().ok_or(SearchError::ChosenAmongDropped { dropped })?,
+            };
+            Ok(match self.ranking().len() {
+                1 => of_field,
+                ranked => Uncertainty::of(self.ranking()).optimism(ranked)?.max(of_field),
+            })
+        };
+        self.run.luck.get_or_race(luck).clone()
+    }
+
     pub fn corrected_score(&self) -> Result<f64> {
-        let of_field = match self.judged_and_dropped() {
-            0 => 0.0,
-            dropped => self.luck_of_field().ok_or(SearchError::ChosenAmongDropped { dropped })?,
-        };
-        let (top, own) = (self.ranking()[0].validation_score(), self.best().validation_score());
-        let optimism = match self.ranking().len() {
-            1 => of_field,
-            ranked => Uncertainty::of(self.ranking()).optimism(ranked)?.max(of_field),
-        };
+        let (top, own, luck) = (self.ranking()[0].validation_score(), self.best().validation_score(), self.luck()?);
         // A rule's choice cannot be repeated on resamples, so it gets no more credit than choosing the top score.
         Ok(match self.metric().direction() {
-            Direction::Minimise => own.max(top + optimism),
-            Direction::Maximise => own.min(top - optimism),
+            Direction::Minimise => own.max(top + luck),
+            Direction::Maximise => own.min(top - luck),
         })
     }
 
+    pub fn interval(&self) -> Result<RangeInclusive<f64>> {
+        let (metric, expected) = (self.plan().objective(), self.corrected_score()?);
+        let (direction, interval) = (metric.direction(), Uncertainty::of([self.best()]).interval(0, expected)?);
+        let (better, best) = (direction.best_of(interval.clone()), direction.best_of(metric.range()));
+        Ok(direction.widened(interval, better, (self.gain_from_refit() / 2.0).min((better - best).abs()), 0.0))
+    }
+
+    pub fn interval_doubt(&self) -> Option<Doubt> {
+        let share = self.folds().fold(0).validation.len() as f64 / self.rows().len() as f64;
+        Doubt::of(self.plan().objective(), self.rows(), share, || Uncertainty::of([self.best()]).skewness(0))
+    }
+
+    /// The most that the winner is likely to have gained by training on more rows than its folds did.
+    ///
+    /// Where excess error falls as 1 / rows, the gain is half the generalisation gap times the share of rows that are new.
+    /// Flexible models learn more slowly than that, but from a larger gap, so the half is left out.
+    pub fn gain_from_refit(&self) -> f64 {
+        let (plan, gap) = (self.plan(), self.best().generalisation_gap().unwrap_or(0.0));
+        if plan.keeps_models() || plan.folds().is_leave_one_out() {
+            return 0.0;
+        }
+        let rows = plan.rows().len();
+        let unused = |fold: Fold| rows.saturating_sub(fold.training.len()).max(fold.validation.len());
+        gap.max(0.0) * plan.folds().iter().map(unused).sum::<usize>() as f64 / (rows * plan.folds().len()) as f64
+    }
+
     /// Tests the rows at two places of the ranking.
-    pub(super) fn compare(&self, places: [usize; 2]) -> Result<Comparison> {
-        Uncertainty::of(places.map(|place| &self.ranking()[place])).compare(0, 1, self.contenders())
+    pub fn compare(&self, places: [usize; 2]) -> Result<Comparison> {
+        let (rivals, has_winner) = (self.contenders() - 1, places.contains(&self.chosen()));
+        let comparisons = if has_winner { rivals } else { rivals * self.contenders() / 2 };
+        Uncertainty::of(places.map(|place| &self.ranking()[place])).compare(0, 1, comparisons)
     }
 
     /// The score to hold a test against: the corrected one, or the winner's own if dropped candidates prevent that.
@@ -48,19 +86,14 @@ impl<T: Task> Results<'_, T> {
         self.dropped().iter().filter(|one| one.partial_score().is_some()).count()
     }
 
-    /// The places of the other rows that cannot be told from the winner.
-    pub fn tied_with_best(&self) -> Result<Vec<usize>> {
+    /// For each row, whether it cannot be told from the winner, or why that is unknown. The winner ties with itself.
+    pub fn ties(&self) -> Result<Vec<Result<bool>>> {
         if self.ranking().len() == 1 {
-            return Ok(Vec::new());
+            return Ok(vec![Ok(true)]);
         }
-        let uncertainty = Uncertainty::of(self.ranking());
-        uncertainty.variance(self.chosen())?;
-        let candidates = self.contenders();
-        let is_tied = |place: &usize| {
-            let comparison = uncertainty.compare(*place, self.chosen(), candidates);
-            self.ranking()[*place].validation_score().is_finite() && !comparison.is_ok_and(|test| test.is_significant())
-        };
-        let others = (0..self.ranking().len()).filter(|&place| place != self.chosen());
-        Ok(others.filter(is_tied).collect())
+        let (uncertainty, chosen) = (Uncertainty::of(self.ranking()), self.chosen());
+        uncertainty.variance(chosen)?;
+        let is_apart = |place: usize| uncertainty.is_apart(place.max(chosen), place.min(chosen), self.contenders() - 1);
+        Ok((0..self.ranking().len()).map(|place| Ok(place == chosen || !is_apart(place)?)).collect())
     }
 }

@@ -53,3 +53,4 @@ pub use summary::{FoldSummary, FoldsSummary};
 pub use time_windows::TimeWindows;
 
 pub(crate) use defaults::{default_folds, default_splitter};
+pub(crate) use strata::Strata;

@@ -8,7 +8,7 @@ use crate::numeric::random::Random;
 use crate::numeric::{parallel, sum};
 
 #[derive(Debug)]
-pub(super) struct Strata {
+pub(crate) struct Strata {
     /// `None` when all rows are one stratum.
     of_row: Option<Arc<Vec<u32>>>,
     /// The rows in each stratum. Some may have none.
@@ -45,6 +45,17 @@ impl Strata {
         let mut order: Vec<usize> = (0..self.sizes.len()).collect();
         random.shuffle(&mut order);
         order
+    }
+
+    /// `count` different rows, in order. Each stratum has its share of them, to within two rows, from all its stretches.
+    pub fn sample(&self, count: usize, random: &mut Random) -> Vec<usize> {
+        let places = random.spread_sample(count, self.sizes.iter().sum());
+        let Some(strata) = self.of_row() else { return places };
+        let mut by_stratum = Vec::from_iter(0..strata.len());
+        by_stratum.sort_by_key(|&row| strata[row]);
+        let mut sample = Vec::from_iter(places.into_iter().map(|place| by_stratum[place]));
+        sample.sort_unstable();
+        sample
     }
 
     /// One card per row: `pile` fills each stratum's cards, in a random order of strata, and its rows take them in turn.

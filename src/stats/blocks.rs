@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::data::{RowSet, Structure, Targets, Units, number_keys};
+use crate::data::{RowSet, Rows, Targets, Task, Units, count_codes, number_keys};
 use crate::error::{Result, StatsError};
 use crate::numeric::random::Random;
 
@@ -20,22 +20,23 @@ pub(crate) struct Blocks {
 }
 
 impl Blocks {
-    /// Between 2 and `most` independent blocks. Where there are more rows or groups than that, they are dealt out at random.
-    pub fn new(rows: &Structure, most: usize, seed: u64) -> Result<Self> {
-        Self::dealt(rows, most, seed, None)
-    }
-
-    /// Like [`new`](Self::new), but each class is spread over all the blocks, which may take fewer blocks.
-    pub fn stratified(rows: &Structure, most: usize, seed: u64) -> Result<Self> {
-        let Some(Targets::Classes(codes)) = rows.targets() else { return Self::new(rows, most, seed) };
-        let mut sizes = vec![0; rows.class_names().len()];
-        codes.iter().for_each(|&code| sizes[code as usize] += 1);
-        let rarest = sizes.into_iter().filter(|&size| size > 0).min().unwrap_or(0);
-        Self::dealt(rows, most.min(rarest.max(2)), seed, Some(codes))
-    }
-
-    fn dealt(rows: &Structure, most: usize, seed: u64, classes: Option<&[u32]>) -> Result<Self> {
-        let (units, what) = (Units::of(rows), Units::of(rows).name());
+    /// Between 2 and `most` blocks of whole `units`. More rows or groups than that are dealt out at random.
+    ///
+    /// If it `spreads_classes`, each class is in every block, which may take fewer blocks.
+    pub fn new<T: Task>(
+        rows: &Rows<T>,
+        units: Units<'_>,
+        most: usize,
+        seed: u64,
+        spreads_classes: bool,
+    ) -> Result<Self> {
+        let classes = match T::targets(rows.y()) {
+            Targets::Classes(codes) if spreads_classes => Some(codes),
+            _ => None,
+        };
+        let sizes = classes.map(|codes| count_codes(codes, rows.schema().classes().len()));
+        let rarest = sizes.and_then(|sizes| sizes.into_iter().filter(|&size| size > 0).min());
+        let (most, what) = (rarest.map_or(most, |rarest| most.min(rarest.max(2))), units.name());
         let (block_of_row, count) = match units {
             Units::Times(times) => stretches(times, most),
             Units::Groups(groups) => {

@@ -2,6 +2,7 @@
 
 use statrs::distribution::{ContinuousCDF, FisherSnedecor, Normal, StudentsT};
 
+use crate::data::{Rows, Task, number_keys};
 use crate::numeric::moments::Moments;
 
 /// Scores that differ by a smaller share than this may differ by rounding alone.
@@ -16,8 +17,34 @@ pub(super) fn spread(values: &[f64]) -> f64 {
     Moments::of(values.iter().map(|&value| (value, 1.0))).spread
 }
 
+/// Kish's effective number of equal weights: (Σw)² / Σw².
+pub(super) fn effective_count(weights: &[f64]) -> f64 {
+    let total: f64 = weights.iter().sum();
+    weights.iter().map(|weight| (weight / total).powi(2)).sum::<f64>().recip()
+}
+
+/// How many groups of equal weight the rows' groups are worth, if they have groups that are unseen.
+pub(crate) fn effective_groups<T: Task>(rows: &Rows<T>) -> Option<f64> {
+    let (group_of_row, distinct) = number_keys(rows.structure().binding_groups()?.to_vec());
+    let mut sizes = vec![0.0; distinct.len()];
+    for (row, group) in group_of_row.into_iter().enumerate() {
+        sizes[group as usize] += rows.weights().map_or(1.0, |weights| weights[row]);
+    }
+    Some(effective_count(&sizes))
+}
+
+/// A variance from those told in each of the rows' [ways](crate::data::Units::ways).
+///
+/// For crossed ways it is times + groups − rows (Cameron, Gelbach and Miller 2011), and no less than either.
+pub(crate) fn across_ways(variances: &[f64]) -> f64 {
+    match *variances {
+        [times, groups, rows] => times.max(groups) + (times.min(groups) - rows).max(0.0),
+        _ => variances[0],
+    }
+}
+
 /// How many standard errors a normal interval reaches to either side, to cover with probability `level`.
-pub(super) fn normal_critical(level: f64) -> f64 {
+pub(crate) fn normal_critical(level: f64) -> f64 {
     Normal::standard().inverse_cdf(0.5 + level / 2.0)
 }
 
@@ -37,6 +64,19 @@ impl Variance {
 
     pub fn times(self, factor: f64) -> Self {
         Self { value: self.value * factor, ..self }
+    }
+
+    /// The same, if it rests on no more than `units` independent units.
+    pub fn on_at_most(self, units: f64) -> Self {
+        Self { freedom: self.freedom.min((units - 1.0).max(1.0)), ..self }
+    }
+
+    /// As [`across_ways`], with Satterthwaite's degrees of freedom.
+    pub fn across(ways: &[Self]) -> Self {
+        let [times, groups, _] = ways else { return ways[0] };
+        let value = across_ways(&Vec::from_iter(ways.iter().map(|way| way.value)));
+        let noise = |way: &Self| (way.value / (times.value + groups.value)).powi(2) / way.freedom;
+        Self { value, freedom: (noise(times) + noise(groups)).recip().max(times.freedom.min(groups.freedom)) }
     }
 
     pub fn standard_error(self) -> f64 {

@@ -3,16 +3,20 @@
 //! Most programs reach these through [`Selection`](crate::select::Selection) and [`Report`](crate::test_set::Report).
 
 mod blocks;
+mod doubt;
 mod estimate;
 mod interval;
 mod optimism;
 mod paired;
 mod panel;
+mod ranking;
 
+pub use doubt::Doubt;
 pub use paired::{Comparison, corrected_t_test};
 
 pub(crate) use blocks::Blocks;
-pub(crate) use estimate::{ROUNDING, Variance, mean};
+pub(crate) use doubt::{allowance_for_skew, skewness};
+pub(crate) use estimate::{ROUNDING, Variance, effective_groups, mean, normal_critical};
 pub(crate) use interval::{LEVEL, Scoring, interval_from_variance};
 pub(crate) use optimism::optimism;
 pub(crate) use paired::corrected_variance;

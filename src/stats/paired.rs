@@ -1,6 +1,6 @@
 //! The corrected resampled t-test of Nadeau and Bengio (2003).
 
-use super::{Variance, mean};
+use super::{LEVEL, Variance, mean};
 use crate::error::{OutOfRange, Result, StatsError};
 
 /// A paired test of whether two candidates differ.
@@ -13,20 +13,21 @@ pub struct Comparison {
     pub standard_error: f64,
     /// The two-sided p-value, had these been the only two candidates.
     pub p_value: f64,
-    /// The p-value times the number of pairs in the ranking (Bonferroni), at most 1.
+    /// The p-value times the number of such comparisons (Bonferroni), at most 1: those with the winner, if one of the
+    /// two is the winner, and otherwise all pairs.
     pub adjusted_p_value: f64,
 }
 
 impl Comparison {
-    pub(crate) fn new(difference: f64, variance: Variance, candidates: usize) -> Self {
-        let (p_value, pairs) = (variance.p_value(difference), candidates * (candidates - 1) / 2);
-        let adjusted_p_value = (p_value * pairs.max(1) as f64).min(1.0);
+    pub(crate) fn new(difference: f64, variance: Variance, comparisons: usize) -> Self {
+        let p_value = variance.p_value(difference);
+        let adjusted_p_value = (p_value * comparisons.max(1) as f64).min(1.0);
         Self { difference, standard_error: variance.standard_error(), p_value, adjusted_p_value }
     }
 
     /// Whether the adjusted p-value is below 0.05.
     pub fn is_significant(&self) -> bool {
-        self.adjusted_p_value < 0.05
+        self.adjusted_p_value < 1.0 - LEVEL
     }
 }
 
@@ -57,5 +58,5 @@ pub fn corrected_t_test(differences: &[f64], validation_per_training_row: f64) -
     differences.iter().chain([&of_one_fold.value]).try_for_each(check)?;
     OutOfRange::check_not_negative("the ratio of validation to training rows", validation_per_training_row)?;
     let variance = corrected_variance(of_one_fold, differences.len() as f64, validation_per_training_row);
-    Ok(Comparison::new(mean(differences), variance, 2))
+    Ok(Comparison::new(mean(differences), variance, 1))
 }

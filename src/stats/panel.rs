@@ -2,9 +2,9 @@
 
 use super::estimate::spread;
 use super::{Blocks, Variance};
-use crate::data::Task;
+use crate::data::{RowSet, Rows, Task};
 use crate::error::{Result, catch_panic};
-use crate::metric::{Additive, Metric, Outcomes, Pooling, Tally};
+use crate::metric::{Additive, Metric, Outcomes, Pooling, Predictions, Tally};
 use crate::numeric::parallel;
 
 /// One candidate's result on each unit.
@@ -23,6 +23,25 @@ impl Cells {
         catch_panic(|| match metric.pooling() {
             Pooling::Tallies(sums) => pieces.map(|piece| sums.tally(&piece)).collect::<Result<_>>().map(Self::Tallies),
             _ => Ok(Self::Scores(pieces.map(|piece| metric.score(&piece).unwrap_or(f64::NAN)).collect())),
+        })
+    }
+
+    /// Jackknife pseudo-values, for a metric whose score on one block says little of its score on all of them.
+    ///
+    /// Their mean moves with a resample of the blocks as the score itself would. The rows must be in the order of `blocks`.
+    pub fn of_pseudo_values<T: Task>(
+        metric: &dyn Metric<T>,
+        rows: &Rows<T>,
+        predictions: &Predictions<T>,
+        blocks: &Blocks,
+    ) -> Result<Self> {
+        let score = |kept: RowSet| metric.score(&Outcomes::of_rows(&rows.subset(&kept), &predictions.pick(&kept)));
+        catch_panic(|| {
+            let (whole, count) = (score(RowSet::all(rows.len()))?, blocks.len() as f64);
+            let without = blocks.ranges().map(|block| score((0..block.start).chain(block.end..rows.len()).collect()));
+            Ok(Self::Scores(
+                without.map(|rest| rest.map_or(f64::NAN, |rest| count * whole - (count - 1.0) * rest)).collect(),
+            ))
         })
     }
 

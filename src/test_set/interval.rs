@@ -2,10 +2,10 @@ use std::ops::RangeInclusive;
 
 use super::{Opened, Report};
 use crate::data::{Task, compiled_here};
-use crate::error::Result;
-use crate::evaluate::checked_score;
+use crate::error::{Result, StatsError};
+use crate::evaluate::{Uncertainty, checked_score};
 use crate::metric::Metric;
-use crate::stats::{LEVEL, Scoring};
+use crate::stats::{Doubt, LEVEL, Scoring};
 
 impl<T: Task, L, K> Report<'_, T, L, K> {
     /// A 95% confidence interval for the winner's score on new rows like the test rows, by the ranking metric.
@@ -50,12 +50,61 @@ impl<T: Task, L, K> Report<'_, T, L, K> {
         );
         interval(self.opened(), &metric, level)
     }
+
+    /// Why the [`interval`](Self::interval) is unreliable, if it is.
+    pub fn interval_doubt(&self) -> Option<Doubt> {
+        compiled_here!((|opened| opened.doubt_of(opened.results().metric())) as fn(&Opened<'_, T>) -> Option<Doubt>)(
+            self.opened(),
+        )
+    }
+
+    /// A 95% interval for how much better the winner scores than the baseline, paired on the test rows.
+    ///
+    /// It is above zero if the winner is clearly better, whichever way the ranking metric runs.
+    ///
+    /// # Errors
+    /// If either score is infinite or undefined, or there are too few rows, groups or times.
+    pub fn lead_over_baseline(&self) -> Result<RangeInclusive<f64>> {
+        let lead =
+            compiled_here!((|opened| opened.lead_over_baseline()) as fn(&Opened<'_, T>) -> Result<RangeInclusive<f64>>);
+        lead(self.opened())
+    }
 }
 
 impl<T: Task> Opened<'_, T> {
+    fn scoring<'a>(&'a self, metric: &'a (dyn Metric<T> + Sync)) -> Scoring<'a, T> {
+        Scoring { metric, rows: self.rows(), predictions: self.predictions(), seed: self.results().rows().seed() }
+    }
+
+    /// The validation rows are several times as many as the test rows, and so likelier to hold the rare large losses.
+    /// The interval reaches as far to the worse as their spread says, if their losses by this metric are known.
     pub fn interval_of(&self, metric: &(dyn Metric<T> + Sync), level: f64) -> Result<RangeInclusive<f64>> {
-        let seed = self.results().rows().seed();
-        let scoring = Scoring { metric, rows: self.rows(), predictions: self.predictions(), seed };
-        scoring.interval(checked_score(metric, &self.outcomes())?, level)
+        let score = checked_score(metric, &self.outcomes())?;
+        let interval = self.scoring(metric).interval(score, level)?;
+        let validation =
+            self.scoring(metric).can_have_tail().then(|| Uncertainty::by(metric, vec![self.results().best()]));
+        let worse = validation.and_then(|validation| validation.reach_on(0, self.rows(), level));
+        Ok(metric.direction().widened(interval, score, 0.0, worse.unwrap_or(0.0)))
+    }
+
+    pub fn doubt_of(&self, metric: &(dyn Metric<T> + Sync)) -> Option<Doubt> {
+        Doubt::of(metric, self.rows(), 1.0, || {
+            if !self.scoring(metric).can_have_tail() {
+                return 0.0;
+            }
+            let validation = Uncertainty::by(metric, vec![self.results().best()]);
+            let expected = validation.skewness(0) * validation.growth_on(self.rows());
+            self.scoring(metric).skewness().map_or(expected, |own| own.max(expected))
+        })
+    }
+
+    pub fn lead_over_baseline(&self) -> Result<RangeInclusive<f64>> {
+        let metric = self.results().metric();
+        let lead = metric.direction().as_loss(self.baseline_score()? - self.score());
+        if !lead.is_finite() {
+            return Err(StatsError::Infinite { metric: metric.name() }.into());
+        }
+        let margin = self.scoring(metric).paired_variance(self.baseline_predictions()?)?.margin(LEVEL);
+        Ok(lead - margin..=lead + margin)
     }
 }

@@ -5,7 +5,7 @@ use crate::data::{Task, compiled_here};
 use crate::diagnose::{Drift, TestTwins, drift, test_twins};
 
 impl<T: Task, L, K> Report<'_, T, L, K> {
-    /// The test rows that repeat a development row, and the score without them.
+    /// The test rows that repeat a development row's features, and the score without them.
     pub fn twins(&self) -> TestTwins {
         compiled_here!((|opened| opened.twins()) as fn(&Opened<'_, T>) -> TestTwins)(self.opened())
     }
@@ -23,6 +23,6 @@ impl<T: Task> Opened<'_, T> {
     }
 
     pub fn drift(&self) -> Vec<Drift> {
-        drift(self.results().table(), self.rows().table())
+        drift(self.results().rows(), self.rows())
     }
 }

@@ -3,6 +3,7 @@
 mod align;
 mod hold_out;
 mod interval;
+mod judgement;
 mod leaks;
 #[cfg(feature = "serde")]
 mod ledger;
@@ -20,4 +21,5 @@ pub use report::Report;
 pub use sealed::{EvaluateError, TestSet};
 pub use verdict::TestVerdict;
 
+pub(crate) use judgement::Judgement;
 pub(crate) use opened::Opened;

@@ -76,7 +76,11 @@ impl<'m, T: Task> Opened<'m, T> {
     }
 
     pub fn baseline_score_by(&self, metric: &dyn Metric<T>) -> Result<f64> {
-        checked_score(metric, &Outcomes::of_rows(self.rows(), self.baseline.as_ref().map_err(Clone::clone)?))
+        checked_score(metric, &Outcomes::of_rows(self.rows(), self.baseline_predictions()?))
+    }
+
+    pub(super) fn baseline_predictions(&self) -> Result<&Predictions<T>> {
+        self.baseline.as_ref().map_err(Clone::clone)
     }
 
     pub fn ignored(&self) -> &[&'static str] {

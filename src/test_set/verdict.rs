@@ -3,9 +3,8 @@ use std::ops::RangeInclusive;
 use super::{Opened, Report};
 use crate::data::{Task, compiled_here};
 use crate::error::{Error, Result, StatsError};
-use crate::evaluate::Uncertainty;
+use crate::evaluate::{Uncertainty, checked_score};
 use crate::metric::Direction;
-use crate::split::Fold;
 use crate::stats::{LEVEL, ROUNDING, interval_from_variance};
 
 /// Below the test's 95%, since the variance of a validation score is already widened for the overlap of the folds.
@@ -33,10 +32,9 @@ struct Reach {
 
 impl Reach {
     fn of(interval: RangeInclusive<f64>, score: f64, direction: Direction) -> Self {
-        let (below, above) = (score - interval.start(), interval.end() - score);
-        match direction {
-            Direction::Minimise => Self { better: below, worse: above },
-            Direction::Maximise => Self { better: above, worse: below },
+        Self {
+            better: (direction.best_of(interval.clone()) - score).abs(),
+            worse: (direction.worst_of(interval) - score).abs(),
         }
     }
 }
@@ -59,33 +57,21 @@ impl<T: Task, L, K> Report<'_, T, L, K> {
 
 impl<T: Task> Opened<'_, T> {
     pub fn verdict(&self) -> Result<TestVerdict> {
-        self.verdict_against(self.results().expected_score()?, self.interval_of(self.results().metric(), LEVEL))
+        self.verdict_given(self.interval_of(self.results().plan().objective(), LEVEL))
     }
 
-    /// The most that the winner is likely to have gained by training on more rows than its folds did.
-    ///
-    /// Where excess error falls as 1 / rows, the gain is half the generalisation gap times the share of rows that are new.
-    /// Flexible models learn more slowly than that, but from a larger gap, so the half is left out.
-    fn gain_from_refit(&self) -> f64 {
-        let (plan, gap) = (self.results().plan(), self.results().best().generalisation_gap().unwrap_or(0.0));
-        if self.results().plan().keeps_models() || plan.folds().is_leave_one_out() {
-            return 0.0;
-        }
-        let rows = plan.rows().len();
-        let unused = |fold: Fold| rows.saturating_sub(fold.training.len()).max(fold.validation.len());
-        gap.max(0.0) * plan.folds().iter().map(unused).sum::<usize>() as f64 / (rows * plan.folds().len()) as f64
-    }
-
-    pub fn verdict_against(&self, expected: f64, interval: Result<RangeInclusive<f64>>) -> Result<TestVerdict> {
-        let (plan, variance) = (self.results().plan(), Uncertainty::of([self.results().best()]).variance(0)?);
-        let (metric, direction) = (plan.metric(), plan.metric().direction());
+    /// `interval` is that of the plan's objective.
+    pub(super) fn verdict_given(&self, interval: Result<RangeInclusive<f64>>) -> Result<TestVerdict> {
+        let (plan, expected) = (self.results().plan(), self.results().expected_score()?);
+        let (metric, variance) = (plan.objective(), Uncertainty::of([self.results().best()]).variance(0)?);
+        let (score, direction) = (checked_score(metric, &self.outcomes())?, metric.direction());
         let validation = Reach::of(
             interval_from_variance(metric, plan.rows(), expected, variance, VALIDATION_LEVEL),
             expected,
             direction,
         );
         let test = match interval {
-            Ok(interval) => Reach::of(interval, self.score(), direction),
+            Ok(interval) => Reach::of(interval, score, direction),
             Err(Error::Stats(StatsError::Infinite { .. })) => Reach { better: 0.0, worse: 0.0 },
             Err(Error::Stats(StatsError::TooFew { .. } | StatsError::Fragile { .. })) => {
                 return Ok(TestVerdict::TooSmallToSay);
@@ -93,17 +79,17 @@ impl<T: Task> Opened<'_, T> {
             Err(cause) => return Err(cause),
         };
         let worse_than_expected = |score: f64| direction.as_loss(score) - direction.as_loss(expected);
-        let gap = worse_than_expected(self.score());
-        let lead = self.baseline_score().map(worse_than_expected).ok().filter(|lead| lead.is_finite()).unwrap_or(0.0);
-        let perfect = if direction == Direction::Minimise { *metric.range().start() } else { *metric.range().end() };
-        let error = if perfect.is_finite() { expected - perfect } else { expected }.abs();
+        let gap = worse_than_expected(score);
+        let lead =
+            self.baseline_score_by(metric).map(worse_than_expected).ok().filter(|lead| lead.is_finite()).unwrap_or(0.0);
+        let error = direction.error(expected, metric.range());
 
         // Two intervals combine into one for their difference side by side (MOVER, Zou and Donner 2008).
         // An exact fit leaves errors of rounding only, and those are no gap.
         let rounding = ROUNDING * lead.abs().max(expected.abs());
         Ok(if gap > test.better.hypot(validation.worse) + rounding {
             TestVerdict::ClearlyWorse
-        } else if worse_than_expected(self.results().best().validation_score()) - self.gain_from_refit() - gap
+        } else if worse_than_expected(self.results().best().validation_score()) - self.results().gain_from_refit() - gap
             > test.worse.hypot(validation.better) + rounding
         {
             TestVerdict::ClearlyBetter

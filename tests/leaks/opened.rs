@@ -37,3 +37,29 @@ fn shifted_features_are_named_and_others_rarely() {
     assert_eq!(shifted, ["x1", "x2"]);
     assert!((0..100).filter(|&seed| !drifting(0.0, seed).is_empty()).count() <= 4);
 }
+
+#[test]
+fn honest_repeats_of_coarse_features_flatter_nothing() {
+    let mut draws = crate::common::Draws::new(1);
+    let x = Array2::from_shape_simple_fn((5000, 4), || draws.below(9) as f64);
+    let data = Dataset::classification(x, Vec::from_iter((0..5000).map(|_| draws.uniform() < 0.2))).unwrap();
+    let (selection, test) = ModelSelector::new(Accuracy).candidate(Constant).run(data).unwrap();
+    let report = test.evaluate(&selection).unwrap();
+    let twins = report.twins();
+    assert!(twins.positions.len() > twins.copies && twins.copies > 200);
+    assert!((twins.score_without.unwrap().unwrap() - 0.8).abs() < 0.04);
+    assert!(!format!("{selection}{report}").to_lowercase().contains("twin"));
+}
+
+#[test]
+fn drift_in_time_is_shown_only_if_it_hurts() {
+    let printed = |bend: f64| {
+        let mut draws = crate::common::Draws::new(1);
+        let x = Array2::from_shape_fn((1000, 1), |(row, _)| row as f64);
+        let y = Vec::from_iter((0..1000).map(|row| draws.normal() + if row < 800 { 0.0 } else { bend }));
+        let data = Dataset::regression(x, y).unwrap().with_times(0..1000).unwrap();
+        let (selection, test) = ModelSelector::new(MeanSquaredError).candidate(Constant).run(data).unwrap();
+        test.evaluate(&selection).unwrap().to_string().contains("distributed differently")
+    };
+    assert_eq!([0.0, 3.0].map(printed), [false, true]);
+}

@@ -95,7 +95,7 @@ fn check_form<T: Task>(metric: &dyn Metric<T>, outcomes: &Outcomes<'_, T>) {
         SamplingForm::MeanLoss(scale) => {
             scale(mean(metric.row_losses(outcomes).unwrap().into_iter().map(Some).collect()))
         }
-        SamplingForm::RocAuc { .. } | SamplingForm::Other => return,
+        SamplingForm::RocAuc { .. } | SamplingForm::Other | SamplingForm::OverClass { .. } => return,
     };
     assert_close(rebuilt, score, &metric.name());
 }

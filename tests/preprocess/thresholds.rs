@@ -1,6 +1,6 @@
 use heldout::metric::{Constrained, CostMatrix, FalsePositiveRate, Precision, Recall, RocAuc, Truth};
 use heldout::model::{FittedTree, Threshold, Thresholds};
-use heldout::ndarray::{Array2, array};
+use heldout::ndarray::{Array2, Axis, array};
 use heldout::prelude::*;
 
 use crate::common::Draws;
@@ -36,9 +36,20 @@ fn ladder() -> Dataset<Classification, bool> {
     Dataset::classification(x, (0..10).map(|row| [0, 1, 2, 4, 8].contains(&row))).unwrap()
 }
 
-fn choose(metric: impl Metric<Classification> + Send + Sync) -> (f64, f64) {
+fn select(
+    metric: impl Metric<Classification> + Send + Sync + 'static,
+    copies: usize,
+    repeats: usize,
+) -> heldout::Result<Selection<'static, Classification, bool>> {
+    let (ladder, rows) = (ladder(), Vec::from_iter((0..10 * copies).map(|row| row % 10)));
+    let data = Dataset::classification(ladder.x().select(Axis(0), &rows), ladder.y().select(Axis(0), &rows))?;
     let family = Thresholds::of_model(PROBABILITIES, true).at((0..=10).rev().map(|tenths| f64::from(tenths) / 10.0));
-    let selection = ModelSelector::new(metric).candidates(family).select(&ladder()).unwrap();
+    ModelSelector::new(metric).cross_validator(KFold::new(5).repeats(repeats)).candidates(family).select(&data)
+}
+
+/// On 20 copies of the ladder.
+fn choose(metric: impl Metric<Classification> + Send + Sync + 'static) -> (f64, f64) {
+    let selection = select(metric, 20, 1).unwrap();
     assert!(selection.failures().is_empty());
     let threshold = selection.best().description().hyperparameter("threshold").unwrap().as_f64().unwrap();
     (threshold, selection.best().validation_score())
@@ -52,13 +63,36 @@ fn the_threshold_follows_the_cost() {
     assert_eq!(choose(cost(0.5)), (0.7, 0.1));
 }
 
+fn at_precision(bound: f64) -> Constrained<Classification, Recall, Precision> {
+    Constrained::new(Recall::of(true), Precision::of(true), bound)
+}
+
+/// Wilson's 90% interval for 80 of 100 starts at 0.727, and that for 20 of 100 ends at 0.273.
 #[test]
-fn the_threshold_follows_the_constraint() {
-    let at_precision = |bound| Constrained::new(Recall::of(true), Precision::of(true), bound);
-    assert_eq!(choose(at_precision(0.9)), (0.7, 0.6));
-    assert_eq!(choose(at_precision(0.8)), (0.5, 0.8));
-    assert_eq!(choose(Constrained::new(Recall::of(true), FalsePositiveRate::of(true), 0.2)), (0.5, 0.8));
+fn the_threshold_follows_the_constraint_with_a_margin() {
+    assert_eq!(choose(at_precision(0.72)), (0.5, 0.8));
+    assert_eq!(choose(at_precision(0.73)), (0.7, 0.6));
+    let at_false_alarms = |bound| Constrained::new(Recall::of(true), FalsePositiveRate::of(true), bound);
+    assert_eq!([0.28, 0.27].map(|bound| choose(at_false_alarms(bound))), [(0.5, 0.8), (0.7, 0.6)]);
     assert_eq!(at_precision(0.9).name(), "recall of true at precision of true >= 0.9");
+}
+
+/// For 3 of 3 it starts at 3 / (3 + 1.645²).
+#[test]
+fn a_bound_that_too_few_rows_support_is_an_error_however_often_they_are_validated() {
+    for repeats in [1, 20] {
+        let error = select(at_precision(0.9), 1, repeats).unwrap_err().to_string();
+        assert!(error.contains("threshold=0.7), with 1.000, which may be 0.526 on new rows"), "{error}");
+    }
+}
+
+#[test]
+fn thresholds_get_no_fit_verdict_and_those_that_miss_the_bound_never_tie() {
+    let selection = select(at_precision(0.9), 20, 1).unwrap();
+    assert!(selection.verdicts().unwrap().iter().all(|&verdict| verdict == heldout::diagnose::FitVerdict::NotJudged));
+    assert!(selection.tied_with_best().unwrap().iter().all(|row| row.validation_score() >= 0.0));
+    assert!((0.5..=0.6).contains(&selection.corrected_score().unwrap()));
+    assert!(!selection.to_string().contains("verdict"), "{selection}");
 }
 
 #[test]

@@ -34,15 +34,38 @@ fn the_corrected_t_test_refuses_bad_input() {
 
 #[test]
 fn folds_that_differ_as_wholes_get_the_test_on_fold_scores() {
-    for rows_per_fold in [1, 40] {
+    // From SciPy, with the degrees of freedom of 5 rows and of 64 blocks.
+    for (rows_per_fold, p_value) in [(1, 0.1324), (40, 0.06396)] {
         let losses: Vec<f64> =
             [1.02, 1.01, 1.03, 1.0, 1.04].iter().flat_map(|&loss| vec![loss; rows_per_fold]).collect();
         let data = with_losses(&[&vec![1.0; losses.len()], &losses, &vec![9.0; losses.len()]]);
         let test = second_against_first(&by_mse(3).cross_validator(InOrder(5)).select(&data).unwrap());
         assert_relative_eq!(test.difference, 0.02, epsilon = 1e-12);
         assert_relative_eq!(test.standard_error, 0.010606602, epsilon = 1e-9);
-        assert_relative_eq!(test.adjusted_p_value, 3.0 * 0.1324, epsilon = 2e-4);
+        assert_relative_eq!(test.adjusted_p_value, 2.0 * p_value, epsilon = 2e-4);
     }
+}
+
+#[test]
+fn a_comparison_is_adjusted_for_the_winners_rivals_or_else_for_all_pairs() {
+    let selection =
+        by_mse(5).select(&estimates(&mut Draws::new("pairs", 0), 400, &[1.0, 1.5, 2.0, 2.5, 3.0]).unwrap()).unwrap();
+    for (other, comparisons) in [(0, 4.0), (1, 10.0)] {
+        let test = selection.compare(&selection.ranking()[4], &selection.ranking()[other]).unwrap();
+        assert_relative_eq!(test.adjusted_p_value / test.p_value, comparisons, max_relative = 1e-12);
+    }
+}
+
+#[test]
+fn a_comparison_that_fails_is_unknown_and_no_tie() {
+    // The first column is right in 3 of its 6 alarms. The second has one alarm, and no precision without it.
+    let x = heldout::ndarray::Array2::from_shape_fn((60, 2), |(row, column)| f64::from([row < 6, row == 1][column]));
+    let data = Dataset::classification(x, (0..60).map(|row| row % 2 == 0)).unwrap();
+    let selection =
+        ModelSelector::new(heldout::metric::Precision::of(true)).candidates(columns(2)).select(&data).unwrap();
+    assert!(selection.compare(&selection.ranking()[1], selection.best()).is_err());
+    assert!(selection.tied_with_best().unwrap().is_empty());
+    assert!(selection.to_string().contains("It is not compared with 1 candidate: "), "{selection}");
 }
 
 /// The difference of two independent squared Gaussian errors, with means 1 and 2, has a variance of 2 + 8.

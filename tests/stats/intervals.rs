@@ -80,11 +80,15 @@ fn mse_gets_the_studentised_bootstrap_and_rmse_its_root() {
 #[test]
 fn units_and_the_scale_of_weights_do_not_matter() {
     let errors = stored("mse errors");
-    let (low, high) = estimate_on(with_errors(&errors)).interval().unwrap().into_inner();
-    for unit in [1e-100, 1e100] {
-        let scaled: Vec<f64> = errors.iter().map(|error| error * unit).collect();
-        let (found_low, found_high) = estimate_on(with_errors(&scaled)).interval().unwrap().into_inner();
-        assert_ends(Ok(found_low / unit / unit..=found_high / unit / unit), &[low, high], 1e-9);
+    let interval_in = |unit: f64, in_validation: f64| {
+        let scaled = |by: f64| with_errors(&Vec::from_iter(errors.iter().map(|error| error * by * unit)));
+        let selector = ModelSelector::new(MeanSquaredError).candidate(Column(0));
+        let (low, high) = report_on(selector, scaled(in_validation), scaled(1.0)).interval().unwrap().into_inner();
+        [low, high].map(|end| end / unit / unit)
+    };
+    // Larger errors in validation widen the interval, by a variance that takes their fourth powers.
+    for (unit, in_validation) in [(1e-100, 0.1), (1e100, 0.1), (1e-60, 2.0), (1e60, 2.0)] {
+        assert_relative_eq!(interval_in(unit, in_validation)[..], interval_in(1.0, in_validation), max_relative = 1e-9);
     }
     // Rows without weight do not count: these are the last 100, with 20 mistakes.
     let weighted = |wrong, weights: Vec<f64>| with_mistakes(wrong, weights.len()).with_weights(weights).unwrap();

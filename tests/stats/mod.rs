@@ -5,6 +5,7 @@ mod studies;
 
 mod comparison;
 mod corrected_score;
+mod doubts;
 mod intervals;
 mod printout;
 mod rules;

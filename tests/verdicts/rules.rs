@@ -57,7 +57,7 @@ fn a_large_gap_is_no_fault_once_a_restrained_rival_does_worse() -> Result<()> {
     let data = curve(400, 0.3, |x| (120.0 * x).sin());
     let alone = by_mse().candidate(Knn::new(1));
     assert_eq!(alone.select(&data)?.verdict()?, Overfits);
-    assert_eq!(as_listed(&alone.candidate(Knn::new(30)).select(&data)?), [FitsWell, Underfits]);
+    assert_eq!(as_listed(&alone.candidate(Knn::new(30)).select(&data)?), [FitsDespiteGap, Underfits]);
     Ok(())
 }
 
@@ -66,7 +66,26 @@ fn stated_complexity_decides_between_models_that_all_reproduce_their_training_ro
     let x = crate::common::Draws::new(2).normal_matrix(1000, 4);
     let y = x.column(0).to_owned() + curve(1000, 0.5, |_| 0.0).y();
     let selector = by_mse().candidates(Knn::neighbors([1, 12, 700]).distance_weighted());
-    assert_eq!(as_listed(&selector.select(&Dataset::regression(x, y)?)?), [Overfits, FitsWell, Underfits]);
+    assert_eq!(as_listed(&selector.select(&Dataset::regression(x, y)?)?), [Overfits, FitsDespiteGap, Underfits]);
+    Ok(())
+}
+
+#[test]
+fn the_way_to_the_best_of_a_model_names_the_fault_of_its_other_members() -> Result<()> {
+    let mut draws = crate::common::Draws::new(1);
+    let x = draws.normal_matrix(1000, 30);
+    let y = Vec::from_iter(x.rows().into_iter().map(|x| x.sum() + draws.normal()));
+    let selector = by_mse().candidate(Linear::new()).candidates(Knn::neighbors([2, 9, 300]));
+    assert_eq!(as_listed(&selector.select(&Dataset::regression(x, y)?)?), [FitsWell, Overfits, Outclassed, Underfits]);
+    Ok(())
+}
+
+#[test]
+fn a_constant_has_no_gap_though_its_training_rows_are_sampled() -> Result<()> {
+    let data = Dataset::classification(curve(10_000, 0.0, |x| x).x().to_owned(), (0..10_000).map(|row| row % 20 == 0))?;
+    let selection = ModelSelector::new(Accuracy).candidate(Constant).select(&data)?;
+    assert_relative_eq!(selection.best().training_score().unwrap(), 0.95, max_relative = 1e-12);
+    assert!(selection.to_string().contains("accuracy can hide a signal. Rank by `LogLoss`"), "{selection}");
     Ok(())
 }
 

@@ -14,6 +14,10 @@ impl Draws {
         self.0.random()
     }
 
+    pub fn seed(&mut self) -> u64 {
+        self.0.random()
+    }
+
     pub fn chance(&mut self, probability: f64) -> bool {
         self.uniform() < probability
     }

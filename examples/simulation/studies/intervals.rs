@@ -15,19 +15,19 @@ const RUNS: usize = 2000;
 
 /// The share of test sets from `data` whose interval holds `truth`.
 fn coverage<T: Task, L: Send + Sync>(
-    effort: Effort,
+    (effort, level): (Effort, f64),
     name: String,
-    metric: impl Metric<T> + Send + Sync + 'static,
+    metric: impl Metric<T> + Clone + Send + Sync + 'static,
     truth: f64,
     data: impl Fn(&mut Draws) -> Result<Dataset<T, L>> + Sync,
 ) -> Result<Figure>
 where
     Column: Predictor<T>,
 {
-    let selector = ModelSelector::new(metric).candidate(Column(0));
+    let selector = ModelSelector::new(metric.clone()).candidate(Column(0));
     let selection = selector.select(&apart(data(&mut Draws::new("development", 0))?)?)?;
     effort.rate(name, RUNS, 0.92..=0.98, |draws| {
-        Ok(TestSet::seal(data(draws)?).evaluate(&selection)?.interval()?.contains(&truth))
+        Ok(TestSet::seal(data(draws)?).evaluate(&selection)?.interval_at(level, &metric)?.contains(&truth))
     })
 }
 
@@ -91,6 +91,12 @@ fn predicting_zero(y: Vec<f64>) -> Result<Dataset<Regression>> {
 }
 
 pub fn run(effort: Effort) -> Result<Vec<Figure>> {
+    at_level(effort, 0.95)
+}
+
+/// The figures of intervals at `level`, against the target for 95%.
+pub fn at_level(effort: Effort, level: f64) -> Result<Vec<Figure>> {
+    let effort = (effort, level);
     let quantile = |share: f64| Normal::standard().inverse_cdf(share);
     let mut figures = Vec::new();
     for rows in [100, 500] {

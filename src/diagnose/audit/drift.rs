@@ -3,8 +3,9 @@
 use ndarray::ArrayView1;
 use statrs::function::gamma::gamma_ur;
 
-use crate::data::{ColumnKind, Table, number_keys};
+use crate::data::{ColumnKind, Rows, Task};
 use crate::numeric::parallel;
+use crate::stats::effective_groups;
 
 /// A feature is reported below this p-value, after adjusting for the number of features.
 const SIGNIFICANCE: f64 = 0.01;
@@ -28,13 +29,12 @@ pub struct Drift {
 }
 
 /// The largest distance comes first.
-pub(crate) fn drift(development: &Table, test: &Table) -> Vec<Drift> {
-    // A group counts as one observation, which is safe however alike its rows are.
-    let units =
-        |table: &Table| table.structure.binding_groups().map_or(table.len(), |groups| number_keys(groups).1.len());
-    let (sizes, columns) = ([units(development) as f64, units(test) as f64], development.schema.columns());
+pub(crate) fn drift<T: Task>(development: &Rows<T>, test: &Rows<T>) -> Vec<Drift> {
+    // A group counts as one observation, which is safe however alike its rows are. Unequal groups count for less.
+    let sizes = [development, test].map(|rows| effective_groups(rows).unwrap_or(rows.len() as f64));
+    let (columns, features) = (development.schema().columns(), [development.raw_x(), test.raw_x()]);
     let compare = |position: usize| {
-        let sides = [development.x.column(position), test.x.column(position)];
+        let sides = features.each_ref().map(|x| x.column(position));
         let (distance, p_value) = match columns[position].kind() {
             ColumnKind::Numeric => kolmogorov_smirnov(sides, sizes),
             ColumnKind::Categorical(levels) => chi_squared(sides, sizes, levels.len()),

@@ -50,6 +50,7 @@ pub(super) fn find<T: Task>(
     selection: &Results<'_, T>,
     distinct: &RowSet,
     explained: &[Option<f64>],
+    is_tried: &dyn Fn(usize) -> bool,
     skipped: &mut Vec<String>,
 ) -> Vec<HiddenGroups> {
     let (table, rows) = (selection.table(), &selection.table().structure);
@@ -62,9 +63,9 @@ pub(super) fn find<T: Task>(
         .filter_map(|(column, share)| Some((column, share.filter(|&share| share >= LEAST_EXPLAINED)?)))
         .collect();
     suspects.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let named_groups = |(column, _): (usize, f64)| {
+    let with_groups = |(column, _): (usize, f64)| {
         let (of_row, groups) = as_groups(table.x.column(column))?;
-        Some((table.schema.columns()[column].name(), of_row, groups))
+        Some((column, of_row, groups))
     };
     let scores = |rows: &Structure| -> Result<(f64, f64)> {
         let in_all_rows =
@@ -75,7 +76,9 @@ pub(super) fn find<T: Task>(
     };
 
     let (mut ungrouped, mut found) = (None, Vec::new());
-    for (column, of_row, groups) in suspects.into_iter().filter_map(named_groups).take(MOST_TRIED) {
+    let likeliest = suspects.into_iter().filter_map(with_groups).take(MOST_TRIED);
+    for (column, of_row, groups) in likeliest.filter(|(column, ..)| is_tried(*column)) {
+        let column = table.schema.columns()[column].name();
         let ungrouped: &Result<_> =
             ungrouped.get_or_insert_with(|| Ok((scores(rows)?, PlainLoss::of_constant(selection.rows())?)));
         let grouped = Structure { groups: Some(Arc::new(of_row)), ..rows.clone() };

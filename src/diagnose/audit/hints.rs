@@ -1,10 +1,15 @@
-//! The part of the audit that is cheap enough to run unasked.
+//! The findings of the audit that would change what a user does, and can be had cheaply enough to show unasked.
+//!
+//! A sample of the rows names the suspects. The audit's own checks then confirm them, so the two always agree.
 
+use ndarray::ArrayView1;
+
+use super::distinct_rows::{DistinctRows, row_order};
 use super::neighbours::Neighbours;
 use super::twins::Contents;
-use super::{ExactFormula, TELLING_SHARE, exact_formula, hidden_groups, row_order};
+use super::{ExactFormula, HiddenGroups, TellingFeature, Twins, exact_formula, hidden_groups};
 use crate::data::{RowSet, Task};
-use crate::numeric::parallel;
+use crate::numeric::once::Once;
 use crate::numeric::random::Random;
 use crate::select::Results;
 
@@ -16,61 +21,78 @@ const SAMPLED_ROWS: usize = 5000;
 const SAMPLED_CELLS: usize = 500_000;
 const FORMULA_COLUMNS: usize = 200;
 
-/// Where fewer of the rows than this are distinct, the features are coarse and twins are to be expected.
-pub(crate) const LEAST_DISTINCT: f64 = 0.1;
-
-/// Twins in a smaller share of the validation rows move a score little.
-const LEAST_TWINNED: f64 = 0.05;
-
 /// A column looks like an identifier if its values explain this share of the target, and the next value under half as much.
 const IDENTIFYING_SHARE: f64 = 0.5;
 
-/// Signs of a leak, found without refitting a candidate.
-pub(crate) struct Hints<'a> {
-    /// The share of validation rows that have a twin in training.
-    pub twinned: Option<f64>,
-    /// The feature that best gives the target by itself, with the share that it explains.
-    pub telling: Option<(&'a str, f64)>,
+/// Most files are sorted by something. Their order is taken for time if it explains this much, or a column counts it.
+const TIME_SHARE: f64 = 0.8;
+const LEAST_TICKS: usize = 30;
+
+pub(crate) struct Hints {
+    pub twins: Option<Twins>,
+    pub telling: Option<TellingFeature>,
     pub formula: Option<ExactFormula>,
-    /// The column that is most like an identifier of groups, with its number of values.
-    pub identifier: Option<(&'a str, usize)>,
+    pub groups: Option<HiddenGroups>,
     pub is_ordered: bool,
 }
 
 impl<T: Task> Results<'_, T> {
-    pub fn hints(&self) -> Hints<'_> {
+    pub fn hints(&self) -> Hints {
         let (table, columns) = (self.table(), self.rows().schema().columns());
-        let twins = (table.x.len() <= MOST_CELLS).then(|| Contents::of(table).across(self.folds()));
-        let twinned = twins
-            .filter(|twins| 1.0 - twins.repeated as f64 / table.len() as f64 >= LEAST_DISTINCT)
-            .map(|twins| twins.in_training as f64 / twins.validated as f64)
-            .filter(|&share| share >= LEAST_TWINNED);
+        let (contents, distinct, neighbours) = (Once::default(), Once::default(), Once::default());
+        let contents = || contents.get_or_race(|| Contents::of(table));
+        let all = || distinct.get_or_race(|| DistinctRows::of(table, contents()));
+        let all_neighbours = || neighbours.get_or_race(|| all().neighbours());
 
         let size = table.len().min(SAMPLED_ROWS).min((SAMPLED_CELLS / columns.len().max(1)).max(1));
         let sample = table.gather(&RowSet::from(Random::new(self.rows().seed()).spread_sample(size, table.len())));
-        let sample = sample.gather(&Contents::of(&sample).first_rows());
-        let neighbours = Neighbours::new(&sample.structure);
-        let explain = |column: usize| Some((column, neighbours.by_feature(sample.x.column(column))?));
-        let mut explained: Vec<(usize, f64)> = parallel::map(0..columns.len(), explain).into_iter().flatten().collect();
-        explained.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let sample = DistinctRows::of(&sample, &Contents::of(&sample));
+        let (neighbours, x) = (sample.neighbours(), &sample.table.x);
+        let explained = sample.explained(&neighbours);
 
-        let is_undeclared = table.structure.groups().is_none() && table.structure.times().is_none();
-        let as_identifier = |&(column, share): &(usize, f64)| {
-            let (_, values) = hidden_groups::as_groups(sample.x.column(column))?;
-            (neighbours.by_next_value(sample.x.column(column))? < share / 2.0).then(|| (columns[column].name(), values))
-        };
-        let mut suspects = explained.iter().take_while(|(_, share)| is_undeclared && *share >= IDENTIFYING_SHARE);
         // A lone feature is there to give the target, and rows sorted by it are not rows in time.
-        let has_several = columns.len() > 1;
-        let follows_lone_feature = columns.len() == 1 && sample.x.iter().is_sorted();
-        let telling = explained.first().filter(|(_, share)| has_several && *share >= TELLING_SHARE);
-        let seeks_formula = has_several && columns.len() <= FORMULA_COLUMNS;
+        let (has_several, is_small) = (columns.len() > 1, table.x.len() <= MOST_CELLS);
+        let telling = (0..columns.len())
+            .filter(|&column| has_several && sample.telling(&neighbours, column, explained[column]).is_some());
+        let confirm =
+            |column| all().telling(all_neighbours(), column, all_neighbours().by_feature(all().table.x.column(column)));
+        let formula = |rows: &DistinctRows| exact_formula::find(&rows.table).ok().flatten();
+        let has_formula = has_several && columns.len() <= FORMULA_COLUMNS && formula(&sample).is_some();
+
+        let is_identifier = |column: usize| {
+            explained[column].is_some_and(|share| {
+                share >= IDENTIFYING_SHARE
+                    && hidden_groups::as_groups(x.column(column)).is_some()
+                    && neighbours.by_next_value(x.column(column)).is_some_and(|next| next < share / 2.0)
+            })
+        };
+        // Groups are confirmed by refitting, which a user's model may be too slow for.
+        let seeks_groups = is_small && self.best().description().is_built_in() && (0..columns.len()).any(is_identifier);
+        let groups = seeks_groups.then(|| {
+            let explained = all().explained(all_neighbours());
+            hidden_groups::find(self, &all().positions, &explained, &is_identifier, &mut Vec::new())
+        });
+
+        // The sample's rows are no neighbours.
+        let start = table.structure.gather(&(0..size).into());
+        let starts_in_order = row_order(&start, &Neighbours::new(&start)).is_some();
+        let has_clock =
+            x.columns().into_iter().zip(columns).any(|(values, column)| column.is_numeric() && is_clock(values));
+        let is_like_time = |share: f64| if has_clock { has_several } else { share >= TIME_SHARE };
         Hints {
-            twinned,
-            telling: telling.map(|&(column, share)| (columns[column].name(), share)),
-            formula: seeks_formula.then(|| exact_formula::find(&sample).ok().flatten()).flatten(),
-            identifier: suspects.find_map(as_identifier),
-            is_ordered: !follows_lone_feature && row_order(&neighbours, &sample.structure).is_some(),
+            twins: is_small.then(|| contents().across(self.folds())).filter(|twins| twins.flatter(self.best())),
+            telling: telling.filter_map(confirm).reduce(|a, b| if b.explained > a.explained { b } else { a }),
+            formula: has_formula.then(|| formula(all())).flatten(),
+            // A column that is the same throughout a group passes for one too, with fewer values.
+            groups: groups.into_iter().flatten().max_by_key(|found| found.groups),
+            is_ordered: starts_in_order
+                && row_order(&all().table.structure, all_neighbours()).is_some_and(is_like_time),
         }
     }
+}
+
+/// Whether the values run one way from row to row, in many steps.
+fn is_clock(values: ArrayView1<'_, f64>) -> bool {
+    let is_monotone = values.iter().is_sorted() || values.iter().is_sorted_by(|a, b| a >= b);
+    is_monotone && values.windows(2).into_iter().filter(|two| two[0] != two[1]).count() >= LEAST_TICKS
 }

@@ -1,5 +1,6 @@
 //! Signs that a validation score is better than the model will be in use.
 
+mod distinct_rows;
 mod drift;
 mod exact_formula;
 mod hidden_groups;
@@ -13,20 +14,14 @@ pub use hidden_groups::HiddenGroups;
 pub use twins::{TestTwins, Twins};
 
 pub(crate) use drift::drift;
-pub(crate) use hints::{LEAST_DISTINCT, MOST_CELLS};
+pub(crate) use hints::MOST_CELLS;
 pub(crate) use twins::{keep_twins_together, test_twins, twins_among};
 
-use crate::data::{Structure, Task, compiled_here};
+use crate::data::{Task, compiled_here};
 use crate::numeric::parallel;
 use crate::select::{Results, Selection};
-use neighbours::Neighbours;
-
-/// A feature that explains at least this share of the target by itself is reported.
-const TELLING_SHARE: f64 = 0.98;
-
-/// Row order is reported from this share on, if it is also this many standard errors (1 / √rows) above 0.
-const ORDER_SHARE: f64 = 0.2;
-const ORDER_ERRORS: f64 = 4.0;
+use distinct_rows::{DistinctRows, row_order};
+use twins::Contents;
 
 /// What the development rows show of leaks. Each finding is a reason to look, not a proof.
 #[derive(Debug, Clone, PartialEq)]
@@ -54,6 +49,8 @@ pub struct TellingFeature {
     pub column: String,
     /// The share of the variation in the target's rank, or class, that it explains.
     pub explained: f64,
+    /// Whether that is by the mere presence of a value, as when only survivors have a lifeboat.
+    pub by_presence: bool,
 }
 
 impl Audit {
@@ -87,38 +84,27 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
 
 impl<T: Task> Results<'_, T> {
     pub fn audit(&self) -> Audit {
-        let (table, mut skipped) = (self.table(), Vec::new());
-        let contents = twins::Contents::of(table);
-        // A twin would be its own best predictor.
-        let first_rows = contents.first_rows();
-        let distinct = table.gather(&first_rows);
-        let neighbours = Neighbours::new(&distinct.structure);
-        let explained = parallel::map(0..table.x.ncols(), |column| neighbours.by_feature(distinct.x.column(column)));
+        let (contents, mut skipped) = (Contents::of(self.table()), Vec::new());
+        let rows = DistinctRows::of(self.table(), &contents);
+        let (neighbours, columns) = (rows.neighbours(), 0..self.table().x.ncols());
+        let explained = rows.explained(&neighbours);
         if explained.contains(&None) {
             skipped.push("single features: too few distinct rows, or too little variation in the target".to_owned());
         }
-        let telling = table.schema.columns().iter().zip(&explained).filter_map(|(column, explained)| {
-            let explained = explained.filter(|&share| share >= TELLING_SHARE)?;
-            Some(TellingFeature { column: column.name().to_owned(), explained })
-        });
-        let mut telling_features: Vec<TellingFeature> = telling.collect();
+        let telling = parallel::map(columns, |column| rows.telling(&neighbours, column, explained[column]));
+        let mut telling_features = Vec::from_iter(telling.into_iter().flatten());
         telling_features.sort_by(|a, b| b.explained.total_cmp(&a.explained));
 
         Audit {
             twins: contents.across(self.folds()),
             telling_features,
-            exact_formula: exact_formula::find(&distinct).unwrap_or_else(|why| {
+            exact_formula: exact_formula::find(&rows.table).unwrap_or_else(|why| {
                 skipped.push(format!("linear combinations: {why}"));
                 None
             }),
-            hidden_groups: hidden_groups::find(self, &first_rows, &explained, &mut skipped),
-            row_order: row_order(&neighbours, &distinct.structure),
+            hidden_groups: hidden_groups::find(self, &rows.positions, &explained, &|_| true, &mut skipped),
+            row_order: row_order(&rows.table.structure, &neighbours),
             skipped,
         }
     }
-}
-
-fn row_order(neighbours: &Neighbours<'_>, rows: &Structure) -> Option<f64> {
-    let least = ORDER_SHARE.max(ORDER_ERRORS / (rows.len() as f64).sqrt());
-    neighbours.by_row_order().filter(|&share| share >= least && rows.times().is_none())
 }

@@ -6,10 +6,15 @@
 use ndarray::ArrayView1;
 
 use crate::data::{Structure, Targets, count_codes};
+use crate::numeric::order::midranks;
 use crate::numeric::random::{DEFAULT_SEED, Random};
 
 /// Fewer pairs of neighbours than this can line up by chance.
 const LEAST_PAIRS: usize = 15;
+
+/// Rows are sorted by their target if this share of its changes go one way, or a class comes in this few runs.
+const ONE_WAY: f64 = 0.9;
+const RUNS_PER_CLASS: usize = 3;
 
 pub(super) struct Neighbours<'a> {
     /// Midranks or class codes.
@@ -57,6 +62,12 @@ impl<'a> Neighbours<'a> {
         self.explained(self.sorted_by(feature).windows(2).map(|pair| [pair[0].1, pair[1].1]))
     }
 
+    /// `None` also if no value is missing.
+    pub fn by_presence(&self, feature: ArrayView1<'_, f64>) -> Option<f64> {
+        let has_gaps = feature.iter().any(|value| value.is_nan());
+        has_gaps.then(|| self.by_feature(feature.mapv(|value| f64::from(value.is_nan())).view())).flatten()
+    }
+
     /// Pairs rows only with rows of the feature's next value, which tell nothing if the values are mere labels.
     pub fn by_next_value(&self, feature: ArrayView1<'_, f64>) -> Option<f64> {
         let sorted = self.sorted_by(feature);
@@ -67,8 +78,12 @@ impl<'a> Neighbours<'a> {
     /// `None` also if the rows are just sorted by their target, which says nothing of time.
     pub fn by_row_order(&self) -> Option<f64> {
         let is_sorted = match self.classes {
-            0 => self.targets.is_sorted() || self.targets.iter().rev().is_sorted(),
-            classes => self.targets.chunk_by(|a, b| a == b).count() == classes,
+            0 => {
+                let steps =
+                    |way: fn(&f64, &f64) -> bool| self.targets.windows(2).filter(|two| way(&two[0], &two[1])).count();
+                steps(f64::lt).max(steps(f64::gt)) as f64 >= ONE_WAY * steps(f64::ne) as f64
+            }
+            classes => self.targets.chunk_by(|a, b| a == b).count() <= RUNS_PER_CLASS * classes,
         };
         self.explained((1..self.targets.len()).map(|row| [row - 1, row])).filter(|_| !is_sorted)
     }
@@ -86,16 +101,4 @@ impl<'a> Neighbours<'a> {
         let room = pairs as f64 * self.by_chance - unavoidable;
         (pairs >= LEAST_PAIRS && room >= 2.0).then(|| 1.0 - (total - unavoidable).max(0.0) / room)
     }
-}
-
-/// Ranks from 0. Equal values share the mean of theirs.
-fn midranks(values: &[f64]) -> Vec<f64> {
-    let mut order: Vec<usize> = (0..values.len()).collect();
-    order.sort_unstable_by(|&a, &b| values[a].total_cmp(&values[b]));
-    let (mut ranks, mut before) = (vec![0.0; values.len()], 0);
-    for equal in order.chunk_by(|&a, &b| values[a] == values[b]) {
-        equal.iter().for_each(|&row| ranks[row] = before as f64 + (equal.len() - 1) as f64 / 2.0);
-        before += equal.len();
-    }
-    ranks
 }

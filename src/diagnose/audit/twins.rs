@@ -1,19 +1,27 @@
 //! Rows with the same features and target.
 
-use std::sync::Arc;
-
 use std::ops::Range;
+use std::sync::Arc;
 
 use foldhash::HashSet;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::data::{Dataset, RowSet, Rows, Table, Targets, Task, count_codes, number_keys};
 use crate::error::Result;
-use crate::evaluate::checked_score;
+use crate::evaluate::{Evaluated, checked_score};
 use crate::metric::{Metric, Outcomes, Predictions};
 use crate::numeric::cell::cell_key;
 use crate::numeric::parallel;
 use crate::split::Folds;
+
+/// Where fewer of the rows than this are distinct, the features are coarse and twins are to be expected.
+const LEAST_DISTINCT: f64 = 0.1;
+
+/// Twins matter if they hide this share of the error.
+const LEAST_EFFECT: f64 = 0.05;
+
+/// From this share of twins on, the other rows are too few to show what the twins hide.
+const NEARLY_ALL: f64 = 0.9;
 
 /// Development rows that have the same features and target as another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,12 +35,16 @@ pub struct Twins {
     pub validated: usize,
 }
 
-/// Test rows that have the same features and target as a development row.
+/// Test rows that have the same features as a development row.
+///
+/// Their targets may differ. Matching on those too would pick out the easy rows, whatever the model.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct TestTwins {
     /// Their positions among the test rows.
     pub positions: Vec<usize>,
+    /// How many of them repeat its target too.
+    pub copies: usize,
     /// The share of development rows that are distinct. Where it is low, twins are to be expected.
     pub distinct_share: f64,
     /// The name of the ranking metric.
@@ -41,6 +53,32 @@ pub struct TestTwins {
     pub score: f64,
     /// The score on the test rows that have no twin, or `None` if there are none.
     pub score_without: Option<Result<f64>>,
+}
+
+impl Twins {
+    /// Whether they improve a candidate's validation score by enough to matter.
+    pub(super) fn flatter<T: Task>(&self, row: &Evaluated<'_, T>) -> bool {
+        let (share, rows) = (self.in_training as f64 / self.validated as f64, row.plan().rows().len());
+        let error = row.plan().metric().direction().error(row.validation_score(), row.plan().metric().range());
+        // A twin scores as a training row does, so the other rows' gap is larger than it seems.
+        let hidden = row.generalisation_gap().unwrap_or(error) * share / (1.0 - share);
+        1.0 - self.repeated as f64 / rows as f64 >= LEAST_DISTINCT
+            && (share >= NEARLY_ALL || hidden > LEAST_EFFECT * error)
+    }
+}
+
+impl TestTwins {
+    /// Whether they improve the score of `rows` rows by enough to matter, and by more than chance would.
+    ///
+    /// `worse_end` is that of the score's interval, if it has one.
+    pub(crate) fn flatter<T: Task>(&self, metric: &dyn Metric<T>, rows: usize, worse_end: Option<f64>) -> bool {
+        let (share, direction) = (self.positions.len() as f64 / rows as f64, metric.direction());
+        let by_chance = worse_end.map_or(0.0, |end| (end - self.score).abs() * (share / (1.0 - share)).sqrt());
+        let least = by_chance.max(LEAST_EFFECT * direction.error(self.score, metric.range()));
+        let is_worse_without =
+            matches!(self.score_without, Some(Ok(without)) if direction.as_loss(without - self.score) > least);
+        self.distinct_share >= LEAST_DISTINCT && (self.copies as f64 >= NEARLY_ALL * rows as f64 || is_worse_without)
+    }
 }
 
 /// A number for each row, shared by twins and given in order of first appearance.
@@ -77,15 +115,18 @@ impl Contents {
 
 /// A 128-bit hash of each row's features and target. All zeros are alike, and all missing values.
 fn digests(table: &Table) -> Vec<u128> {
+    digests_of(table, table.structure.targets())
+}
+
+fn digests_of(table: &Table, targets: Option<Targets<'_>>) -> Vec<u128> {
     const ROWS_PER_JOB: usize = 2048;
-    let targets = table.structure.targets().expect("a dataset has targets");
     let digest = |cells: &mut Vec<u64>, row: usize| {
-        let target = match targets {
+        let target = targets.as_ref().map(|targets| match targets {
             Targets::Values(values) => values[row],
             Targets::Classes(codes) => codes[row].into(),
-        };
+        });
         cells.clear();
-        let values = table.x.row(row).into_iter().copied().chain([target]);
+        let values = table.x.row(row).into_iter().copied().chain(target);
         cells.extend(values.map(cell_key));
         xxh3_128(bytemuck::cast_slice(cells))
     };
@@ -103,13 +144,15 @@ pub(crate) fn test_twins<T: Task>(
     metric: &dyn Metric<T>,
     score: f64,
 ) -> TestTwins {
-    let (known, own): (HashSet<u128>, _) = (digests(development).into_iter().collect(), digests(&test.to_table()));
+    let (known, own): (HashSet<u128>, _) =
+        (digests_of(development, None).into_iter().collect(), digests_of(&test.to_table(), None));
     let (positions, fresh): (Vec<usize>, Vec<usize>) = (0..test.len()).partition(|&row| known.contains(&own[row]));
     let fresh = RowSet::from(fresh);
     let score_without = (!fresh.is_empty())
         .then(|| checked_score(metric, &Outcomes::of_rows(&test.subset(&fresh), &predictions.pick(&fresh))));
     let distinct_share = known.len() as f64 / development.len() as f64;
-    TestTwins { positions, distinct_share, metric: metric.name(), score, score_without }
+    let copies = if positions.is_empty() { 0 } else { twins_among(development, &test.to_table()) };
+    TestTwins { positions, copies, distinct_share, metric: metric.name(), score, score_without }
 }
 
 impl<T: Task, L> Dataset<T, L> {

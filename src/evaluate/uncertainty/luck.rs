@@ -14,8 +14,12 @@ const WILD: f64 = 8.0;
 /// The luck of candidate 0 among `contenders`, which are in the order that breaks ties.
 ///
 /// `coverage` is the folds' worth of rows that the choice rested on. Where a layer holds less, its luck is scaled down
-/// as noise falls, with the root of the rows.
-pub(super) fn luck<T: Task>(layers: &[Layer<'_, T>], contenders: &[usize], coverage: f64, seed: u64) -> Result<f64> {
+/// as noise falls, with the root of the rows. Of the rows' `ways`, the one that shows the most counts.
+pub(super) fn luck<T: Task>(ways: &[Vec<Layer<'_, T>>], contenders: &[usize], coverage: f64, seed: u64) -> Result<f64> {
+    ways.iter().try_fold(0.0, |most, layers| Ok(luck_in(layers, contenders, coverage, seed)?.max(most)))
+}
+
+fn luck_in<T: Task>(layers: &[Layer<'_, T>], contenders: &[usize], coverage: f64, seed: u64) -> Result<f64> {
     let is_tame = |&candidate: &usize| !layers.iter().any(|layer| is_wild(layer, candidate));
     let tame: Vec<usize> = contenders.iter().copied().filter(is_tame).collect();
     let panels: Vec<_> = layers.iter().map(|layer| &layer.panel).collect();
@@ -25,8 +29,8 @@ pub(super) fn luck<T: Task>(layers: &[Layer<'_, T>], contenders: &[usize], cover
 /// A fit that is wild on one row wins resamples that miss the row, and is then always judged on it. That loss has no
 /// bound, and says nothing about the luck of a winner that has no such row.
 fn is_wild<T: Task>(layer: &Layer<'_, T>, candidate: usize) -> bool {
-    let (range, direction) = (layer.panel.metric.range(), layer.panel.metric.direction());
-    if direction.as_loss(*range.start()).max(direction.as_loss(*range.end())).is_finite() {
+    let direction = layer.panel.metric.direction();
+    if direction.worst_of(layer.panel.metric.range()).is_finite() {
         return false;
     }
     let influences = |candidate: usize| {
@@ -49,8 +53,8 @@ pub(in crate::evaluate) fn luck_of_field<'a, T: Task>(
     if places.len() < 2 {
         return Some(0.0);
     }
-    let layers = CandidateScores { plan: seen, candidates }.layers(&seen.overlap()).ok()?;
+    let ways = CandidateScores::new(seen, seen.objective(), candidates).ways(&seen.overlap()).ok()?;
     let mut contenders = Vec::from_iter(0..places.len());
     contenders.sort_unstable_by_key(|&contender| places[contender]);
-    luck(&layers, &contenders, full.overlap().coverage, full.rows().seed()).ok()
+    luck(&ways, &contenders, full.overlap().coverage, full.rows().seed()).ok()
 }

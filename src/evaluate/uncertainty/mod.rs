@@ -1,5 +1,6 @@
 //! The noise in validation scores, from stored results alone.
 
+mod interval;
 mod layers;
 mod luck;
 
@@ -9,7 +10,10 @@ use super::Evaluated;
 use super::fold_overlap::FoldOverlap;
 use crate::data::Task;
 use crate::error::{Error, Result, StatsError};
-use crate::stats::{Comparison, ROUNDING, Variance, corrected_variance, mean};
+use crate::metric::Metric;
+use crate::stats::{
+    Comparison, LEVEL, ROUNDING, Variance, corrected_variance, effective_groups, mean, normal_critical,
+};
 use layers::{CandidateScores, Layer};
 
 /// Standard errors and paired tests for some rows of one ranking, which are named by their index among those rows.
@@ -18,7 +22,10 @@ use layers::{CandidateScores, Layer};
 pub(crate) struct Uncertainty<'a, 'm, T: Task> {
     rows: Vec<&'a Evaluated<'m, T>>,
     overlap: FoldOverlap,
-    layers: Result<Vec<Layer<'a, T>>>,
+    /// The layers in each of the rows' ways.
+    ways: Result<Vec<Vec<Layer<'a, T>>>>,
+    /// The effective number of groups, if they are unseen.
+    groups: f64,
     folds: Option<Layer<'a, T>>,
 }
 
@@ -26,12 +33,18 @@ impl<'a, 'm, T: Task> Uncertainty<'a, 'm, T> {
     /// There must be at least one row.
     pub fn of(rows: impl IntoIterator<Item = &'a Evaluated<'m, T>>) -> Self {
         let rows: Vec<_> = rows.into_iter().collect();
+        Self::by(rows[0].plan().objective(), rows)
+    }
+
+    /// For the spread by any `metric`. Scores and their differences stay those of the ranking.
+    pub fn by(metric: &'a (dyn Metric<T> + Sync), rows: Vec<&'a Evaluated<'m, T>>) -> Self {
         let plan = rows[0].plan();
-        let stored = CandidateScores { plan, candidates: rows.iter().map(|row| &row.scores).collect() };
+        let stored = CandidateScores::new(plan, metric, rows.iter().map(|row| &row.scores).collect());
+        let groups = effective_groups(plan.rows()).unwrap_or(f64::INFINITY);
         let overlap = plan.overlap();
         let has_folds = overlap.folds > 1 && !plan.folds().is_leave_one_out();
         let folds = has_folds.then(|| stored.by_batch(0..overlap.folds, overlap.folds as f64).ok()).flatten();
-        Self { layers: stored.layers(&overlap), rows, overlap, folds }
+        Self { ways: stored.ways(&overlap), groups, rows, overlap, folds }
     }
 
     fn metric_name(&self) -> String {
@@ -53,23 +66,24 @@ impl<'a, 'm, T: Task> Uncertainty<'a, 'm, T> {
                 |unit: usize| layer.jackknife[row][unit] - other.map_or(0.0, |other| layer.jackknife[other][unit]);
             Some(layer.panel.variance(without).times(layer.folds_worth)).filter(|variance| variance.value.is_finite())
         };
-        let within = self.layers.as_ref().ok().and_then(|layers| {
+        let of_way = |layers: &Vec<Layer<'_, T>>| {
             let each: Vec<Variance> = layers.iter().map(of_layer).collect::<Option<_>>()?;
             Some(Variance { value: mean(&each.iter().map(|one| one.value).collect::<Vec<_>>()), ..each[0] })
-        });
+        };
+        let ways = self.ways.as_ref().ok().and_then(|ways| ways.iter().map(of_way).collect::<Option<Vec<_>>>());
         let over_folds = |between| corrected_variance(between, self.overlap.folds as f64, ratio);
         // Repeating the folds adds no rows.
         let over_rows = |within| corrected_variance(within, self.overlap.coverage, ratio);
-        match (self.folds.as_ref().and_then(of_layer), within) {
-            (Some(between), Some(within))
-                if between.clearly_exceeds(within) && over_folds(between).value > over_rows(within).value =>
-            {
-                Ok(over_folds(between))
+        let variance = match (self.folds.as_ref().and_then(of_layer), ways.map(|ways| Variance::across(&ways))) {
+            // The folds' variance is taken only where it is large, which makes up for its few degrees of freedom.
+            (Some(between), Some(within)) if between.clearly_exceeds(within) => {
+                Variance { value: over_folds(between).value.max(over_rows(within).value), ..within }
             }
-            (_, Some(within)) => Ok(over_rows(within)),
-            (Some(between), None) => Ok(over_folds(between)),
-            (None, None) => Err(self.layers.as_ref().err().cloned().unwrap_or_else(|| self.fragile())),
-        }
+            (_, Some(within)) => over_rows(within),
+            (Some(between), None) => over_folds(between),
+            (None, None) => return Err(self.ways.as_ref().err().cloned().unwrap_or_else(|| self.fragile())),
+        };
+        Ok(variance.on_at_most(self.groups))
     }
 
     fn fragile(&self) -> Error {
@@ -88,24 +102,39 @@ impl<'a, 'm, T: Task> Uncertainty<'a, 'm, T> {
         Ok(self.estimate(row, None, 0.0)?.standard_error())
     }
 
-    /// The score of `row` less that of `other`, with its standard error, adjusted for the pairs of `candidates`.
-    pub fn compare(&self, row: usize, other: usize, candidates: usize) -> Result<Comparison> {
+    /// The score of `row` less that of `other`, with its standard error, as one of several `comparisons`.
+    pub fn compare(&self, row: usize, other: usize, comparisons: usize) -> Result<Comparison> {
         let (score, other_score) = (self.finite_score(row)?, self.finite_score(other)?);
         let mut variance = self.estimate(row, Some(other), self.overlap.validation_per_training_row)?;
         variance.value = variance.value.max((ROUNDING * score).powi(2));
-        Ok(Comparison::new(score - other_score, variance, candidates))
+        Ok(Comparison::new(score - other_score, variance, comparisons))
+    }
+
+    /// Whether a row can be told from a `better` one, as one of several `comparisons`.
+    ///
+    /// The paired test is blind to a model that is wildly wrong on a few rows, since those rows also swell its variance.
+    /// So it also counts if the two would differ were both as steady as the better one, and independent.
+    pub fn is_apart(&self, row: usize, better: usize, comparisons: usize) -> Result<bool> {
+        let lead = (self.rows[row].validation_score() - self.rows[better].validation_score()).abs();
+        let reach = normal_critical(1.0 - (1.0 - LEVEL) / comparisons.max(1) as f64) * std::f64::consts::SQRT_2;
+        let is_far = || {
+            let noise = self.variance(better).map_or(0.0, Variance::standard_error);
+            noise > (ROUNDING * self.rows[better].validation_score()).abs() && lead > reach * noise
+        };
+        Ok(!self.rows[row].can_win() || is_far() || self.compare(row, better, comparisons)?.is_significant())
     }
 
     /// How much of the first row's score is owed to its being the best of the first `among` rows. Never negative.
     pub fn optimism(&self, among: usize) -> Result<f64> {
         self.finite_score(0)?;
         // An infinite loss on one row would win the resamples that miss the row, and make the mean infinite.
-        let mut contenders = Vec::from_iter((0..among).filter(|&row| self.rows[row].validation_score().is_finite()));
+        let contends = |row: &Evaluated<'_, T>| row.can_win() && row.validation_score().is_finite();
+        let mut contenders = Vec::from_iter((0..among).filter(|&row| contends(self.rows[row])));
         if contenders.len() < 2 {
             return Ok(0.0);
         }
         contenders.sort_unstable_by_key(|&row| self.rows[row].position());
-        let layers = self.layers.as_ref().map_err(Clone::clone)?;
-        luck::luck(layers, &contenders, self.overlap.coverage, self.rows[0].plan().rows().seed())
+        let ways = self.ways.as_ref().map_err(Clone::clone)?;
+        luck::luck(ways, &contenders, self.overlap.coverage, self.rows[0].plan().rows().seed())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::fold_check::check_folds;
+use super::fold_check::{check_folds, has_small_folds};
 use super::ranked::{Ranked, Sides};
 use crate::data::{Classification, Structure};
 use crate::error::{MetricError, Result};
@@ -28,7 +28,9 @@ pub struct RocAuc(Scope);
 
 /// The mean, over the positive rows, of the precision at each one's score. It does not interpolate.
 ///
-/// It takes scores and combines folds as [`RocAuc`] does.
+/// It takes scores as [`RocAuc`] does. On few positive rows it is too high, so where folds have under 100 each, all
+/// validation rows are scored together: by their probabilities, or else by the rank of each score within its fold.
+/// Larger folds are averaged.
 #[derive(Debug, Clone)]
 pub struct AveragePrecision(Scope);
 
@@ -56,7 +58,7 @@ fn score(
 }
 
 macro_rules! area_metric {
-    ($metric:ty, $name:literal, $sides:expr, $area:expr, $form:expr) => {
+    ($metric:ty, $name:literal, $sides:expr, $area:expr, $form:expr, $least_positives:expr) => {
         impl $metric {
             scoped_constructors!();
 
@@ -98,9 +100,20 @@ macro_rules! area_metric {
             fn sampling_form(&self, outcomes: &Outcomes<'_, Classification>) -> SamplingForm {
                 self.0.class(outcomes.classes()).ok().flatten().map_or(SamplingForm::Other, $form)
             }
+
+            fn pools_scores(&self, rows: &Structure, folds: &Folds) -> bool {
+                folds.len() > 1 && has_small_folds(&self.0, $least_positives, rows, folds)
+            }
         }
     };
 }
 
-area_metric!(RocAuc, "ROC AUC", Sides::Both, Ranked::concordance, |class| SamplingForm::RocAuc { class });
-area_metric!(AveragePrecision, "average precision", Sides::Positives, average_precision, |_| SamplingForm::Other);
+area_metric!(RocAuc, "ROC AUC", Sides::Both, Ranked::concordance, |class| SamplingForm::RocAuc { class }, 0);
+area_metric!(
+    AveragePrecision,
+    "average precision",
+    Sides::Positives,
+    average_precision,
+    |class| SamplingForm::OverClass { class },
+    100
+);

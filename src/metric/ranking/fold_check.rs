@@ -1,4 +1,4 @@
-//! Refusing folds that a ranking metric cannot score, before anything is fitted.
+//! Folds that a ranking metric cannot score, or not one by one. They are found before anything is fitted.
 
 use super::ranked::Sides;
 use crate::data::{RowSet, Structure, Targets};
@@ -14,16 +14,9 @@ pub(super) fn check_folds(metric: String, scope: &Scope, sides: Sides, rows: &St
     if folds.is_leave_one_out() {
         return Err(MetricError::SingleRowFolds { metric }.into());
     }
-    let count = |rows: &RowSet| {
-        let mut counts = vec![0; names.len()];
-        rows.for_each(|row| counts[codes[row] as usize] += 1);
-        counts
-    };
+    let count = |of: &RowSet| count_classes(of, codes, names.len());
     let overall = count(&RowSet::all(rows.len()));
-    let scored: Vec<usize> = match named {
-        Some(class) => vec![class as usize],
-        None => (0..names.len()).filter(|&class| overall[class] > 0).collect(),
-    };
+    let scored = scored_classes(named, &overall);
     for (fold, validation) in folds.iter().map(|fold| fold.validation).enumerate() {
         let counts = count(&validation);
         let gaps = scored.iter().filter_map(|&class| match counts[class] {
@@ -45,4 +38,27 @@ pub(super) fn check_folds(metric: String, scope: &Scope, sides: Sides, rows: &St
         }
     }
     Ok(())
+}
+
+/// Whether the folds validate fewer than `least` rows of a class in `scope`, on average.
+pub(super) fn has_small_folds(scope: &Scope, least: usize, rows: &Structure, folds: &Folds) -> bool {
+    let (Some(Targets::Classes(codes)), Ok(named)) = (rows.targets(), scope.class(rows.class_names())) else {
+        return false;
+    };
+    least > 0 && {
+        let validated = folds.iter().flat_map(|fold| fold.validation.to_vec()).collect();
+        let counts = count_classes(&validated, codes, rows.class_names().len());
+        scored_classes(named, &counts).into_iter().any(|class| counts[class] < least * folds.len())
+    }
+}
+
+fn count_classes(rows: &RowSet, codes: &[u32], classes: usize) -> Vec<usize> {
+    let mut counts = vec![0; classes];
+    rows.for_each(|row| counts[codes[row] as usize] += 1);
+    counts
+}
+
+/// The class that is `named`, or else those that have rows.
+fn scored_classes(named: Option<u32>, counts: &[usize]) -> Vec<usize> {
+    named.map_or_else(|| (0..counts.len()).filter(|&class| counts[class] > 0).collect(), |class| vec![class as usize])
 }

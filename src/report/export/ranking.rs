@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use serde::Serialize;
 
 use super::sheet::Sheet;
-use super::values::{Candidate, Known, Named, Score, VERSION, better};
+use super::values::{Candidate, Interval, Known, Named, Score, VERSION, better};
 use crate::data::Task;
 use crate::evaluate::{Evaluated, Uncertainty};
 use crate::report::selection::overrides;
@@ -23,6 +23,8 @@ pub(super) struct Ranking {
     metrics: Vec<MetricEntry>,
     chosen: String,
     corrected_score: Score,
+    interval: Known<Interval>,
+    interval_doubt: Option<String>,
     ranking: Vec<Ranked>,
     failures: Vec<Failed>,
     dropped: Vec<Unfinished>,
@@ -90,6 +92,8 @@ impl Ranking {
             metrics: metrics.0.into_iter().map(|(name, better)| MetricEntry { name, better }).collect(),
             chosen: selection.best().name().to_owned(),
             corrected_score: selection.corrected_score().into(),
+            interval: Known::new(selection.interval(), Interval::of),
+            interval_doubt: selection.interval_doubt().map(|doubt| doubt.to_string()),
             ranking: ranked(selection),
             failures: selection.failures().iter().map(failed).collect(),
             dropped: selection.dropped().iter().map(unfinished).collect(),
@@ -135,7 +139,7 @@ impl Ranking {
 fn ranked<T: Task>(selection: &Results<'_, T>) -> Vec<Ranked> {
     let (plan, uncertainty) = (selection.plan(), Uncertainty::of(selection.ranking()));
     let verdicts = selection.verdicts().ok();
-    let tied: Option<HashSet<usize>> = selection.tied_with_best().ok().map(HashSet::from_iter);
+    let ties = selection.ties().ok();
     let describe = |(place, row): (usize, &Evaluated<'_, T>)| {
         let scores = |metric: usize| Scores {
             validation: row.validation_score_at(metric).into(),
@@ -150,7 +154,7 @@ fn ranked<T: Task>(selection: &Results<'_, T>) -> Vec<Ranked> {
             chosen,
             scores: plan.metrics().iter().enumerate().map(|(at, metric)| (metric.name(), scores(at))).collect(),
             standard_error: uncertainty.variance(place).map(|variance| variance.standard_error()).into(),
-            tied_with_chosen: tied.as_ref().filter(|_| !chosen).map(|tied| tied.contains(&place)),
+            tied_with_chosen: ties.as_ref().filter(|_| !chosen).and_then(|ties| ties[place].clone().ok()),
             verdict: verdicts.as_ref().map(|verdicts| verdicts[place].to_string()),
             fold_scores: (!plan.folds().is_leave_one_out()).then(fold_scores),
         }

@@ -5,17 +5,18 @@ use std::iter::repeat;
 use serde::Serialize;
 
 use super::sheet::Sheet;
-use super::values::{Candidate, Known, Named, Score, VERSION, better};
+use super::values::{Candidate, Interval, Known, Named, Score, VERSION, better};
 use crate::data::Task;
 use crate::diagnose::Drift;
 use crate::evaluate::checked_score;
 use crate::metric::ConfusionMatrix;
 use crate::report::audit::leak_lines;
+use crate::report::findings::unreliable;
 use crate::report::ledger::looks;
-use crate::report::test_report::{class_outcomes, intervals, override_notes};
+use crate::report::test_report::{class_outcomes, override_notes};
 use crate::stats::LEVEL;
 use crate::store::{Number, Numbers};
-use crate::test_set::{Opened, Opening};
+use crate::test_set::{Judgement, Opened, Opening};
 
 #[derive(Serialize)]
 pub(super) struct TestReport {
@@ -28,6 +29,7 @@ pub(super) struct TestReport {
     interval_level: f64,
     /// The first one ranks.
     scores: Named<Scores>,
+    lead_over_baseline: Known<Interval>,
     corrected_score: Score,
     verdict: Known<String>,
     twins: Twins,
@@ -47,14 +49,9 @@ struct Scores {
     better: &'static str,
     test: Score,
     interval: Known<Interval>,
+    interval_doubt: Option<String>,
     validation: Score,
     baseline: Score,
-}
-
-#[derive(Serialize)]
-struct Interval {
-    low: Number,
-    high: Number,
 }
 
 #[derive(Serialize)]
@@ -94,17 +91,15 @@ impl Confusion {
 
 impl TestReport {
     pub fn of<T: Task>(report: &Opened<'_, T>) -> Self {
-        let (selection, intervals, twins) = (report.results(), intervals(report), report.twins());
+        let (selection, judged, twins) = (report.results(), Judgement::of(report), report.twins());
         let (plan, winner, corrected) = (selection.plan(), selection.best(), selection.corrected_score());
-        let verdict = corrected.clone().and_then(|expected| report.verdict_against(expected, intervals[0].clone()));
-        let scores = plan.metrics().iter().zip(intervals).enumerate().map(|(position, (metric, interval))| {
+        let verdict = corrected.clone().and(judged.verdict.clone());
+        let scores = plan.metrics().iter().enumerate().map(|(position, metric)| {
             let scores = Scores {
                 better: better(&**metric),
                 test: checked_score(&**metric, &report.outcomes()).into(),
-                interval: Known::new(interval, |ends| Interval {
-                    low: Number(*ends.start()),
-                    high: Number(*ends.end()),
-                }),
+                interval: Known::new(judged.intervals[position].clone(), Interval::of),
+                interval_doubt: judged.doubts[position].map(|doubt| doubt.to_string()),
                 validation: winner.validation_score_at(position).into(),
                 baseline: report.baseline_score_by(&**metric).into(),
             };
@@ -123,6 +118,7 @@ impl TestReport {
             test_rows: report.rows().len(),
             interval_level: LEVEL,
             scores: scores.collect(),
+            lead_over_baseline: Known::new(report.lead_over_baseline(), Interval::of),
             corrected_score: corrected.into(),
             verdict: Known::new(verdict, |verdict| verdict.to_string()),
             twins: Twins { rows: twins.positions.len(), score_without: twins.score_without.map(Score::from) },
@@ -131,7 +127,7 @@ impl TestReport {
             confusion: class_outcomes(report)
                 .map(|outcomes| Known::new(ConfusionMatrix::new(&outcomes), Confusion::of)),
             notes: override_notes(report),
-            warnings: leak_lines(report).into_iter().chain(report.other_openings().map(looks)).collect(),
+            warnings: leak_lines(report, &judged).into_iter().chain(report.other_openings().map(looks)).collect(),
         }
     }
 
@@ -152,6 +148,9 @@ impl TestReport {
         let verdict = sheet.defined("verdict", [Some(&self.verdict)]);
         sheet.sparse_column("verdict", verdict.into_iter().map(|verdict| verdict.cloned()));
         sheet.column("test_rows", repeat(self.test_rows));
+        for (row, (metric, scores)) in self.scores.0.iter().enumerate() {
+            scores.interval_doubt.iter().for_each(|doubt| sheet.note(row, unreliable(metric, doubt)));
+        }
         self.warnings.iter().chain(&self.notes).for_each(|note| sheet.note(0, note.clone()));
         sheet.finish()
     }

@@ -103,3 +103,15 @@ pub(super) fn better<T: Task>(metric: &dyn Metric<T>) -> &'static str {
         Direction::Maximise => "higher",
     }
 }
+
+#[derive(Serialize)]
+pub(super) struct Interval {
+    pub low: Number,
+    pub high: Number,
+}
+
+impl Interval {
+    pub fn of(ends: std::ops::RangeInclusive<f64>) -> Self {
+        Self { low: Number(*ends.start()), high: Number(*ends.end()) }
+    }
+}

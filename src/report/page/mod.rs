@@ -87,7 +87,7 @@ impl Page {
     }
 
     fn new<T: Task>(selection: &Results<'_, T>, result: &str, outcome: Section) -> Self {
-        let findings = Findings::of(selection, selection.ranking().len().min(MOST_ROWS));
+        let findings = Findings::of(selection, (0..selection.ranking().len().min(MOST_ROWS)).collect());
         let (diagnosis, plots) = sections::diagnosis(selection, &findings);
         Self {
             title: "Model selection".to_owned(),

@@ -20,7 +20,7 @@ const MOST_REFITS: usize = 10;
 const ENOUGH_ROWS: usize = 20_000;
 
 const MOST_CURVES: usize = 30;
-const CALIBRATION_BINS: Bins = Bins::Uniform(10);
+const CALIBRATION_BINS: Bins = Bins::Quantile(10);
 
 pub(super) fn of_validation_rows<T: Task>(selection: &Results<'_, T>) -> Vec<Block> {
     let predicted = match selection.best().predictions().ok().filter(|_| selection.plan().has_all_outputs()) {

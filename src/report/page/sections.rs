@@ -7,9 +7,9 @@ use crate::report::findings::Findings;
 use crate::report::number::counted;
 use crate::report::plot::Plot;
 use crate::report::selection::{legend, overrides, ranking_heading, ranking_table, unranked_lines};
-use crate::report::test_report::{intervals, remarks, scores_table, test_heading};
+use crate::report::test_report::{remarks, scores_table, test_heading};
 use crate::select::Results;
-use crate::test_set::Opened;
+use crate::test_set::{Judgement, Opened};
 
 const MOST_CURVES: usize = 8;
 const MOST_FAILURES: usize = 20;
@@ -17,7 +17,7 @@ const MOST_FAILURES: usize = 20;
 pub(super) fn ranking<T: Task>(selection: &Results<'_, T>, findings: &Findings) -> Vec<Block> {
     let (ranking, heading) = (selection.ranking(), ranking_heading(selection));
     let mut blocks = vec![Block::Paragraph(heading + "."), Block::Table(ranking_table(ranking, findings))];
-    let hidden = ranking.len() - findings.standings.len();
+    let hidden = ranking.len() - findings.places.len();
     blocks.extend((hidden > 0).then(|| Block::Paragraph(format!("and {}", counted(hidden, "more candidate")))));
     blocks.extend((ranking.len() > 1).then(|| Block::Paragraph(legend(findings).replace("   ", "\u{2003} "))));
     blocks.push(list(unranked_lines(selection, MOST_FAILURES)));
@@ -48,9 +48,9 @@ pub(super) fn diagnosis<T: Task>(selection: &Results<'_, T>, findings: &Findings
 }
 
 pub(super) fn test<T: Task>(report: &Opened<'_, T>) -> Vec<Block> {
-    let intervals = intervals(report);
-    let lines = remarks(report, &intervals).join("\n").lines().map(str::to_owned).collect();
+    let judged = Judgement::of(report);
+    let lines = remarks(report, &judged).join("\n").lines().map(str::to_owned).collect();
     let result =
-        [Block::Paragraph(test_heading(report) + "."), Block::Table(scores_table(report, &intervals)), list(lines)];
+        [Block::Paragraph(test_heading(report) + "."), Block::Table(scores_table(report, &judged)), list(lines)];
     result.into_iter().chain(predictions::blocks(report.rows(), report.predictions())).collect()
 }

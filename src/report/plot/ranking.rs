@@ -2,14 +2,13 @@
 
 use super::Plot;
 use super::axis::Axis;
-use super::layer::{BLUE, GREY, Layer, Mark, SKY, VERMILION};
+use super::layer::{BLUE, GREY, Layer, Mark, VERMILION};
 use crate::data::{Task, compiled_here};
 use crate::evaluate::Uncertainty;
 use crate::report::findings::{Findings, Standing};
 use crate::report::number::counted;
 use crate::report::selection::{MARKS, ranking_heading};
 use crate::select::{Results, Selection};
-use crate::stats::{LEVEL, interval_from_variance};
 
 const MOST_SHOWN: usize = 25;
 const WIDTH: f64 = 900.0;
@@ -25,10 +24,9 @@ impl Plot {
     }
 
     fn of_results<T: Task>(results: &Results<'_, T>) -> Self {
-        Self::ranking_with(results, &Findings::of(results, results.ranking().len().min(MOST_SHOWN)))
+        Self::ranking_with(results, &Findings::of(results, Vec::new()))
     }
 
-    /// `findings` must be about all the rows that are shown, but for the winner.
     pub(in crate::report) fn ranking_with<T: Task>(selection: &Results<'_, T>, findings: &Findings) -> Self {
         let (ranking, plan) = (selection.ranking(), selection.plan());
         let mut places: Vec<usize> = (0..ranking.len().min(MOST_SHOWN)).collect();
@@ -37,19 +35,17 @@ impl Plot {
         let (uncertainty, scores) =
             (Uncertainty::of(rows.clone()), Vec::from_iter(rows.map(|row| row.validation_score())));
         let interval = |row: usize| {
-            let variance = uncertainty.variance(row).ok()?;
-            Some(interval_from_variance(metric, plan.rows(), scores[row], variance, LEVEL).into_inner())
+            Some(uncertainty.interval(row, scores[row]).ok().filter(|_| ranking[places[row]].can_win())?.into_inner())
         };
         let intervals: Vec<Option<(f64, f64)>> = (0..places.len()).map(interval).collect();
 
         let mut layers = Vec::new();
         for (row, &place) in places.iter().enumerate() {
-            let standing = findings.standings.get(place).copied().unwrap_or(Standing::Chosen);
+            let standing = findings.standings[place];
             let colour = match standing {
                 Standing::Chosen => VERMILION,
                 Standing::Tied => BLUE,
-                Standing::Doubtful => SKY,
-                Standing::Apart => GREY,
+                Standing::Other => GREY,
             };
             let meaning = MARKS.iter().find(|(marked, ..)| *marked == standing).map_or("the rest", |mark| mark.2);
             let bar = intervals[row].into_iter().flat_map(|(low, high)| [(low, row as f64), (high, row as f64)]);

@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::Sample;
-use super::sample::effective_count;
 use super::wilson::wilson;
 use crate::stats::Variance;
+use crate::stats::estimate::effective_count;
 
 /// Both classes must have weight. Dependent rows are summed by block first, as in Obuchowski's extension.
 pub(super) fn auc_interval(
@@ -21,7 +21,7 @@ pub(super) fn auc_interval(
     let auc = weights[1].iter().zip(&placements).map(|(weight, placement)| weight * placement).sum::<f64>() / totals[1];
     let influence = |class: usize, row: usize| weights[class][row] / totals[class] * (placements[row] - auc);
 
-    let (variance, counts) = if sample.is_dependent {
+    let (variance, counts) = if sample.is_dependent() {
         let counts = [0, 1].map(|class| effective_count(&sample.sums(|row| weights[class][row])));
         (sample.variance_of_sum(|row| influence(0, row) + influence(1, row)), counts)
     } else {
@@ -37,11 +37,12 @@ pub(super) fn auc_interval(
         let freedom = (2.0 * value * value / noise.abs()).min(counts[0] + counts[1] - 1.0).max(1.0);
         (Variance { value, freedom }, counts)
     };
+    let rarer = counts[0].min(counts[1]);
     if !(variance.value > 0.0 && variance.value.is_finite() && auc > 0.0 && auc < 1.0) {
         // With no spread to go by, use the largest variance that an AUC can have: AUC (1 − AUC) / the smaller class.
-        return wilson(auc.clamp(0.0, 1.0), counts[0].min(counts[1]), variance.critical(level));
+        return wilson(auc.clamp(0.0, 1.0), rarer, variance.critical(level));
     }
-    let (logit, margin) = ((auc / (1.0 - auc)).ln(), variance.margin(level) / (auc * (1.0 - auc)));
+    let (logit, margin) = ((auc / (1.0 - auc)).ln(), variance.on_at_most(rarer).margin(level) / (auc * (1.0 - auc)));
     let logistic = |logit: f64| 1.0 / (1.0 + (-logit).exp());
     logistic(logit - margin)..=logistic(logit + margin)
 }

@@ -9,8 +9,10 @@ mod wilson;
 
 use std::ops::RangeInclusive;
 
-use super::Variance;
-use crate::data::{Rows, Task};
+use super::estimate::across_ways;
+use super::ranking::{rarer_side, with_unseen_kind};
+use super::{Doubt, Variance, skewness};
+use crate::data::{Rows, Task, Units};
 use crate::error::{OutOfRange, Result, StatsError, catch_panic};
 use crate::metric::{Metric, Outcomes, Predictions, SamplingForm};
 use sample::Sample;
@@ -33,36 +35,68 @@ impl<T: Task> Scoring<'_, T> {
         if !score.is_finite() {
             return Err(StatsError::Infinite { metric: self.metric.name() }.into());
         }
-        let (low, high) = catch_panic(|| self.uncut_interval(score, level))?.into_inner();
+        let each = self.in_each_way(|sample| self.uncut_interval(sample, score, level))?;
+        // Margins combine as standard errors do.
+        let margin = |reach: &dyn Fn(&RangeInclusive<f64>) -> f64| {
+            across_ways(&Vec::from_iter(each.iter().map(|ends| reach(ends).max(0.0).powi(2)))).sqrt()
+        };
+        let (low, high) = match &each[..] {
+            [only] => only.clone().into_inner(),
+            _ => (score - margin(&|ends| score - ends.start()), score + margin(&|ends| ends.end() - score)),
+        };
         let (least, most) = self.metric.range().into_inner();
         Ok(low.max(least).min(score)..=high.min(most).max(score))
     }
 
-    fn uncut_interval(&self, score: f64, level: f64) -> Result<RangeInclusive<f64>> {
-        let (outcomes, sample) = (Outcomes::of_rows(self.rows, self.predictions), Sample::new(self.rows, self.seed)?);
+    /// The variance of the score less that of `other` predictions of the same rows.
+    pub fn paired_variance(&self, other: &Predictions<T>) -> Result<Variance> {
+        Ok(Variance::across(&self.in_each_way(|sample| self.resampled_variance(sample, Some(other)))?))
+    }
+
+    /// Whether the metric can have a heavy tail, and is no proportion in disguise on these rows.
+    pub fn can_have_tail(&self) -> bool {
+        let losses = || catch_panic(|| Ok(self.metric.row_losses(&Outcomes::of_rows(self.rows, self.predictions))));
+        Doubt::can_have_tail(self.metric) && losses().ok().flatten().is_none_or(|losses| only_amount(&losses).is_none())
+    }
+
+    /// The skewness of the score towards the worse, in the way of cutting the rows that shows the most.
+    pub fn skewness(&self) -> Result<f64> {
+        let each =
+            self.in_each_way(|sample| Ok(skewness(&self.jackknife(sample, None)?.1, self.metric.direction())))?;
+        Ok(each.into_iter().fold(0.0, f64::max))
+    }
+
+    fn in_each_way<R>(&self, measure: impl Fn(&Sample<'_>) -> Result<R>) -> Result<Vec<R>> {
+        let structure = self.rows.structure();
+        let ways = Units::ways(&structure).into_iter();
+        catch_panic(|| ways.map(|units| measure(&Sample::new(self.rows, units, self.seed)?)).collect())
+    }
+
+    fn uncut_interval(&self, sample: &Sample<'_>, score: f64, level: f64) -> Result<RangeInclusive<f64>> {
+        let outcomes = Outcomes::of_rows(self.rows, self.predictions);
+        let rarer = rarer_side(self.metric, self.rows).unwrap_or(f64::INFINITY);
         match self.metric.sampling_form(&outcomes) {
             // With no trials, the score is a substitute that the user chose.
-            SamplingForm::Proportion(trials) => wilson::share_interval(&sample, &trials, level).ok_or(self.fragile()),
+            SamplingForm::Proportion(trials) => wilson::share_interval(sample, &trials, level).ok_or(self.fragile()),
             SamplingForm::F1(trials) => {
-                let jaccard = wilson::share_interval(&sample, &trials, level).ok_or(self.fragile())?;
+                let jaccard = wilson::share_interval(sample, &trials, level).ok_or(self.fragile())?;
                 Ok(map(jaccard, |jaccard| 2.0 * jaccard / (1.0 + jaccard)))
             }
             SamplingForm::RocAuc { class } => {
                 let scores = self.predictions.scores.as_ref().ok_or(self.fragile())?.column(class as usize).to_vec();
-                let is_positive: Vec<bool> =
-                    self.rows.y().iter().map(|&code| code.into() == f64::from(class)).collect();
-                Ok(delong::auc_interval(&sample, &scores, &is_positive, level))
+                let is_positive = Vec::from_iter(self.rows.y().iter().map(|&code| code.into() == f64::from(class)));
+                Ok(with_unseen_kind(delong::auc_interval(sample, &scores, &is_positive, level), score, rarer, level))
             }
             SamplingForm::MeanLoss(scale) => {
                 let losses = self.metric.row_losses(&outcomes).ok_or(self.fragile())?;
-                Ok(map(loss_interval(&sample, &losses, level)?, scale))
+                Ok(map(loss_interval(sample, &losses, level)?, scale))
             }
-            SamplingForm::Other => match self.metric.row_losses(&outcomes) {
-                Some(losses) if losses.len() == sample.len && self.is_mean_of(&sample, &losses, score) => {
-                    loss_interval(&sample, &losses, level)
+            SamplingForm::OverClass { .. } | SamplingForm::Other => match self.metric.row_losses(&outcomes) {
+                Some(losses) if losses.len() == sample.len && self.is_mean_of(sample, &losses, score) => {
+                    loss_interval(sample, &losses, level)
                 }
                 _ => {
-                    let variance = self.resampled_variance(&sample)?;
+                    let variance = self.resampled_variance(sample, None)?.on_at_most(rarer);
                     Ok(bounded::interval(score, variance, self.metric.range(), level, || {
                         sample.fewest_trials(self.rows)
                     }))
@@ -89,24 +123,31 @@ pub(crate) fn interval_from_variance<T: Task>(
     variance: Variance,
     level: f64,
 ) -> RangeInclusive<f64> {
-    let trials = || Sample::new(rows, rows.seed()).map_or(1.0, |sample| sample.fewest_trials(rows));
-    bounded::interval(score, variance, metric.range(), level, trials)
+    let trials = || {
+        let structure = rows.structure();
+        Sample::new(rows, Units::of(&structure), rows.seed()).map_or(1.0, |sample| sample.fewest_trials(rows))
+    };
+    let interval = bounded::interval(score, variance, metric.range(), level, trials);
+    rarer_side(metric, rows).map_or(interval.clone(), |rarer| with_unseen_kind(interval, score, rarer, level))
 }
 
 /// The interval for the mean loss.
 fn loss_interval(sample: &Sample<'_>, losses: &[f64], level: f64) -> Result<RangeInclusive<f64>> {
-    let (least, most) =
-        losses.iter().fold((f64::INFINITY, f64::NEG_INFINITY), |(a, b), &loss| (a.min(loss), b.max(loss)));
-    // Losses that are zero or one other value are a proportion in disguise, on which a bootstrap does poorly.
-    let amount = if least < 0.0 { least } else { most };
-    if amount != 0.0 && losses.iter().all(|&loss| loss == 0.0 || loss == amount) && losses.contains(&0.0) {
+    if let Some(amount) = only_amount(losses) {
         let trials: Vec<Option<bool>> = losses.iter().map(|&loss| Some(loss != 0.0)).collect();
         if let Some(share) = wilson::share_interval(sample, &trials, level) {
             return Ok(map(share, |share| share * amount));
         }
     }
     let (low, high) = studentised::mean_interval(sample, losses, level)?.into_inner();
-    Ok(if least >= 0.0 { low.max(0.0) } else { low }..=high)
+    Ok(if losses.iter().all(|&loss| loss >= 0.0) { low.max(0.0) } else { low }..=high)
+}
+
+/// The one value that some losses have, if the others are zero. Such a mean is a proportion in disguise, on which a
+/// bootstrap does poorly.
+fn only_amount(losses: &[f64]) -> Option<f64> {
+    let amount = losses.iter().copied().find(|&loss| loss != 0.0)?;
+    (losses.iter().all(|&loss| loss == 0.0 || loss == amount) && losses.contains(&0.0)).then_some(amount)
 }
 
 /// The image of an interval under a function that rises or falls.

@@ -19,7 +19,7 @@ pub(super) fn mean_interval(sample: &Sample<'_>, losses: &[f64], level: f64) -> 
     let (total, mean) = (sample.total_weight(), sample.mean(losses));
     let share = |row: usize| sample.weight(row) / total;
     let mut blocks: Vec<(f64, f64)> =
-        sample.sums(|row| share(row) * (losses[row] - mean)).into_iter().zip(sample.sums(share)).collect();
+        sample.sums(|row| share(row) * (losses[row] - mean)).into_iter().zip(sample.shares().iter().copied()).collect();
     blocks.retain(|&(_, share)| share > 0.0);
     sample.require(blocks.len(), LEAST_BLOCKS)?;
     // Scaled residuals can be squared whatever the units.

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::sample::{Sample, effective_count};
-use crate::stats::estimate::normal_critical;
+use super::Sample;
+use crate::stats::estimate::{effective_count, normal_critical};
 
 /// The shares that lie within `critical` of their own standard errors from `share`.
 pub(super) fn wilson(share: f64, trials: f64, critical: f64) -> RangeInclusive<f64> {
@@ -26,7 +26,7 @@ pub(super) fn share_interval(sample: &Sample<'_>, trials: &[Option<bool>], level
     }
     let share = weights.iter().enumerate().map(|(row, weight)| weight * hit(row)).sum::<f64>() / total;
     let independent = effective_count(&weights);
-    if !sample.is_dependent {
+    if !sample.is_dependent() {
         return Some(wilson(share, independent, normal_critical(level)));
     }
     let variance = sample.variance_of_sum(|row| weights[row] / total * (hit(row) - share));

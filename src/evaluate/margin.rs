@@ -1,0 +1,37 @@
+//! The margin with which a bound must hold on validation rows, for new rows to meet it too.
+
+use super::{Plan, checked_score};
+use crate::data::{RowSet, Task};
+use crate::error::Result;
+use crate::metric::{Metric, Outcomes, Predictions};
+use crate::stats::Scoring;
+
+/// One candidate errs on the wrong side of this interval once in 20. Taking the best of many that pass makes that likelier.
+const LEVEL: f64 = 0.9;
+
+/// The worse end of the interval for `constraint`, from `predictions` of the rows of [`Plan::validated`].
+pub(super) fn cautious_score<T: Task>(
+    plan: &Plan<'_, T>,
+    constraint: &(dyn Metric<T> + Sync),
+    predictions: &Predictions<T>,
+) -> Result<f64> {
+    let (all, direction) = (plan.validated(), constraint.direction());
+    let overall = checked_score(constraint, &Outcomes::of_rows(all, predictions))?;
+    // A row that is validated again is no more evidence.
+    let mut is_new = vec![true; plan.rows().len()];
+    let first: RowSet = all
+        .positions()
+        .to_vec()
+        .into_iter()
+        .enumerate()
+        .filter_map(|(at, row)| std::mem::take(&mut is_new[row]).then_some(at))
+        .collect();
+    let (rows, predictions) = (&all.subset(&first), &predictions.pick(&first));
+    let score = checked_score(constraint, &Outcomes::of_rows(rows, predictions))?;
+    if !score.is_finite() {
+        return Ok(score);
+    }
+    let interval =
+        Scoring { metric: constraint, rows, predictions, seed: plan.rows().seed() }.interval(score, LEVEL)?;
+    Ok(direction.worst_of(direction.widened(interval, overall, 0.0, 0.0)))
+}

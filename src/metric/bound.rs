@@ -1,0 +1,47 @@
+//! How an objective and a bound on another metric make one score.
+
+use super::Metric;
+use crate::data::Task;
+use crate::error::{Error, MetricError, OutOfRange, Result};
+
+/// The parts of a [`Constrained`](super::Constrained) metric.
+pub struct Bound<'a, T: Task> {
+    pub(crate) objective: &'a (dyn Metric<T> + Sync),
+    pub(crate) constraint: &'a (dyn Metric<T> + Sync),
+    pub(crate) limit: f64,
+}
+
+impl<T: Task> Bound<'_, T> {
+    /// How far a `value` of the constraint falls short of the limit. It is not positive if the bound holds.
+    pub(crate) fn shortfall(&self, value: f64) -> f64 {
+        let direction = self.constraint.direction();
+        direction.as_loss(value) - direction.as_loss(self.limit)
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        let is_valid = self.limit.is_finite() && self.constraint.range().contains(&self.limit);
+        OutOfRange::check("the bound", self.limit, is_valid, "a value that the constraint can take")
+    }
+
+    /// The score, given the value of the constraint.
+    pub(crate) fn score(&self, objective: impl FnOnce() -> Result<f64>, constraint: Result<f64>) -> Result<f64> {
+        self.check()?;
+        match constraint {
+            Ok(value) if self.shortfall(value) <= 0.0 => objective(),
+            Ok(value) => Ok(self.missed(value)),
+            Err(Error::Metric(MetricError::Undefined { .. })) => Ok(self.farthest()),
+            Err(other) => Err(other),
+        }
+    }
+
+    /// The score when the constraint is at its worst.
+    pub(super) fn farthest(&self) -> f64 {
+        self.missed(self.constraint.direction().worst_of(self.constraint.range()))
+    }
+
+    /// The score when the constraint has a `value` beyond the limit.
+    fn missed(&self, value: f64) -> f64 {
+        let direction = self.objective.direction();
+        direction.worst_of(self.objective.range()) + direction.as_loss(self.shortfall(value))
+    }
+}
