@@ -25,6 +25,9 @@ pub enum SelectError {
         name_nearest(nearest)
     )]
     BoundMissed { constraint: String, bound: f64, nearest: Option<(String, f64, f64)> },
+    /// The validation rows cannot show how wide the margin of a bound must be.
+    #[error("cannot tell whether new rows would meet the bound on {constraint}: {cause}")]
+    NoMargin { constraint: String, cause: Box<Error> },
     /// A fold validates a class that it has no training row of, which makes every score infinite.
     #[error(
         "cannot rank by {metric}, which is infinite for every candidate: fold {fold} validates class {class:?} and trains on no row of it (the data has {rows}); merge or remove that class, or rank by `BrierScore` or `LogLoss::clipped`"

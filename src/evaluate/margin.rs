@@ -2,12 +2,27 @@
 
 use super::{Plan, checked_score};
 use crate::data::{RowSet, Task};
-use crate::error::Result;
+use crate::error::{Result, SelectError};
 use crate::metric::{Metric, Outcomes, Predictions};
 use crate::stats::Scoring;
 
 /// One candidate errs on the wrong side of this interval once in 20. Taking the best of many that pass makes that likelier.
 const LEVEL: f64 = 0.9;
+
+/// The score of `predictions` of the rows of [`Plan::validated`], if each bound of `metric` must hold with a margin.
+pub(super) fn score_with_margins<T: Task>(
+    plan: &Plan<'_, T>,
+    metric: &dyn Metric<T>,
+    predictions: &Predictions<T>,
+) -> Result<f64> {
+    match metric.bound() {
+        Some(bound) => bound.score(
+            || score_with_margins(plan, bound.objective, predictions),
+            cautious_score(plan, bound.constraint, predictions),
+        ),
+        None => checked_score(metric, &Outcomes::of_rows(plan.validated(), predictions)),
+    }
+}
 
 /// The worse end of the interval for `constraint`, from `predictions` of the rows of [`Plan::validated`].
 pub(super) fn cautious_score<T: Task>(
@@ -31,7 +46,8 @@ pub(super) fn cautious_score<T: Task>(
     if !score.is_finite() {
         return Ok(score);
     }
+    let interval = Scoring { metric: constraint, rows, predictions, seed: plan.rows().seed() }.interval(score, LEVEL);
     let interval =
-        Scoring { metric: constraint, rows, predictions, seed: plan.rows().seed() }.interval(score, LEVEL)?;
+        interval.map_err(|cause| SelectError::NoMargin { constraint: constraint.name(), cause: cause.into() })?;
     Ok(direction.worst_of(direction.widened(interval, overall, 0.0, 0.0)))
 }

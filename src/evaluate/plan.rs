@@ -4,7 +4,7 @@ use std::sync::Arc;
 use super::fold_overlap::FoldOverlap;
 use crate::data::{CancelToken, Rows, Task, Units};
 use crate::error::{MetricError, Result, SelectError};
-use crate::metric::{Metric, Needs, Pooling};
+use crate::metric::{Bound, Metric, Needs, Pooling};
 use crate::model::{FoldContext, Setup, Wants};
 use crate::numeric::once::Once;
 use crate::split::Folds;
@@ -174,7 +174,7 @@ impl<'m, T: Task> Plan<'m, T> {
 
     /// The metric whose noise counts. That of a score under a bound would be its jumps across the bound.
     pub fn objective(&self) -> &(dyn Metric<T> + Sync) {
-        self.metric().bound().map_or(self.metric(), |bound| bound.objective)
+        Bound::all_of(self.metric()).last().map_or(self.metric(), |bound| bound.objective)
     }
 
     /// Whether the metric at this position is computed from the predictions of all validation rows.
@@ -185,7 +185,7 @@ impl<'m, T: Task> Plan<'m, T> {
     /// Whether `score`, by the ranking metric, is not infinitely bad and misses no bound.
     pub fn can_win(&self, score: f64) -> bool {
         let (loss, direction) = (self.metric().direction().as_loss(score), self.metric().direction());
-        let worst = self.metric().bound().map(|bound| direction.as_loss(direction.worst_of(bound.objective.range())));
+        let worst = self.metric().bound().map(|_| direction.as_loss(direction.worst_of(self.objective().range())));
         loss < f64::INFINITY && worst.is_none_or(|worst| loss <= worst)
     }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use ndarray::Axis;
 
 use super::Plan;
-use super::margin::cautious_score;
+use super::margin::score_with_margins;
 use crate::data::Task;
 use crate::error::{MetricError, Result, catch_panic};
 use crate::metric::{Metric, Outcomes, Pooling, Predictions, Tally, pool};
@@ -100,13 +100,10 @@ impl<T: Task> Scores<T> {
         }
         let predictions = if plan.pools_scores[position] { self.comparable_predictions() } else { self.predictions() };
         let predictions = predictions.expect("a metric that takes rows keeps them");
-        let (metric, outcomes) = (&*plan.metrics()[position], Outcomes::of_rows(plan.validated(), &predictions));
-        match metric.bound().filter(|_| position == 0) {
-            Some(bound) => bound.score(
-                || checked_score(bound.objective, &outcomes),
-                cautious_score(plan, bound.constraint, &predictions),
-            ),
-            None => checked_score(metric, &outcomes),
+        let metric = &*plan.metrics()[position];
+        match position {
+            0 => score_with_margins(plan, metric, &predictions),
+            _ => checked_score(metric, &Outcomes::of_rows(plan.validated(), &predictions)),
         }
     }
 

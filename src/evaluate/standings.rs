@@ -143,10 +143,7 @@ impl<'a, 'm, T: Task> Standings<'a, 'm, T> {
     ///
     /// `seen` describes the results that it has so far.
     pub fn note_luck(&mut self, seen: &Plan<'_, T>) {
-        let scored = self
-            .running
-            .iter()
-            .filter(|entry| entry.standing.is_some_and(|score| score.is_finite() && seen.can_win(score)));
+        let scored = self.running.iter().filter(|entry| entry.standing.is_some_and(f64::is_finite));
         self.luck.get_or_insert_with(|| luck_of_field(self.plan, seen, scored.map(|one| (one.place, &one.scores))));
     }
 

@@ -11,7 +11,12 @@ pub struct Bound<'a, T: Task> {
     pub(crate) limit: f64,
 }
 
-impl<T: Task> Bound<'_, T> {
+impl<'a, T: Task> Bound<'a, T> {
+    /// The bound of `metric`, that of its objective, and so on.
+    pub(crate) fn all_of(metric: &'a dyn Metric<T>) -> impl Iterator<Item = Self> {
+        std::iter::successors(metric.bound(), |outer| outer.objective.bound())
+    }
+
     /// How far a `value` of the constraint falls short of the limit. It is not positive if the bound holds.
     pub(crate) fn shortfall(&self, value: f64) -> f64 {
         let direction = self.constraint.direction();

@@ -18,7 +18,7 @@ use crate::split::Folds;
 /// When it ranks candidates, the bound must hold with a margin, so that new rows are likely to meet it too: the
 /// constraint counts at the worse end of its 90% interval on all validation rows. A precision of 0.9 then takes at least
 /// 25 predicted rows. If no candidate holds the bound, the selection fails and names the nearest. Anywhere else, as on
-/// test rows, there is no margin.
+/// test rows, there is no margin. The margin takes every fold, so racing and halving drop nobody.
 ///
 /// ```
 /// use heldout::metric::{Constrained, Metric, Precision, Recall, Truth};

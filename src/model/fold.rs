@@ -13,6 +13,9 @@ use crate::split::{Folds, Strata};
 /// Over all folds, at least this many training rows are scored, if there are that many.
 const LEAST_TRAINING_SAMPLE: usize = 2500;
 
+/// Stratifying reads every training row, which over very many small folds would take longer than their fits.
+const MOST_ROWS_PER_STRATIFIED: usize = 100;
+
 /// One fold, the same for plain fits and for shortcuts. Rows are gathered and encoded when first read, once for all.
 pub struct FoldContext<T> {
     pub(crate) number: usize,
@@ -51,7 +54,10 @@ impl<T: Task> FoldContext<T> {
             Side::Validation => &self.validation,
             Side::Training if self.sample_size >= self.training.len() => &self.training,
             Side::Training => self.sample.get_or_make(|| {
-                let strata = Strata::of(&self.training.structure());
+                let strata = match self.training.len() <= self.sample_size * MOST_ROWS_PER_STRATIFIED {
+                    true => Strata::of(&self.training.structure()),
+                    false => Strata::single(self.training.len()),
+                };
                 let positions = strata.sample(self.sample_size, &mut Random::new(self.training.seed()));
                 self.training.subset(&positions.into())
             }),

@@ -27,6 +27,18 @@ pub(super) enum Standing {
     Other,
 }
 
+impl Standing {
+    /// Of every row, given the selection's `ties`.
+    pub fn all<T: Task>(selection: &Results<'_, T>, ties: &Result<Vec<Result<bool>>>) -> Vec<Self> {
+        let standing = |place: usize| match ties.as_ref().map(|ties| &ties[place]) {
+            _ if place == selection.chosen() => Self::Chosen,
+            Ok(Ok(true)) => Self::Tied,
+            _ => Self::Other,
+        };
+        (0..selection.ranking().len()).map(standing).collect()
+    }
+}
+
 /// The diagnosis of a selection, ready to be shown.
 pub(super) struct Findings {
     /// The places of the rows shown.
@@ -43,12 +55,7 @@ impl Findings {
     /// Of the rows at `places`, and of the winner.
     pub fn of<T: Task>(selection: &Results<'_, T>, places: Vec<usize>) -> Self {
         let ties = selection.ties();
-        let standing = |place: usize| match ties.as_ref().map(|ties| &ties[place]) {
-            _ if place == selection.chosen() => Standing::Chosen,
-            Ok(Ok(true)) => Standing::Tied,
-            _ => Standing::Other,
-        };
-        let standings: Vec<Standing> = (0..selection.ranking().len()).map(standing).collect();
+        let standings = Standing::all(selection, &ties);
         selection.read(|reading| {
             let verdict = reading.verdict(selection.chosen());
             let mut lines = vec![headline(selection.best(), verdict), scores(selection, reading)];

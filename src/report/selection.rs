@@ -112,7 +112,7 @@ fn show<T: Task>(selection: &Results<'_, T>, f: &mut fmt::Formatter<'_>) -> fmt:
     writeln!(f, "{}", ranking_table(ranking, &findings))?;
     if ranking.len() > findings.places.len() {
         let hidden = counted(ranking.len() - findings.places.len(), "more candidate");
-        writeln!(f, "and {hidden}; these are the best of each model, and `{{:#}}` shows all")?;
+        writeln!(f, "and {hidden}; only a model's best is shown, and `{{:#}}` shows all")?;
     }
     let limit = if f.alternate() { usize::MAX } else { FAILURES_SHOWN };
     if ranking.len() > 1 {

@@ -28,7 +28,7 @@ pub(super) fn check_top_score<T: Task>(ranking: &[Evaluated<'_, T>]) -> Result<(
     if ranking[0].can_win() {
         return Ok(());
     }
-    metric.bound().map_or(Ok(()), |bound| check_bound(ranking, &bound))?;
+    check_bounds(ranking)?;
     check_classes(plan)?;
     let advice = match T::targets(&[]) {
         Targets::Classes(_) if metric.needs() == Needs::Probabilities => {
@@ -40,15 +40,23 @@ pub(super) fn check_top_score<T: Task>(ranking: &[Evaluated<'_, T>]) -> Result<(
     Err(SelectError::AllInfinite { metric: metric.name(), advice }.into())
 }
 
-/// Refuses a ranking in which no candidate holds the bound.
-fn check_bound<T: Task>(ranking: &[Evaluated<'_, T>], bound: &Bound<'_, T>) -> Result<()> {
-    let scores = ranking.iter().filter_map(|row| Some((row, row.with_and_without_margin(bound.constraint).ok()?)));
-    let nearest = scores.min_by(|(_, a), (_, b)| bound.constraint.direction().compare(a.0, b.0));
-    if nearest.is_some_and(|(_, (cautious, _))| bound.shortfall(cautious) <= 0.0) {
-        return Ok(());
+/// Refuses a ranking in which no candidate holds every bound.
+fn check_bounds<T: Task>(ranking: &[Evaluated<'_, T>]) -> Result<()> {
+    let mut holding = Vec::from_iter(ranking);
+    for bound in Bound::all_of(ranking[0].plan().metric()) {
+        let scores = holding.iter().filter_map(|&row| Some((row, row.with_and_without_margin(bound.constraint).ok()?)));
+        let scores = Vec::from_iter(scores);
+        holding =
+            scores.iter().filter(|(_, (cautious, _))| bound.shortfall(*cautious) <= 0.0).map(|(row, _)| *row).collect();
+        if holding.is_empty() {
+            let nearest = scores.iter().min_by(|(_, a), (_, b)| bound.constraint.direction().compare(a.0, b.0));
+            let nearest = nearest.map(|(row, (cautious, plain))| (row.name().to_owned(), *plain, *cautious));
+            return Err(
+                SelectError::BoundMissed { constraint: bound.constraint.name(), bound: bound.limit, nearest }.into()
+            );
+        }
     }
-    let nearest = nearest.map(|(row, (cautious, plain))| (row.name().to_owned(), plain, cautious));
-    Err(SelectError::BoundMissed { constraint: bound.constraint.name(), bound: bound.limit, nearest }.into())
+    Ok(())
 }
 
 fn check_scale<T: Task>(plan: &Plan<'_, T>) -> Result<()> {

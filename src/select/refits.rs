@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Results;
 use super::run::{choose, refit_failed, score_only};
 use crate::data::{Rows, Table, Task};
-use crate::error::Result;
+use crate::error::{Error, Result, SelectError};
 use crate::evaluate::{AnyMetric, Candidate, Evaluated, Lineup, Plan, Recording};
 use crate::metric::Predictions;
 use crate::model::{Erased, Single, predict_checked};
@@ -64,11 +64,16 @@ impl<'m, T: Task> Results<'m, T> {
         }
     }
 
-    /// The top score that the whole selection finds on another table.
+    /// The top score that the whole selection finds on another table, or the worst if nobody holds its bound there.
     pub fn top_score_on(&self, table: Table) -> Result<f64> {
         let mut settings = self.run.settings.clone();
         settings.metrics.truncate(1);
         settings.recording.training_scores = false;
-        Ok(choose(&settings, Rows::all(table))?.outcome.ranking[0].validation_score())
+        match choose(&settings, Rows::all(table)) {
+            Err(Error::Select(SelectError::BoundMissed { .. })) => {
+                Ok(self.metric().direction().worst_of(self.metric().range()))
+            }
+            choice => Ok(choice?.outcome.ranking[0].validation_score()),
+        }
     }
 }

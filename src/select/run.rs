@@ -29,7 +29,9 @@ pub(super) fn choose<'m, T: Task>(settings: &Settings<'m, T>, rows: Rows<T>) -> 
         Elimination::Racing(racing) => racing.strategy(&plan),
         Elimination::Halving(halving) => halving.strategy(&plan),
     });
-    let strategies = narrowing.transpose()?.into_iter().chain([exhaustive()]);
+    // A bound's margin is known only from all the folds, so part of them cannot tell who will hold it.
+    let narrowing = narrowing.transpose()?.filter(|_| plan.metric().bound().is_none());
+    let strategies = narrowing.into_iter().chain([exhaustive()]);
     let cache = open_journal(&settings.controls, &plan, &lineup)?;
     let mut scheduler = Scheduler::new(&plan, &lineup, &settings.controls, cache.as_deref());
     scheduler.follow(strategies)?;

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::Results;
 use crate::data::Task;
-use crate::error::{Error, Result, SearchError};
+use crate::error::{Error, MetricError, Result, SearchError};
 use crate::evaluate::Uncertainty;
 use crate::metric::Direction;
 use crate::split::Fold;
@@ -37,14 +37,22 @@ impl<T: Task> Results<'_, T> {
 
     pub fn interval(&self) -> Result<RangeInclusive<f64>> {
         let (metric, expected) = (self.plan().objective(), self.corrected_score()?);
+        if !self.best().can_win() {
+            return Err(MetricError::Undefined {
+                metric: self.metric().name(),
+                reason: "the chosen candidate misses its bound, or is infinitely bad".to_owned(),
+            }
+            .into());
+        }
         let (direction, interval) = (metric.direction(), Uncertainty::of([self.best()]).interval(0, expected)?);
         let (better, best) = (direction.best_of(interval.clone()), direction.best_of(metric.range()));
         Ok(direction.widened(interval, better, (self.gain_from_refit() / 2.0).min((better - best).abs()), 0.0))
     }
 
     pub fn interval_doubt(&self) -> Option<Doubt> {
-        let share = self.folds().fold(0).validation.len() as f64 / self.rows().len() as f64;
-        Doubt::of(self.plan().objective(), self.rows(), share, || Uncertainty::of([self.best()]).skewness(0))
+        Doubt::of(self.plan().objective(), self.plan().validated(), 1.0 / self.folds().len() as f64, || {
+            Uncertainty::of([self.best()]).skewness(0)
+        })
     }
 
     /// The most that the winner is likely to have gained by training on more rows than its folds did.

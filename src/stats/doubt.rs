@@ -9,7 +9,7 @@ use crate::metric::{Direction, Metric, Pooling};
 const MOST_SKEWNESS: f64 = 0.7;
 
 /// It is also in doubt on fewer groups than this.
-const LEAST_GROUPS: f64 = 8.0;
+const LEAST_GROUPS: f64 = 10.0;
 
 /// And where a score for ranking rests on fewer rows of a class than this.
 const LEAST_OF_CLASS: f64 = 12.0;

@@ -18,16 +18,18 @@ pub(super) fn rarer_side<T: Task>(metric: &dyn Metric<T>, rows: &Rows<T>) -> Opt
     Some(sides[0].min(sides[1]))
 }
 
-/// `interval`, reaching down far enough for a kind of row that is ranked at chance.
+/// `interval`, reaching down far enough for a kind of row that is ranked at chance, which scores 0.5 at best.
 ///
-/// Such a kind leaves no trace in the variance if the `rarer` side's rows lack it. The share that is allowed for would
-/// be lacking twice as often as the interval may miss.
-pub(super) fn with_unseen_kind(
+/// Such a kind leaves no trace in the variance if the rarer side's rows lack it. The share that is allowed for would
+/// be lacking four times as often as the interval may miss.
+pub(super) fn with_unseen_kind<T: Task>(
+    metric: &dyn Metric<T>,
+    rows: &Rows<T>,
     interval: RangeInclusive<f64>,
     score: f64,
-    rarer: f64,
     level: f64,
 ) -> RangeInclusive<f64> {
-    let unseen = 1.0 - (2.0 * (1.0 - level)).powf(rarer.recip());
+    let Some(rarer) = rarer_side(metric, rows) else { return interval };
+    let unseen = 1.0 - (4.0 * (1.0 - level)).min(1.0).powf(rarer.recip());
     interval.start().min(score - unseen * (score - 0.5).max(0.0))..=*interval.end()
 }

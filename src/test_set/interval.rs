@@ -2,10 +2,10 @@ use std::ops::RangeInclusive;
 
 use super::{Opened, Report};
 use crate::data::{Task, compiled_here};
-use crate::error::{Result, StatsError};
+use crate::error::{MetricError, Result, StatsError};
 use crate::evaluate::{Uncertainty, checked_score};
-use crate::metric::Metric;
-use crate::stats::{Doubt, LEVEL, Scoring};
+use crate::metric::{Direction, Metric};
+use crate::stats::{Doubt, LEVEL, ROUNDING, Scoring};
 
 impl<T: Task, L, K> Report<'_, T, L, K> {
     /// A 95% confidence interval for the winner's score on new rows like the test rows, by the ranking metric.
@@ -63,7 +63,7 @@ impl<T: Task, L, K> Report<'_, T, L, K> {
     /// It is above zero if the winner is clearly better, whichever way the ranking metric runs.
     ///
     /// # Errors
-    /// If either score is infinite or undefined, or there are too few rows, groups or times.
+    /// If either score is infinite or undefined, the metric has a bound, or there are too few rows, groups or times.
     pub fn lead_over_baseline(&self) -> Result<RangeInclusive<f64>> {
         let lead =
             compiled_here!((|opened| opened.lead_over_baseline()) as fn(&Opened<'_, T>) -> Result<RangeInclusive<f64>>);
@@ -80,10 +80,20 @@ impl<T: Task> Opened<'_, T> {
     /// The interval reaches as far to the worse as their spread says, if their losses by this metric are known.
     pub fn interval_of(&self, metric: &(dyn Metric<T> + Sync), level: f64) -> Result<RangeInclusive<f64>> {
         let score = checked_score(metric, &self.outcomes())?;
+        if let Some(bound) = metric.bound() {
+            // The score jumps at the bound, so each end comes from the same ends of its two parts.
+            let [objective, constraint] = [bound.objective, bound.constraint].map(|part| self.interval_of(part, level));
+            let end = |pick: fn(Direction, RangeInclusive<f64>) -> f64| {
+                let constraint = pick(bound.constraint.direction(), constraint.clone()?);
+                bound.score(|| Ok(pick(metric.direction(), objective.clone()?)), Ok(constraint))
+            };
+            let (worse, better) = (end(Direction::worst_of)?, end(Direction::best_of)?);
+            return Ok(worse.min(better)..=worse.max(better));
+        }
         let interval = self.scoring(metric).interval(score, level)?;
         let validation =
             self.scoring(metric).can_have_tail().then(|| Uncertainty::by(metric, vec![self.results().best()]));
-        let worse = validation.and_then(|validation| validation.reach_on(0, self.rows(), level));
+        let worse = validation.and_then(|validation| validation.reach_on(0, self.rows(), level).ok());
         Ok(metric.direction().widened(interval, score, 0.0, worse.unwrap_or(0.0)))
     }
 
@@ -100,11 +110,20 @@ impl<T: Task> Opened<'_, T> {
 
     pub fn lead_over_baseline(&self) -> Result<RangeInclusive<f64>> {
         let metric = self.results().metric();
+        if metric.bound().is_some() {
+            let reason = "a lead across a bound has no size".to_owned();
+            return Err(MetricError::Undefined { metric: metric.name(), reason }.into());
+        }
         let lead = metric.direction().as_loss(self.baseline_score()? - self.score());
         if !lead.is_finite() {
             return Err(StatsError::Infinite { metric: metric.name() }.into());
         }
-        let margin = self.scoring(metric).paired_variance(self.baseline_predictions()?)?.margin(LEVEL);
+        let mut variance = self.scoring(metric).paired_variance(self.baseline_predictions()?)?;
+        // Equal differences are no proof of a steady lead: the next unit may show none.
+        if variance.value <= (ROUNDING * lead).powi(2) {
+            variance.value = (lead / (variance.freedom + 1.0)).powi(2);
+        }
+        let margin = variance.margin(LEVEL);
         Ok(lead - margin..=lead + margin)
     }
 }

@@ -73,7 +73,7 @@ fn a_value_whose_presence_gives_the_answer_away_is_found() -> heldout::Result<()
         .for_each(|(boat, row)| *boat = if row.0 { draws.below(27) as f64 } else { f64::NAN });
     let data = Dataset::classification(heldout::data::AllowMissing(x), rows.iter().map(|row| row.1))?
         .with_names(["fare", "boat"])?;
-    let selection = ModelSelector::new(Accuracy).candidate(Tree::new().max_depth(2)).select(&data)?;
+    let selection = ModelSelector::new(Accuracy).candidate(Constant).select(&data)?;
     let found = selection.audit().telling_features;
     assert!(
         matches!(&found[..], [boat] if boat.column == "boat" && boat.by_presence && (boat.explained - 0.9).abs() < 0.02)

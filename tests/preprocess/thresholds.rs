@@ -160,3 +160,29 @@ fn bad_thresholds_are_errors_that_name_the_cause() {
         assert!(message.contains(expected), "{message}");
     }
 }
+
+#[test]
+fn each_of_two_bounds_must_hold_with_its_margin() {
+    let both = |precision| Constrained::new(at_precision(precision), FalsePositiveRate::of(true), 0.5);
+    assert_eq!(choose(both(0.73)), (0.7, 0.6));
+    let error = select(both(0.99), 20, 1).unwrap_err().to_string();
+    assert!(error.starts_with("no candidate keeps precision of true within its bound of 0.99"), "{error}");
+}
+
+#[test]
+fn a_bound_works_with_racing_a_permutation_test_and_a_test_set_that_misses_it() -> heldout::Result<()> {
+    let selection = select(at_precision(0.72), 20, 1)?;
+    assert_eq!(selection.permutation_test(19)?.p_value, 0.05);
+
+    let family = Thresholds::of_model(PROBABILITIES, true).at([0.3, 0.5, 0.7, 0.9]);
+    let raced = ModelSelector::new(at_precision(0.73)).racing(Racing::new()).candidates(family);
+    assert_eq!(raced.select(selection.development())?.best().validation_score(), 0.6);
+
+    // Three of the five alarms are right.
+    let test = Dataset::classification(ladder().x().to_owned(), (0..10).map(|row| [0, 1, 2, 8].contains(&row)))?;
+    let report = TestSet::seal(test).evaluate(&selection)?;
+    let likely = report.interval()?;
+    assert!(report.score() < 0.0 && likely.contains(&report.score()) && likely.contains(&0.8), "{report}");
+    assert!(report.to_string().contains("The test rows miss the bound: precision of true is 0.6000"), "{report}");
+    Ok(())
+}

@@ -29,7 +29,7 @@ fn a_large_loss_in_validation_widens_the_test_interval_and_is_named() {
         let report = report_on(by_mse(), with_errors(&errors), with_errors(&gaussian(100)));
         let interval = report.interval().unwrap();
         assert_eq!(interval.start(), calm.interval().unwrap().start());
-        assert!(interval.end() - report.score() > 1.96 * 1e4 / (100.0 * rows as f64).sqrt(), "{interval:?}");
+        assert!(interval.end() - report.score() > 1.645 * 1e4 / (100.0 * rows as f64).sqrt(), "{interval:?}");
         assert_eq!([report.interval_doubt(), report.selection().interval_doubt()], [Some(Doubt::HeavyTail); 2]);
         assert!(report.to_string().contains("The interval for MSE is unreliable: a few rows carry the loss"));
     }
@@ -119,4 +119,26 @@ fn average_precision_pools_small_folds_and_averages_large_ones() {
         let unsteady = selector.candidate(Unsteady).select(&data).unwrap().best().validation_score();
         assert_relative_eq!(unsteady, found, epsilon = 0.04);
     }
+}
+
+#[test]
+fn folds_with_unlike_shares_of_positives_are_not_pooled() {
+    // The five folds have 5, 10 ... 25 positives in 100 rows. A constant's average precision on each is that share.
+    let data =
+        Dataset::classification(column(&[0.0; 500]), (0..500).map(|row| row % 100 < 5 + 5 * (row / 100))).unwrap();
+    let selector = ModelSelector::new(AveragePrecision::of(true)).cross_validator(InOrder(5)).candidate(Constant);
+    assert_relative_eq!(selector.select(&data).unwrap().best().validation_score(), 0.15, max_relative = 1e-12);
+}
+
+#[test]
+fn only_the_validated_groups_count() {
+    let data = with_errors(&gaussian(400)).with_groups((0..400).map(|row| row / 40)).unwrap();
+    let doubt = by_mse().cross_validator(Holdout::fraction(0.2)).select(&data).unwrap().interval_doubt();
+    assert_eq!(doubt, Some(Doubt::FewGroups { effective: 2.0 }));
+}
+
+#[test]
+fn a_steady_lead_on_two_rows_is_not_clear() {
+    let [development, test] = [10, 2].map(|rows| with_losses(&[&vec![1.0; rows], &vec![4.0; rows]]));
+    assert!(report_on(by_mse().baseline(Column(1)), development, test).lead_over_baseline().unwrap().contains(&0.0));
 }

@@ -25,9 +25,9 @@ where
     Column: Predictor<T>,
 {
     let selector = ModelSelector::new(metric.clone()).candidate(Column(0));
-    let selection = selector.select(&apart(data(&mut Draws::new("development", 0))?)?)?;
     effort.rate(name, RUNS, 0.92..=0.98, |draws| {
-        Ok(TestSet::seal(data(draws)?).evaluate(&selection)?.interval_at(level, &metric)?.contains(&truth))
+        let (test, selection) = (data(draws)?, selector.select(&apart(data(draws)?)?)?);
+        Ok(TestSet::seal(test).evaluate(&selection)?.interval_at(level, &metric)?.contains(&truth))
     })
 }
 

@@ -1,4 +1,4 @@
-//! False alarms among equal candidates, and power against one with twice the error.
+//! How often the first candidate is told from the winner: where all are equal, and where it has twice the error.
 
 use heldout::Result;
 use heldout::data::Task;
@@ -49,10 +49,6 @@ fn equal_features(draws: &mut Draws, rows: usize, features: usize) -> Result<Dat
     Dataset::classification(x, labels)
 }
 
-fn any_differs<T: Task, L>(selection: Selection<T, L>) -> Result<bool> {
-    Ok(selection.tied_with_best()?.len() + 1 < selection.ranking().len())
-}
-
 fn first_differs<T: Task, L>(selection: Selection<T, L>) -> Result<bool> {
     Ok(selection.best().position() != 0 && selection.tied_with_best()?.iter().all(|row| row.position() != 0))
 }
@@ -67,14 +63,14 @@ pub fn run(effort: Effort) -> Result<Vec<Figure>> {
         let name = |case: &str| format!("{folds} folds, {count} candidates, {case}");
         let doubling_first = |error: f64| [vec![2.0 * error], vec![error; count - 1]].concat();
         figures.extend([
-            effort.rate(name("equal error rates"), 1000, 0.0..=0.07, |draws| {
-                any_differs(by_accuracy.select(&guesses(draws, 200, &vec![0.2; count])?)?)
+            effort.rate(name("equal error rates"), 1000, 0.0..=0.05, |draws| {
+                first_differs(by_accuracy.select(&guesses(draws, 200, &vec![0.2; count])?)?)
             })?,
-            effort.rate(name("equal MSE"), 1000, 0.0..=0.07, |draws| {
-                any_differs(by_mse.select(&estimates(draws, 200, &vec![1.0; count])?)?)
+            effort.rate(name("equal MSE"), 1000, 0.0..=0.05, |draws| {
+                first_differs(by_mse.select(&estimates(draws, 200, &vec![1.0; count])?)?)
             })?,
-            effort.rate(name("equal 1-NN"), 1000, 0.0..=0.07, |draws| {
-                any_differs(nearest.select(&equal_features(draws, 200, count)?)?)
+            effort.rate(name("equal 1-NN"), 1000, 0.0..=0.05, |draws| {
+                first_differs(nearest.select(&equal_features(draws, 200, count)?)?)
             })?,
             effort.rate(name("one errs 0.2 against 0.1"), 500, 0.9..=1.0, |draws| {
                 first_differs(by_accuracy.select(&guesses(draws, 1000, &doubling_first(0.1))?)?)
@@ -86,8 +82,8 @@ pub fn run(effort: Effort) -> Result<Vec<Figure>> {
     }
     let repeated = ModelSelector::new(Accuracy).cross_validator(KFold::new(5).repeats(5)).training_scores(false);
     let repeated = repeated.candidates(vec![NearestOn(0), NearestOn(1)]);
-    figures.push(effort.rate("5 folds, 5 times, 2 candidates, equal 1-NN", 1000, 0.0..=0.07, |draws| {
-        any_differs(repeated.select(&equal_features(draws, 200, 2)?)?)
+    figures.push(effort.rate("5 folds, 5 times, 2 candidates, equal 1-NN", 1000, 0.0..=0.05, |draws| {
+        first_differs(repeated.select(&equal_features(draws, 200, 2)?)?)
     })?);
     Ok(figures)
 }

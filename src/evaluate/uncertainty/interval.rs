@@ -16,11 +16,8 @@ const USUAL_SKEWNESS: f64 = 2.83;
 /// gives intervals on wages and house prices a coverage of over 90%.
 const HIDDEN_SKEWNESS: f64 = 2.5;
 
-/// Fewer groups than this vary so much that the test's own interval is wide enough.
-const MANY_GROUPS: f64 = 200.0;
-
-/// The variance of a score grows by at most this share because the folds share training rows.
-const MOST_WIDENING: f64 = 0.25;
+/// The variance of a score grows by this share, since its rows were also trained on.
+const WIDENING: f64 = 0.15;
 
 impl<T: Task> Uncertainty<'_, '_, T> {
     /// A 95% interval around `score` for what a row's fits score on new rows.
@@ -28,8 +25,9 @@ impl<T: Task> Uncertainty<'_, '_, T> {
     /// That needs less widening than the mean over all training sets that [`variance`](Self::variance) is for.
     pub fn interval(&self, row: usize, score: f64) -> Result<RangeInclusive<f64>> {
         self.finite_score(row)?;
-        let widening = 1.0 + self.overlap.validation_per_training_row.min(MOST_WIDENING);
-        let (plan, variance) = (self.rows[row].plan(), self.estimate(row, None, 0.0)?.times(widening));
+        let (plan, plain) = (self.rows[row].plan(), self.estimate(row, None, 0.0)?);
+        // On few units a score that flatters has too small a variance as well, which Student's t does not allow for.
+        let variance = plain.times(1.0 + WIDENING + 2.0 / plain.freedom);
         let metric = plan.objective();
         let interval = interval_from_variance(metric, plan.rows(), score, variance, LEVEL);
         let worse = || (variance.critical(LEVEL) + self.tail(row, LEVEL)) * variance.standard_error();
@@ -40,10 +38,12 @@ impl<T: Task> Uncertainty<'_, '_, T> {
         })
     }
 
-    /// How much worse than a row's score on `other` rows its true score may be at this `level`, if that can be told.
-    pub fn reach_on(&self, row: usize, other: &Rows<T>, level: f64) -> Option<f64> {
-        let noise = self.plain_standard_error(row).ok().filter(|_| self.groups >= MANY_GROUPS)?;
-        Some((normal_critical(level) * self.growth_on(other) + self.tail(row, level)) * noise)
+    /// How much worse than a row's score on `other` rows its true score may be, at this one-sided `level`.
+    ///
+    /// The other rows' own interval follows the usual skew, so only the allowance for a hidden tail is added.
+    pub fn reach_on(&self, row: usize, other: &Rows<T>, level: f64) -> Result<f64> {
+        let hidden = (self.tail(row, level) - allowance_for_skew(self.usual_skewness(), level)).max(0.0);
+        Ok((normal_critical(2.0 * level - 1.0) * self.growth_on(other) + hidden) * self.plain_standard_error(row)?)
     }
 
     /// The skewness towards the worse of a row's score, or 0 if it is within its own noise, which is √6 / units.
@@ -61,8 +61,11 @@ impl<T: Task> Uncertainty<'_, '_, T> {
     /// The standard errors that a row's tail adds on the worse side.
     fn tail(&self, row: usize, level: f64) -> f64 {
         let seen = self.skewness_by_way(row).fold(0.0, |most, (skewness, _)| skewness.max(most));
-        let usual = USUAL_SKEWNESS / self.groups.min(self.overlap.validated as f64).sqrt();
-        allowance_for_skew(seen + HIDDEN_SKEWNESS * (self.skewness(row) - usual).max(0.0), level)
+        allowance_for_skew(seen + HIDDEN_SKEWNESS * (self.skewness(row) - self.usual_skewness()).max(0.0), level)
+    }
+
+    fn usual_skewness(&self) -> f64 {
+        USUAL_SKEWNESS / self.groups.min(self.overlap.validated as f64).sqrt()
     }
 
     /// Each with the number of units that it rests on.

@@ -24,7 +24,7 @@ pub(crate) struct Uncertainty<'a, 'm, T: Task> {
     overlap: FoldOverlap,
     /// The layers in each of the rows' ways.
     ways: Result<Vec<Vec<Layer<'a, T>>>>,
-    /// The effective number of groups, if they are unseen.
+    /// The effective number of validated groups, if they are unseen.
     groups: f64,
     folds: Option<Layer<'a, T>>,
 }
@@ -40,7 +40,8 @@ impl<'a, 'm, T: Task> Uncertainty<'a, 'm, T> {
     pub fn by(metric: &'a (dyn Metric<T> + Sync), rows: Vec<&'a Evaluated<'m, T>>) -> Self {
         let plan = rows[0].plan();
         let stored = CandidateScores::new(plan, metric, rows.iter().map(|row| &row.scores).collect());
-        let groups = effective_groups(plan.rows()).unwrap_or(f64::INFINITY);
+        let is_grouped = plan.rows().table().structure.binding_groups().is_some();
+        let groups = is_grouped.then(|| effective_groups(plan.validated())).flatten().unwrap_or(f64::INFINITY);
         let overlap = plan.overlap();
         let has_folds = overlap.folds > 1 && !plan.folds().is_leave_one_out();
         let folds = has_folds.then(|| stored.by_batch(0..overlap.folds, overlap.folds as f64).ok()).flatten();

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::fold_check::{check_folds, has_small_folds};
+use super::fold_check::{check_folds, has_small_even_folds};
 use super::ranked::{Ranked, Sides};
 use crate::data::{Classification, Structure};
 use crate::error::{MetricError, Result};
@@ -30,7 +30,7 @@ pub struct RocAuc(Scope);
 ///
 /// It takes scores as [`RocAuc`] does. On few positive rows it is too high, so where folds have under 100 each, all
 /// validation rows are scored together: by their probabilities, or else by the rank of each score within its fold.
-/// Larger folds are averaged.
+/// Folds that are larger, or whose shares of positives differ by over a tenth and a row, are averaged.
 #[derive(Debug, Clone)]
 pub struct AveragePrecision(Scope);
 
@@ -102,7 +102,7 @@ macro_rules! area_metric {
             }
 
             fn pools_scores(&self, rows: &Structure, folds: &Folds) -> bool {
-                folds.len() > 1 && has_small_folds(&self.0, $least_positives, rows, folds)
+                folds.len() > 1 && has_small_even_folds(&self.0, $least_positives, rows, folds)
             }
         }
     };

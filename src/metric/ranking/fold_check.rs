@@ -40,16 +40,26 @@ pub(super) fn check_folds(metric: String, scope: &Scope, sides: Sides, rows: &St
     Ok(())
 }
 
-/// Whether the folds validate fewer than `least` rows of a class in `scope`, on average.
-pub(super) fn has_small_folds(scope: &Scope, least: usize, rows: &Structure, folds: &Folds) -> bool {
-    let (Some(Targets::Classes(codes)), Ok(named)) = (rows.targets(), scope.class(rows.class_names())) else {
+/// Whether the folds validate fewer than `least` rows of a class in `scope` on average, and each has about its share.
+///
+/// Where shares differ, a fold that validates more of a class trained on less of it, and its scores are all too low.
+pub(super) fn has_small_even_folds(scope: &Scope, least: usize, rows: &Structure, folds: &Folds) -> bool {
+    let (Some(Targets::Classes(codes)), Ok(named), 1..) = (rows.targets(), scope.class(rows.class_names()), least)
+    else {
         return false;
     };
-    least > 0 && {
-        let validated = folds.iter().flat_map(|fold| fold.validation.to_vec()).collect();
-        let counts = count_classes(&validated, codes, rows.class_names().len());
-        scored_classes(named, &counts).into_iter().any(|class| counts[class] < least * folds.len())
-    }
+    let count = |of: &RowSet| count_classes(of, codes, rows.class_names().len());
+    let (overall, each) =
+        (count(&RowSet::all(rows.len())), Vec::from_iter(folds.iter().map(|fold| count(&fold.validation))));
+    let is_small = |&class: &usize| each.iter().map(|fold| fold[class]).sum::<usize>() < least * folds.len();
+    let is_even = |&class: &usize| {
+        each.iter().all(|fold| {
+            let expected = (overall[class] * fold.iter().sum::<usize>()) as f64 / rows.len() as f64;
+            (fold[class] as f64 - expected).abs() <= 1.0 + expected / 10.0
+        })
+    };
+    let scored = scored_classes(named, &overall);
+    scored.iter().any(is_small) && scored.iter().all(is_even)
 }
 
 fn count_classes(rows: &RowSet, codes: &[u32], classes: usize) -> Vec<usize> {

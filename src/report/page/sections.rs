@@ -21,7 +21,7 @@ pub(super) fn ranking<T: Task>(selection: &Results<'_, T>, findings: &Findings) 
     blocks.extend((hidden > 0).then(|| Block::Paragraph(format!("and {}", counted(hidden, "more candidate")))));
     blocks.extend((ranking.len() > 1).then(|| Block::Paragraph(legend(findings).replace("   ", "\u{2003} "))));
     blocks.push(list(unranked_lines(selection, MOST_FAILURES)));
-    blocks.push(Block::Plots(vec![Plot::ranking_with(selection, findings)]));
+    blocks.push(Block::Plots(vec![Plot::ranking_with(selection, &findings.standings)]));
     blocks
 }
 

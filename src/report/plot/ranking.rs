@@ -5,7 +5,7 @@ use super::axis::Axis;
 use super::layer::{BLUE, GREY, Layer, Mark, VERMILION};
 use crate::data::{Task, compiled_here};
 use crate::evaluate::Uncertainty;
-use crate::report::findings::{Findings, Standing};
+use crate::report::findings::Standing;
 use crate::report::number::counted;
 use crate::report::selection::{MARKS, ranking_heading};
 use crate::select::{Results, Selection};
@@ -24,10 +24,10 @@ impl Plot {
     }
 
     fn of_results<T: Task>(results: &Results<'_, T>) -> Self {
-        Self::ranking_with(results, &Findings::of(results, Vec::new()))
+        Self::ranking_with(results, &Standing::all(results, &results.ties()))
     }
 
-    pub(in crate::report) fn ranking_with<T: Task>(selection: &Results<'_, T>, findings: &Findings) -> Self {
+    pub(in crate::report) fn ranking_with<T: Task>(selection: &Results<'_, T>, standings: &[Standing]) -> Self {
         let (ranking, plan) = (selection.ranking(), selection.plan());
         let mut places: Vec<usize> = (0..ranking.len().min(MOST_SHOWN)).collect();
         places.extend(Some(selection.chosen()).filter(|&chosen| chosen >= MOST_SHOWN));
@@ -41,7 +41,7 @@ impl Plot {
 
         let mut layers = Vec::new();
         for (row, &place) in places.iter().enumerate() {
-            let standing = findings.standings[place];
+            let standing = standings[place];
             let colour = match standing {
                 Standing::Chosen => VERMILION,
                 Standing::Tied => BLUE,

@@ -45,7 +45,13 @@ impl<T: Task> Scoring<'_, T> {
             _ => (score - margin(&|ends| score - ends.start()), score + margin(&|ends| ends.end() - score)),
         };
         let (least, most) = self.metric.range().into_inner();
-        Ok(low.max(least).min(score)..=high.min(most).max(score))
+        Ok(with_unseen_kind(
+            self.metric,
+            self.rows,
+            low.max(least).min(score)..=high.min(most).max(score),
+            score,
+            level,
+        ))
     }
 
     /// The variance of the score less that of `other` predictions of the same rows.
@@ -74,7 +80,6 @@ impl<T: Task> Scoring<'_, T> {
 
     fn uncut_interval(&self, sample: &Sample<'_>, score: f64, level: f64) -> Result<RangeInclusive<f64>> {
         let outcomes = Outcomes::of_rows(self.rows, self.predictions);
-        let rarer = rarer_side(self.metric, self.rows).unwrap_or(f64::INFINITY);
         match self.metric.sampling_form(&outcomes) {
             // With no trials, the score is a substitute that the user chose.
             SamplingForm::Proportion(trials) => wilson::share_interval(sample, &trials, level).ok_or(self.fragile()),
@@ -85,7 +90,7 @@ impl<T: Task> Scoring<'_, T> {
             SamplingForm::RocAuc { class } => {
                 let scores = self.predictions.scores.as_ref().ok_or(self.fragile())?.column(class as usize).to_vec();
                 let is_positive = Vec::from_iter(self.rows.y().iter().map(|&code| code.into() == f64::from(class)));
-                Ok(with_unseen_kind(delong::auc_interval(sample, &scores, &is_positive, level), score, rarer, level))
+                Ok(delong::auc_interval(sample, &scores, &is_positive, level))
             }
             SamplingForm::MeanLoss(scale) => {
                 let losses = self.metric.row_losses(&outcomes).ok_or(self.fragile())?;
@@ -96,6 +101,7 @@ impl<T: Task> Scoring<'_, T> {
                     loss_interval(sample, &losses, level)
                 }
                 _ => {
+                    let rarer = rarer_side(self.metric, self.rows).unwrap_or(f64::INFINITY);
                     let variance = self.resampled_variance(sample, None)?.on_at_most(rarer);
                     Ok(bounded::interval(score, variance, self.metric.range(), level, || {
                         sample.fewest_trials(self.rows)
@@ -128,7 +134,7 @@ pub(crate) fn interval_from_variance<T: Task>(
         Sample::new(rows, Units::of(&structure), rows.seed()).map_or(1.0, |sample| sample.fewest_trials(rows))
     };
     let interval = bounded::interval(score, variance, metric.range(), level, trials);
-    rarer_side(metric, rows).map_or(interval.clone(), |rarer| with_unseen_kind(interval, score, rarer, level))
+    with_unseen_kind(metric, rows, interval, score, level)
 }
 
 /// The interval for the mean loss.
