@@ -14,7 +14,7 @@ use super::{Effort, Figure};
 const RUNS: usize = 2000;
 
 /// The share of test sets from `data` whose interval holds `truth`.
-fn coverage<T: Task, L: Send + Sync>(
+fn coverage<T: Task, L: PartialEq + Send + Sync>(
     (effort, level): (Effort, f64),
     name: String,
     metric: impl Metric<T> + Clone + Send + Sync + 'static,
@@ -26,7 +26,12 @@ where
 {
     let selector = ModelSelector::new(metric.clone()).candidate(Column(0));
     effort.rate(name, RUNS, 0.92..=0.98, |draws| {
-        let (test, selection) = (data(draws)?, selector.select(&apart(data(draws)?)?)?);
+        let (test, mut development) = (data(draws)?, data(draws)?);
+        // Two draws with no mistake are the same table, which a test set refuses.
+        while development.x() == test.x() && development.y() == test.y() {
+            development = data(draws)?;
+        }
+        let selection = selector.select(&apart(development)?)?;
         Ok(TestSet::seal(test).evaluate(&selection)?.interval_at(level, &metric)?.contains(&truth))
     })
 }

@@ -14,9 +14,9 @@ const USUAL_SKEWNESS: f64 = 2.83;
 
 /// Rows from a heavy tail seldom show all of it, so their skewness beyond the usual counts this many times more. That
 /// gives intervals on wages and house prices a coverage of over 90%.
-const HIDDEN_SKEWNESS: f64 = 2.5;
+const HIDDEN_SKEWNESS: f64 = 3.5;
 
-/// The variance of a score grows by this share, since its rows were also trained on.
+/// The variance of a score grows by this share where every validation row is also trained on.
 const WIDENING: f64 = 0.15;
 
 impl<T: Task> Uncertainty<'_, '_, T> {
@@ -26,8 +26,9 @@ impl<T: Task> Uncertainty<'_, '_, T> {
     pub fn interval(&self, row: usize, score: f64) -> Result<RangeInclusive<f64>> {
         self.finite_score(row)?;
         let (plan, plain) = (self.rows[row].plan(), self.estimate(row, None, 0.0)?);
+        let widening = if self.overlap.validated == plan.rows().len() { WIDENING } else { 0.0 };
         // On few units a score that flatters has too small a variance as well, which Student's t does not allow for.
-        let variance = plain.times(1.0 + WIDENING + 2.0 / plain.freedom);
+        let variance = plain.times(1.0 + widening + 2.0 / plain.freedom);
         let metric = plan.objective();
         let interval = interval_from_variance(metric, plan.rows(), score, variance, LEVEL);
         let worse = || (variance.critical(LEVEL) + self.tail(row, LEVEL)) * variance.standard_error();
