@@ -22,6 +22,9 @@ pub mod logistic {}
 #[doc = include_str!("../docs/trees.md")]
 pub mod trees {}
 
+#[doc = include_str!("../docs/ensembles.md")]
+pub mod ensembles {}
+
 #[doc = include_str!("../docs/preprocessing.md")]
 pub mod preprocessing {}
 

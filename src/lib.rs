@@ -87,7 +87,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `csv` | Reading CSV files, and predicting named rows |
-//! | `models` | The built-in linear, logistic, k-NN and tree models |
+//! | `models` | The built-in linear, logistic, k-NN, tree, forest and boosting models |
 //! | `arrow` | Rows from Arrow record batches |
 //! | `plot` | SVG plots, and a self-contained HTML report |
 //! | `serde` | Rows from your own structs, saved models, JSON and CSV results, journals, job arrays, the test-set ledger |

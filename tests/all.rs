@@ -6,6 +6,7 @@ mod conformance;
 mod csv;
 mod curves;
 mod engine;
+mod ensembles;
 #[cfg(feature = "serde")]
 mod journal;
 mod knn;

@@ -1,15 +1,17 @@
 //! Our side of `compare.py`: called with `WORKLOAD DIR`, it prints one line of JSON.
 //!
-//! With `--single` first, it times one fit of the winner on all rows instead of the whole selection.
+//! With `--single` first, it times one fit of the winner on all rows instead of the whole selection. With
+//! `--predict`, it times the predictions that `prediction.py` compares.
 
 mod job;
+mod prediction;
 
 use std::error::Error;
 use std::path::Path;
 use std::time::Instant;
 
 use heldout::data::Task;
-use heldout::metric::{MisclassificationRate, RocAuc, Truth};
+use heldout::metric::{BrierScore, MisclassificationRate, RocAuc, Truth};
 use heldout::prelude::*;
 use job::Job;
 
@@ -63,6 +65,13 @@ impl Timer {
                 RocAuc::of(true).score(&Truth::labels(y.iter().map(is_positive)).scores_of(true, x.column(0))?)?;
             return Ok((start.elapsed().as_secs_f64(), vec![area]));
         }
+        if matches!(workload, "boost" | "boost_classes" | "forest") {
+            let data = || Dataset::classification(x, y.iter().map(|&class| class as u32));
+            return match workload {
+                "forest" => self.select(data, fold, BrierScore, Forest::new().over_trees(whole)),
+                _ => self.select(data, fold, LogLoss, boosting().over_rounds(whole)),
+            };
+        }
         if matches!(workload, "logistic" | "knn" | "knn_low" | "tree") {
             let data = || Dataset::classification(x, y.iter().map(is_positive));
             return match workload {
@@ -77,21 +86,33 @@ impl Timer {
             "ridge" => self.select(data, fold, MeanSquaredError, Ridge::penalties(grid)),
             "ridge_loo" => self.select(data, fold, MeanSquaredError, Ridge::penalties(grid).unscaled()),
             "lasso" | "lasso_wide" => self.select(data, fold, MeanSquaredError, Lasso::penalties(grid).unscaled()),
+            "boost_small" => self.select(data, fold, MeanSquaredError, boosting().over_rounds(whole)),
+            "forest_values" => self.select(data, fold, MeanSquaredError, Forest::new().over_trees(whole)),
             _ => Err(heldout::Error::custom(format!("there is no workload {workload:?}"))),
         }
     }
+}
+
+/// With the settings that `ensembles.py` gives the peers.
+fn boosting() -> Boosting {
+    Boosting::new().rate(0.1).max_leaves(31).min_leaf_size(20).penalty(1.0).row_share(1.0).column_share(1.0)
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
     let (flags, arguments): (Vec<String>, Vec<String>) =
         std::env::args().skip(1).partition(|argument| argument.starts_with("--"));
     let [workload, folder] = &arguments[..] else {
-        eprintln!("usage: peers [--single] WORKLOAD DIR; `benches/peers/compare.py` calls it");
+        eprintln!("usage: peers [--single | --predict] WORKLOAD DIR; `benches/peers/compare.py` calls it");
         return Ok(());
     };
     let timer =
         Timer { leave_one_out: workload.ends_with("_loo"), single: flags.iter().any(|flag| flag == "--single") };
     let job = Job::read(Path::new(folder))?;
+    if flags.iter().any(|flag| flag == "--predict") {
+        let [one, all] = prediction::seconds(&job, boosting())?;
+        println!("{}", serde_json::json!({ "one": one, "all": all }));
+        return Ok(());
+    }
     let (_, errors) = timer.run(workload, job.clone())?;
     let mut seconds = (0..5).map(|_| Ok(timer.run(workload, job.clone())?.0)).collect::<heldout::Result<Vec<f64>>>()?;
     seconds.sort_by(f64::total_cmp);

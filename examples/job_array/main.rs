@@ -3,12 +3,12 @@
 //! `job_array FOLDER INDEX COUNT` does one task's share. `job_array FOLDER` merges the shares, does whatever is
 //! missing, and opens the test set.
 
-#[path = "../boosting/stumps.rs"]
+#[path = "../own_family/stumps.rs"]
 mod stumps;
 
 use heldout::prelude::*;
 use heldout::select::{ArrayTask, Event, Progress};
-use stumps::Boosting;
+use stumps::BoostedStumps;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -23,7 +23,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut selector =
         ModelSelector::new(MeanSquaredError).cross_validator(KFold::new(10)).journal(folder).observer(log);
     for step in 1..=12 {
-        selector = selector.candidates(Boosting { rate: f64::from(step) / 200.0, rounds: vec![100, 300, 1000, 2000] });
+        selector =
+            selector.candidates(BoostedStumps { rate: f64::from(step) / 200.0, rounds: vec![100, 300, 1000, 2000] });
     }
 
     match task {

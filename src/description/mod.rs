@@ -72,6 +72,12 @@ impl Description {
         self
     }
 
+    /// Adds a hyperparameter, if it was given.
+    #[cfg(feature = "models")]
+    pub(crate) fn with_given(self, name: &'static str, value: Option<impl Into<Value>>) -> Self {
+        value.into_iter().fold(self, |description, value| description.with(name, value))
+    }
+
     /// States how flexible the model is, on any scale on which higher is more flexible.
     ///
     /// It is compared only among models of one name. A tie in score goes to the lower.

@@ -6,6 +6,21 @@ pub enum ModelError {
     /// A setting for classes was used on a numeric target.
     #[error("{setting} applies to classes only; leave it out for regression")]
     NeedsClasses { setting: &'static str },
+    /// A setting for numeric targets was used on classes.
+    #[error("{setting} applies to regression only; leave it out for classes")]
+    NeedsValues { setting: &'static str },
+    /// A column was to move the prediction one way, which has no meaning there.
+    #[error("the prediction cannot be monotone in {column:?}, since {reason}")]
+    NotMonotone { column: String, reason: &'static str },
+    /// The Poisson objective met a target below zero.
+    #[error("the Poisson objective needs targets of 0 or more, and that of row {row} is {value}")]
+    NegativeTarget { row: usize, value: f64 },
+    /// The training rows have no inner split to stop early on.
+    #[error("boosting cannot hold out training rows to stop early on ({cause}); give it a number of `rounds`")]
+    CannotStopEarly { cause: String },
+    /// A forest has no honest out-of-bag score.
+    #[error("there is no out-of-bag score, since {reason}; use `cross_validate`")]
+    NoOutOfBag { reason: &'static str },
     /// A hyperplane separates classes, so the likelihood has no maximum.
     #[error("the features separate classes exactly, so the coefficients grow without limit; use a penalty above 0")]
     Separable,
@@ -50,6 +65,11 @@ pub enum ModelError {
 }
 
 impl ModelError {
+    /// Checks that a job is within a stated limit.
+    pub(crate) fn check_limit(what: &'static str, found: usize, limit: usize) -> Result<(), Self> {
+        if found <= limit { Ok(()) } else { Err(Self::TooLarge { what, found, limit }) }
+    }
+
     /// Checks that a model returned as many of `what` as were asked for.
     pub(crate) fn check_count(what: &'static str, found: usize, expected: usize) -> Result<(), Self> {
         if found == expected { Ok(()) } else { Err(Self::WrongCount { what, found, expected }) }

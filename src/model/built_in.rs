@@ -34,6 +34,11 @@ pub trait BuiltIn<T: Task>: Clone + Send + Sync + 'static {
     fn shortcut<'a>(models: &'a [Self], setup: &Setup<'a, T>) -> Option<Box<dyn Shortcut<T> + 'a>>;
 }
 
+/// The [`BuiltIn::shortcut`] of a model whose folds have no work to share.
+pub(crate) fn no_shortcut<'a, M, T: Task>(_: &'a [M], _: &Setup<'a, T>) -> Option<Box<dyn Shortcut<T> + 'a>> {
+    None
+}
+
 /// The models at `members`.
 pub(crate) fn pick<M: Clone>(models: &[M], members: &[usize]) -> Vec<M> {
     members.iter().map(|&member| models[member].clone()).collect()

@@ -2,7 +2,7 @@
 
 use ndarray::Array2;
 
-use super::{Knn, Logistic, Tree};
+use super::{Boosting, Forest, Knn, Logistic, Tree};
 use crate::data::{Classification, Dataset, Rows, countdown};
 use crate::error::{Error, ModelError, Result};
 use crate::model::{Model, Predictor};
@@ -56,4 +56,12 @@ fn a_tree_looks_at_each_column_of_a_large_node_and_at_each_small_node() {
 #[test]
 fn neighbours_look_at_each_row_when_fitting_and_at_each_block_of_queries() {
     assert_both_give_up(Knn::new(5), &noise(2048, 4, 1), [2048, 2048 / 16]);
+}
+
+#[test]
+fn ensembles_look_at_each_split_and_at_each_run_of_rows_and_trees() {
+    let rows = noise(2048, 4, 1);
+    assert_both_give_up(Boosting::new().rounds(22).max_leaves(8), &rows, [3 * 22 * 7, 16 + 2 * 3]);
+    assert_gives_up(&rows, 3 * 20 * 7, |rows| Boosting::new().rate(1.0).max_leaves(8).fit(rows).map(drop));
+    assert_both_give_up(Forest::new().trees(3), &rows, [3 * 500, 16 + 1]);
 }

@@ -60,6 +60,7 @@ macro_rules! family {
                     Self(models.take(MOST_CANDIDATES + 1).collect())
                 }
 
+                #[allow(dead_code, reason = "a family that is made from a model with its settings has no setters")]
                 fn map(self, change: impl FnMut($built_in) -> $built_in) -> Self {
                     Self::of(self.0.into_iter().map(change))
                 }
@@ -98,6 +99,9 @@ macro_rules! family {
 
 /// The working methods of `BuiltIn<T>` for a model that serves both tasks, from functions that are compiled here.
 macro_rules! for_both_tasks {
+    ($model:ty => $fitted:ty, fit: $fit:path, predict: $predict:path) => {
+        for_both_tasks!($model => $fitted, fit: $fit, predict: $predict, shortcut: $crate::model::built_in::no_shortcut);
+    };
     ($model:ty => $fitted:ty, fit: $fit:path, predict: $predict:path, shortcut: $shortcut:path) => {
         fn fit_together(models: &[Self], rows: &$crate::data::Rows<T>) -> $crate::Result<Vec<$crate::Result<$fitted>>> {
             use $crate::Result;

@@ -1,9 +1,17 @@
 //! The built-in models, the wrappers, and the routes for other people's models. They are public under `model`.
 
+#[cfg(feature = "models")]
+pub(crate) mod boosting;
+#[cfg(feature = "models")]
+mod branch;
 #[cfg(all(test, feature = "models"))]
 mod cancellation;
 pub(crate) mod constant;
 mod derive;
+#[cfg(feature = "models")]
+mod ensemble;
+#[cfg(feature = "models")]
+pub(crate) mod forest;
 #[cfg(feature = "models")]
 pub(crate) mod knn;
 #[cfg(feature = "models")]
@@ -15,7 +23,11 @@ mod own;
 pub(crate) mod tree;
 pub(crate) mod wrappers;
 
+#[cfg(feature = "models")]
+pub use boosting::{Boosting, BoostingFamily, FittedBoosting, Objective};
 pub use constant::{Constant, FittedConstant};
+#[cfg(feature = "models")]
+pub use forest::{FittedForest, Forest, ForestFamily};
 #[cfg(feature = "models")]
 pub use knn::{FittedKnn, Knn, KnnFamily};
 #[cfg(feature = "models")]

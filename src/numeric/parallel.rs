@@ -63,6 +63,11 @@ pub(crate) fn join<A: Send, B: Send>(a: impl FnOnce() -> A + Send, b: impl FnOnc
     if IS_ALONE.get() { (a(), b()) } else { rayon::join(a, b) }
 }
 
+/// Runs `work` on a thread of the pool. From there, handing out many small jobs costs far less than from outside.
+pub(crate) fn in_pool<R: Send>(work: impl FnOnce() -> R + Send) -> R {
+    join(work, || ()).0
+}
+
 /// `range` cut into consecutive runs of `size`.
 pub(crate) fn runs(range: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> {
     range.clone().step_by(size).map(move |start| start..range.end.min(start + size))

@@ -30,11 +30,24 @@ impl Random {
         ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u64
     }
 
+    /// 64 bits, each as likely to be set as not.
+    #[inline]
+    pub fn bits(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
     /// Fisher-Yates.
     pub fn shuffle<V>(&mut self, values: &mut [V]) {
         for last in (1..values.len()).rev() {
             values.swap(last, self.below(last + 1));
         }
+    }
+
+    /// Moves one of the `values` from `place` on to `place`, and returns it. Places in turn draw without replacement.
+    #[inline]
+    pub fn draw<V: Copy>(&mut self, values: &mut [V], place: usize) -> V {
+        values.swap(place, place + self.below(values.len() - place));
+        values[place]
     }
 
     /// `count` different positions in `0..len`, in order: one from each of `count` equal stretches.

@@ -56,7 +56,8 @@ pub(crate) fn for_each_block(
 }
 
 /// Σ `term` of each pair, in independent lanes.
-fn lane_sum(first: &[f64], second: &[f64], term: impl Fn(f64, f64) -> f64) -> f64 {
+#[inline(always)]
+pub(crate) fn lane_sum(first: &[f64], second: &[f64], term: impl Fn(f64, f64) -> f64) -> f64 {
     let ((first, first_rest), (second, second_rest)) = (first.as_chunks::<LANES>(), second.as_chunks::<LANES>());
     let mut lanes = [0.0; LANES];
     for (first, second) in first.iter().zip(second) {

@@ -18,6 +18,7 @@ use crate::store::{Loaded, SavedPart, Tag, invalid, require};
 #[cfg(feature = "models")]
 use {
     crate::data::Regression,
+    crate::models::{boosting::StoredBoosting, forest::StoredForest},
     crate::models::{knn::StoredKnn, linear::StoredLinear, logistic::StoredLogistic, tree::StoredTree},
 };
 
@@ -82,8 +83,14 @@ fn restore_next<T: Task>(
         Tag::Tree => Ok(Arc::new(read::<StoredTree>(&state)?.restore(schema)?)),
         #[cfg(feature = "models")]
         Tag::Knn => Ok(Arc::new(read::<StoredKnn>(&state)?.restore::<T>(schema)?)),
+        #[cfg(feature = "models")]
+        Tag::Boosting => Ok(Arc::new(read::<StoredBoosting>(&state)?.restore(schema)?)),
+        #[cfg(feature = "models")]
+        Tag::Forest => Ok(Arc::new(read::<StoredForest>(&state)?.restore(schema)?)),
         #[cfg(not(feature = "models"))]
-        Tag::Linear | Tag::Logistic | Tag::Tree | Tag::Knn => Err(crate::error::LoadProblem::NeedsModels),
+        Tag::Linear | Tag::Logistic | Tag::Tree | Tag::Knn | Tag::Boosting | Tag::Forest => {
+            Err(crate::error::LoadProblem::NeedsModels)
+        }
     }
 }
 

@@ -32,6 +32,8 @@ pub(crate) enum Tag {
     Logistic,
     Tree,
     Knn,
+    Boosting,
+    Forest,
 }
 
 /// `{tag: state}`, without the parts inside it.

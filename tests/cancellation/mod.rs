@@ -1,4 +1,4 @@
-//! Cancelling a run of the built-in logistic regressions, trees and neighbours.
+//! Cancelling a run of the built-in logistic regressions, trees, ensembles and neighbours.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -38,11 +38,11 @@ fn the_token_reaches_fits_and_predictions_inside_another_model() {
     assert_token_reaches(Logistic::new(0.1));
     assert_token_reaches(Tree::new());
     assert_token_reaches(Knn::new(3));
+    assert_token_reaches(Boosting::new().rounds(5));
+    assert_token_reaches(Forest::new().trees(5));
 }
 
-fn assert_winner_is_whole(
-    model: impl Model<Classification, Fitted: Send + Sync + 'static> + Copy + Send + Sync + 'static,
-) {
+fn assert_winner_is_whole(model: impl Model<Classification, Fitted: Send + Sync + 'static> + Send + Sync + 'static) {
     let (data, token) = (data(), CancelToken::new());
     let selector = ModelSelector::new(Accuracy).candidate(model);
     let stopping = selector.clone().cancel_token(token.clone()).observer(move |event: &Event, _: &Progress| {
@@ -59,4 +59,6 @@ fn a_winner_is_refitted_in_full_after_the_token_is_raised() {
     assert_winner_is_whole(Logistic::new(0.1));
     assert_winner_is_whole(Tree::new());
     assert_winner_is_whole(Knn::new(3));
+    assert_winner_is_whole(Boosting::new().rounds(5));
+    assert_winner_is_whole(Forest::new().trees(5));
 }

@@ -1,7 +1,8 @@
 use heldout::conformance::{check_cross_validator, check_family, check_metric, check_model};
 use heldout::metric::*;
 use heldout::model::{
-    ClassWeighted, Clip, GradientDescent, PolynomialTerms, Resampled, Threshold, Thresholds, TopFeatures, Unweighted,
+    ClassWeighted, Clip, GradientDescent, Objective, PolynomialTerms, Resampled, Threshold, Thresholds, TopFeatures,
+    Unweighted,
 };
 use heldout::ndarray::array;
 use heldout::prelude::*;
@@ -24,12 +25,15 @@ fn regression_models_conform() {
         Knn::new(3).distance_weighted(), Tree::new(), Unweighted(Tree::new()), Knn::new(3).unscaled(),
         Linear::new().without_intercept(), Ridge::new(0.1).unscaled(), ElasticNet::new(0.1, 0.5),
         Linear::new().solver(GradientDescent::new()), Polynomial::new(2).solver(GradientDescent::new()),
+        Boosting::new(), Boosting::new().rounds(20).objective(Objective::Poisson).increasing("x0"), Forest::new(),
+        Boosting::new().rounds(20).objective(Objective::Pinball(0.8)), Forest::new().extremely_randomised(),
     );
     all_pass!(check_family on &numbers() =>
         Polynomial::degrees(1..=3), Ridge::penalties([1.0, 0.1]), Lasso::penalties([0.3, 0.1, 0.01]),
         Knn::neighbors(1..=20), Tree::depths(1..=5), Tree::penalties([0.0, 0.01, 0.1]), vec![Constant],
         Ridge::path(), Lasso::path(), ElasticNet::path(0.5), ElasticNet::penalties([0.3, 0.01], 0.2), Tree::path(),
         Polynomial::degrees(1..=2).solver(GradientDescent::new()), Unweighted(Knn::neighbors(1..=3)),
+        Boosting::new().over_rounds([1, 5, 20]), Forest::new().over_trees([1, 5, 20]),
     );
 }
 
@@ -39,12 +43,14 @@ fn classifiers_conform() {
         Constant, Logistic::new(0.1), Knn::new(4), Tree::new(), ClassWeighted::balanced(Logistic::new(0.1)),
         Resampled::up(Tree::new()), Resampled::down(Knn::new(3)), Threshold::new(Logistic::new(0.1), 0, 0.2),
         Logistic::new(0.0), Logistic::new(0.1).unscaled(), Tree::new().entropy().min_leaf_size(3),
+        Boosting::new(), Boosting::new().rounds(20).random_thresholds(), Forest::new(),
     );
     all_pass!(check_family on &classes() =>
         Logistic::penalties([1.0, 0.1, 0.01]), Knn::neighbors(1..=6), Tree::depths(1..=5),
         ClassWeighted::new(Tree::depths(1..=3), [(1, 4.0)]), Thresholds::of_family(Tree::depths(1..=3), 2),
         Logistic::path(), Tree::path().entropy(), Knn::neighbors(1..=6).distance_weighted(),
         Resampled::up(Tree::depths(1..=3)), Thresholds::of_model(Logistic::new(0.1), 1),
+        Boosting::new().over_rounds([1, 5, 20]), Forest::new().extremely_randomised().over_trees([1, 5, 20]),
     );
 }
 
@@ -57,7 +63,7 @@ fn pipelines_conform() {
     check_family(steps.then(Logistic::path()), &classes()).unwrap();
     let (penguins, _) = Csv::open(crate::common::data_file("penguins.csv")).unwrap().classification("species").unwrap();
     check_model(Pipeline::new().step(Impute::mean()).step(OneHot::new()).then(Tree::new()), &penguins).unwrap();
-    check_model(Tree::new(), &penguins).unwrap();
+    all_pass!(check_model on &penguins => Tree::new(), Boosting::new().rounds(10), Forest::new().trees(10));
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! Every built-in model on data and settings at the edge of what is allowed.
 
 use heldout::data::Task;
-use heldout::model::{ClassWeighted, Clip, GradientDescent, PolynomialTerms, Resampled, Thresholds, TopFeatures};
+use heldout::model::{
+    ClassWeighted, Clip, GradientDescent, Objective, PolynomialTerms, Resampled, Thresholds, TopFeatures,
+};
 use heldout::ndarray::{Array2, Axis, array};
 use heldout::prelude::*;
 use heldout::split::Bootstrap;
@@ -20,6 +22,21 @@ fn of_either_task<T: Task>(selector: ModelSelector<'static, T>) -> ModelSelector
         .candidates(Tree::penalties([f64::NAN, 1e-300, f64::MAX]))
         .candidates(Tree::path())
         .candidate(Tree::new().min_leaf_size(usize::MAX))
+}
+
+/// These draw rows by their positions.
+fn with_ensembles<T: Task>(selector: ModelSelector<'static, T>) -> ModelSelector<'static, T> {
+    let bold = Boosting::new().rate(1.0).min_leaf_size(1).penalty(0.0);
+    (selector.candidate(bold.clone()).candidates(bold.clone().random_thresholds().over_rounds([0, 1, 8, usize::MAX])))
+        .candidate(
+            bold.clone().rounds(2).penalty(f64::MAX).row_share(f64::MIN_POSITIVE).column_share(f64::MIN_POSITIVE),
+        )
+        .candidate(bold.clone().rounds(3).objective(Objective::Poisson).increasing("x0"))
+        .candidate(bold.clone().rounds(3).objective(Objective::Pinball(1e-300)))
+        .candidate(bold.rounds(1).min_leaf_size(usize::MAX).max_depth(0))
+        .candidates(Forest::new().min_leaf_size(1).over_trees([0, 2, usize::MAX]))
+        .candidate(Forest::new().trees(2).extremely_randomised().column_share(f64::MIN_POSITIVE))
+        .candidate(Forest::new().trees(1).min_leaf_size(usize::MAX))
 }
 
 fn regressors() -> ModelSelector<'static, Regression> {
@@ -80,7 +97,8 @@ fn no_model_panics_or_predicts_nan_on_degenerate_data() -> heldout::Result<()> {
         ("mostly zero", std::array::from_fn(|row| f64::from(row % 4 == 0))),
         ("lopsided", std::array::from_fn(|row| if row % 2 == 0 { 1e300 } else { 1e-300 })),
     ];
-    let (regressors, classifiers, mut found) = (regressors(), classifiers(), Vec::new());
+    let (regressors, classifiers, mut found) =
+        (with_ensembles(regressors()), with_ensembles(classifiers()), Vec::new());
     for ((shape, x), (weighting, weights)) in features.iter().flat_map(|x| weights.iter().map(move |w| (x, w))) {
         for distinct in [1, 3, ROWS] {
             let y = (0..ROWS).map(|row| row % distinct);
@@ -138,6 +156,8 @@ fn endless_grids_are_refused() {
     let classifiers = [
         selector().candidates(Knn::neighbors(1..)),
         selector().candidates(Tree::depths(1..)),
+        selector().candidates(Boosting::new().over_rounds(1..)),
+        selector().candidates(Forest::new().over_trees(1..)),
         selector().candidates(Tree::penalties(halves())),
         selector().candidates(Logistic::penalties(halves())),
         selector().candidates(Thresholds::of_model(Constant, 0).at(halves())),

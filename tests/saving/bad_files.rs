@@ -98,3 +98,27 @@ fn content_that_could_not_have_been_saved_is_refused_with_its_cause() {
     assert!(edited(|file| file["parts"] = vec![json!({"pipeline": []}); 100_000].into()).contains("too many"));
     assert!(edited(|file| file["extra"] = json!(1)).contains("unknown field `extra`"));
 }
+
+#[test]
+fn an_ensemble_whose_parts_do_not_agree_is_refused() {
+    let file = payload(
+        &winner(by_accuracy().candidate(Boosting::new().rounds(2).max_leaves(2)), &species()).to_bytes().unwrap(),
+    );
+    let last = file["parts"].as_array().unwrap().len() - 1;
+    let edits = [
+        ("trees/0/splits", json!([null, [0, 0, 1], null]), "every other node one parent"),
+        ("trees/0/splits", json!([[0, 0, 1], null]), "every other node one parent"),
+        ("trees/0/splits/0", json!([99, 0, 1]), "the feature of a split is 99"),
+        ("trees/0/splits/0", json!([0, 2, 1]), "some bin left"),
+        ("trees/0/values", json!([1.0]), "1 values of leaves, and needs 2"),
+        ("features/0", json!({"number": {"column": 0, "edges": [1.0]}}), "its column's kind"),
+        ("features/1/number/edges", json!([2.0, 1.0]), "edges must rise"),
+        ("unseen/0", json!([4]), "an unseen level is 4"),
+    ];
+    for (place, value, cause) in edits {
+        let mut file = file.clone();
+        *file.pointer_mut(&format!("/parts/{last}/boosting/ensemble/{place}")).unwrap() = value;
+        let found = problem(&sealed(2, &file)).to_string();
+        assert!(found.contains(cause), "{found}");
+    }
+}

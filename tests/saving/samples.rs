@@ -26,6 +26,11 @@ fn files_of_format_2_predict_what_they_did_when_saved() {
     check_samples("model_v2", 15);
 }
 
+#[test]
+fn ensembles_of_format_2_predict_what_they_did_when_saved() {
+    check_samples("model_v2_ensembles", 4);
+}
+
 fn check_samples(folder: &str, count: usize) {
     let sample = |name: &str| Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(folder).join(name);
     let stored = std::fs::read(sample("predictions.json")).unwrap();

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use heldout::data::Task;
 use heldout::model::{
-    ClassWeighted, Clip, FittedModel, GradientDescent, PolynomialTerms, Threshold, Thresholds, TopFeatures,
+    ClassWeighted, Clip, FittedModel, GradientDescent, Objective, PolynomialTerms, Threshold, Thresholds, TopFeatures,
 };
 use heldout::prelude::*;
 use serde_json::Value;
@@ -55,6 +55,10 @@ fn every_step<T: Task>() -> Pipeline<T> {
         .step(PolynomialTerms::new(2))
 }
 
+fn boosting() -> Boosting {
+    Boosting::new().rate(0.5).max_leaves(4)
+}
+
 pub fn regressors() -> Vec<(&'static str, Regressor)> {
     let weighted =
         masses().with_weights(Vec::from_iter((0..masses().len()).map(|row| (row % 4) as f64 / 3.0))).unwrap();
@@ -67,6 +71,8 @@ pub fn regressors() -> Vec<(&'static str, Regressor)> {
         ("descent", by_error().candidate(two_columns.then(descent))),
         ("lasso", by_error().candidates(Lasso::path())),
         ("regression_tree", by_error().candidates(Tree::path())),
+        ("boosted_counts", by_error().candidates(boosting().objective(Objective::Poisson).over_rounds([2, 3]))),
+        ("regression_forest", by_error().candidates(Forest::new().over_trees([2, 3]))),
         ("pipeline", by_error().candidate(every_step().then(Ridge::new(0.1)))),
         ("nested", by_error().candidate(by_error().candidates(ElasticNet::penalties([1.0, 0.1], 0.5)))),
     ];
@@ -83,6 +89,8 @@ pub fn classifiers() -> Vec<(&'static str, Classifier)> {
         ("commonest", by_accuracy().candidate(Constant)),
         ("logistic", by_accuracy().candidates(Logistic::penalties([0.1, 0.01]))),
         ("tree", by_accuracy().candidates(Tree::depths(2..=6))),
+        ("boosting", by_accuracy().candidates(boosting().over_rounds([2, 4]))),
+        ("forest", by_accuracy().candidate(Forest::new().trees(3).min_leaf_size(3))),
         ("knn", by_accuracy().candidates(Knn::neighbors([3, 5]).unscaled())),
         ("threshold", by_accuracy().candidates(Thresholds::of_model(Logistic::new(1.0), "Chinstrap").at([0.25]))),
         ("layered", by_accuracy().candidate(layered)),

@@ -6,19 +6,19 @@ use crate::numeric::logarithm::ln_1p;
 use crate::numeric::simd::vectorised;
 
 /// Below this, an exponential is no longer a normal number.
-pub(super) const LEAST_EXPONENT: f64 = -708.0;
+pub(crate) const LEAST_EXPONENT: f64 = -708.0;
 
 /// Fitting takes smaller exponentials as 0, since products of them would be subnormal, and slow.
 pub(super) const LEAST_EXPONENT_IN_FIT: f64 = -250.0;
 
 /// The number of margins that give the probabilities of `classes` classes. Two classes need only their log odds.
-pub(super) fn margins_for(classes: usize) -> usize {
+pub(crate) fn margins_for(classes: usize) -> usize {
     if classes == 2 { 1 } else { classes }
 }
 
-/// eˣ for x ≤ 0, or 0 below `least`. With x = n ln 2 + r, it is 2ⁿ times the Taylor series of eʳ.
+/// eˣ for x up to 709, or 0 below `least`. With x = n ln 2 + r, it is 2ⁿ times the Taylor series of eʳ.
 #[inline(always)]
-fn exp(x: f64, least: f64) -> f64 {
+pub(crate) fn exp(x: f64, least: f64) -> f64 {
     /// Adding it rounds to a whole number, and leaves that number's biased exponent in the low bits.
     const ROUNDER: f64 = (3_u64 << 51) as f64 + 1023.0;
     /// ln 2 in two parts, the first short enough that its multiples are exact.
@@ -76,7 +76,7 @@ fn lower_to_zero(margins: &mut [f64]) {
 }
 
 /// Rows × `classes` of probabilities from rows × [`margins_for`] margins. Small ones keep all their digits.
-pub(super) fn probabilities(mut margins: Vec<f64>, classes: usize, least_exponent: f64) -> Vec<f64> {
+pub(crate) fn probabilities(mut margins: Vec<f64>, classes: usize, least_exponent: f64) -> Vec<f64> {
     vectorised(
         #[inline(always)]
         move || {

@@ -8,7 +8,7 @@ mod descent;
 mod design;
 mod fitted;
 mod in_place;
-mod link;
+pub(super) mod link;
 mod path;
 mod problem;
 mod renewal;

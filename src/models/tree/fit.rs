@@ -30,14 +30,14 @@ struct Sorted<'a, T> {
 
 impl<'a, T: Task> Sorted<'a, T> {
     fn new(rows: &'a Rows<T>) -> Result<Self> {
-        check_size(rows.len())?;
+        ModelError::check_limit("rows", rows.len(), MOST_ROWS)?;
         let x = rows.x()?;
         Ok(Self { rows, x, orders: Orders::sort(x, rows.cancel())? })
     }
 
     /// Fits `trees`, which differ only in depth and pruning, on the rows at `positions`.
     fn fit(&self, trees: &[Tree], positions: &RowSet) -> Result<Vec<Result<FittedTree>>> {
-        check_size(positions.len())?;
+        ModelError::check_limit("rows", positions.len(), MOST_ROWS)?;
         let is_regression = self.rows.schema().classes().is_empty();
         let valid = || trees.iter().filter(|tree| tree.check(is_regression).is_ok());
         let Some(&Tree { max_depth, min_leaf_size, entropy, .. }) = valid().max_by_key(|tree| tree.max_depth) else {
@@ -81,10 +81,6 @@ impl<'a, T: Task> Sorted<'a, T> {
         }
         Ok(samples)
     }
-}
-
-fn check_size(rows: usize) -> Result<(), ModelError> {
-    if rows > MOST_ROWS { Err(ModelError::TooLarge { what: "rows", found: rows, limit: MOST_ROWS }) } else { Ok(()) }
 }
 
 /// Fits `trees`, which differ only in depth and pruning.

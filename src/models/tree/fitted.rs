@@ -6,6 +6,7 @@ use super::nodes::Nodes;
 use crate::data::{Column, Inputs, Schema, Task};
 use crate::error::Result;
 use crate::metric::Predictions;
+use crate::models::branch::{Branch, spread};
 use crate::numeric::order::first_largest;
 
 /// A fitted [`Tree`](super::Tree). It displays as its rules, with the names of the columns and classes.
@@ -110,32 +111,20 @@ impl FittedTree {
         predictions
     }
 
-    /// The prediction, or the class shares, of a row with an unknown level. At a split on that category it goes both
-    /// ways, as the training weight did (Quinlan's C4.5).
+    /// The prediction, or the class shares, of a row with an unknown level.
     fn mean_over_levels(&self, row: &[f64]) -> Array1<f64> {
-        let classes = self.schema.classes().len();
-        let (mut means, mut pending) = (Array1::zeros(classes.max(1)), vec![(self.root(), 1.0)]);
-        let summary = |node: TreeNode<'_>| &self.nodes.summaries[node.node];
-        while let Some((node, share)) = pending.pop() {
-            match node.split() {
-                Some(split)
-                    if self.schema.level_column(split.column).is_some_and(|column| column.is_unknown_in(row)) =>
-                {
-                    let whole = summary(split.left).weight + summary(split.right).weight;
-                    pending
-                        .extend([split.left, split.right].map(|side| (side, share * (summary(side).weight / whole))));
-                }
-                Some(split) => {
-                    pending.push((if row[split.column] > split.threshold { split.right } else { split.left }, share))
-                }
-                None if classes == 0 => means[0] += share * summary(node).prediction,
-                None => self
-                    .nodes
-                    .shares_of(node.node)
-                    .iter()
-                    .for_each(|&(class, own)| means[class as usize] += share * own),
-            }
-        }
+        let (nodes, classes) = (&*self.nodes, self.schema.classes().len());
+        let mut means = Array1::zeros(classes.max(1));
+        let branch = |node: usize| match nodes.branches[node] {
+            branch if self.stops[branch.left as usize] == branch.left => branch,
+            _ => Branch::leaf(node),
+        };
+        let is_unknown = |column| self.schema.level_column(column).is_some_and(|column| column.is_unknown_in(row));
+        let add = |leaf: usize, share: f64| match classes {
+            0 => means[0] += share * nodes.summaries[leaf].prediction,
+            _ => nodes.shares_of(leaf).iter().for_each(|&(class, own)| means[class as usize] += share * own),
+        };
+        spread(branch, |node| nodes.summaries[node].weight, |column| (!is_unknown(column)).then(|| row[column]), add);
         // Rounding must not take a probability past 1.
         if classes == 0 { means } else { &means / means.sum() }
     }
@@ -155,7 +144,7 @@ impl<'a> TreeNode<'a> {
         let children = nodes.children(self.node).filter(|&[left, _]| stops[left] as usize == left)?;
         let [left, right] = children.map(|node| Self { node, depth: self.depth + 1, ..*self });
         let branch = nodes.branches[self.node];
-        Some(TreeSplit { column: branch.column as usize, threshold: branch.threshold, left, right })
+        Some(TreeSplit { column: branch.column as usize, threshold: branch.test, left, right })
     }
 
     /// The number of splits above it.

@@ -7,12 +7,13 @@ use std::sync::Arc;
 
 use ndarray::ArrayView2;
 
-use super::nodes::{Branch, Nodes};
+use super::nodes::Nodes;
 use super::order::{Orders, SERIAL_ENTRIES, orders_per_job, partition, row_of};
 use super::scan::{Buffers, Cut, Scanner};
 use super::targets::{Impurity, NodeTargets, Sample};
 use crate::data::Cancel;
 use crate::error::{ModelError, Result};
+use crate::models::branch::{Branch, threshold_between};
 use crate::numeric::parallel;
 
 /// Everything that decides how a tree grows, apart from its rows.
@@ -128,7 +129,7 @@ impl Grower<'_> {
         let value = |place: usize| self.x[[samples[row_of(order[place])].row, column as usize]];
         let threshold = threshold_between(value(left_rows - 1), value(left_rows));
         let children = [piece.add_leaf(), piece.add_leaf()];
-        piece.branches[bud.node] = Branch { threshold, column, left: children[0] as u32 };
+        piece.branches[bud.node] = Branch { test: threshold, column, left: children[0] as u32 };
 
         deal_samples(&mut bud.samples, &order[left_rows..], &mut workspace.moves);
         let (depth, right_rows) = (bud.depth + 1, rows - left_rows);
@@ -165,12 +166,6 @@ impl Grower<'_> {
         let found = cuts.iter().enumerate().filter_map(|(position, cut)| Some((position, (*cut)?)));
         found.reduce(|best, next| if next.1.score > best.1.score { next } else { best })
     }
-}
-
-/// The midpoint, unless that rounds to `above`.
-fn threshold_between(below: f64, above: f64) -> f64 {
-    let middle = below.midpoint(above);
-    if middle < above { middle } else { below }
 }
 
 /// Deals the samples, those of the entries in `right` last, and records the `moves` that [`partition`] follows.

@@ -6,27 +6,10 @@ use ndarray::ArrayView2;
 
 use crate::data::Cancel;
 use crate::error::ModelError;
+use crate::models::branch::{Branch, GROUP, descend};
 use crate::numeric::parallel;
 
-/// Rows walk down together in groups of this many, so that their memory reads overlap.
-const GROUP: usize = 8;
 const ROWS_PER_JOB: usize = 1024;
-
-/// Where a node sends a row: to `left` if its value is at most the threshold, or else to `left + 1`.
-///
-/// A leaf sends every row to itself.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Branch {
-    pub threshold: f64,
-    pub column: u32,
-    pub left: u32,
-}
-
-impl Branch {
-    pub fn leaf(node: usize) -> Self {
-        Self { threshold: f64::INFINITY, column: 0, left: node as u32 }
-    }
-}
 
 /// The training rows that reached a node.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -40,10 +23,9 @@ pub(super) struct Summary {
     pub shares: Range<usize>,
 }
 
-/// The root is node 0, and children come after their parent.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(super) struct Nodes {
-    pub branches: Vec<Branch>,
+    pub branches: Vec<Branch<f64>>,
     pub summaries: Vec<Summary>,
     /// The code and share of each class that is present in a node.
     pub shares: Vec<(u32, f64)>,
@@ -62,8 +44,7 @@ impl Nodes {
     }
 
     pub fn children(&self, node: usize) -> Option<[usize; 2]> {
-        let left = self.branches[node].left as usize;
-        (left != node).then_some([left, left + 1])
+        self.branches[node].children(node)
     }
 
     pub fn shares_of(&self, node: usize) -> &[(u32, f64)] {
@@ -98,23 +79,12 @@ impl Nodes {
                 return;
             }
             for (nodes, cells) in leaves.chunks_mut(GROUP).zip(cells[rows.start * width..].chunks(GROUP * width)) {
-                while self.descend(nodes, cells, width) {}
+                descend(nodes, |_, node| self.branches[node], |row, column| cells[row * width + column]);
             }
         };
         if self.children(0).is_some() {
             parallel::for_each_run(&mut leaves, ROWS_PER_JOB, &walk);
         }
         cancel.check().map(|()| leaves)
-    }
-
-    /// Takes each row one step down, and says whether any moved.
-    fn descend(&self, nodes: &mut [u32], cells: &[f64], width: usize) -> bool {
-        let mut moved = false;
-        for (row, node) in nodes.iter_mut().enumerate() {
-            let Branch { threshold, column, left } = self.branches[*node as usize];
-            moved |= left != *node;
-            *node = left + u32::from(cells[row * width + column as usize] > threshold);
-        }
-        moved
     }
 }

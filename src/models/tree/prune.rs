@@ -1,6 +1,7 @@
 //! Reading smaller trees off a grown one.
 
-use super::nodes::{Branch, Nodes, Summary};
+use super::nodes::{Nodes, Summary};
+use crate::models::branch::Branch;
 
 /// The price of a leaf in cost-complexity pruning.
 #[derive(Debug, Clone, Copy, PartialEq)]

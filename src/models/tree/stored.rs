@@ -5,10 +5,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::FittedTree;
-use super::nodes::{Branch, Nodes, Summary};
+use super::nodes::{Nodes, Summary};
 use super::prune::trimmed;
 use crate::data::Schema;
 use crate::error::SaveError;
+use crate::models::branch::Branch;
 use crate::store::{Loaded, Number, Save, SavedPart, Tag, check_position, check_target, require};
 
 /// The root comes first, and children after their parent.
@@ -51,7 +52,7 @@ impl StoredTree {
     fn of(tree: &FittedTree) -> Self {
         let nodes = trimmed(&tree.nodes, &tree.stops);
         let store = |node: usize| {
-            let (Branch { threshold, column, left }, summary) = (nodes.branches[node], &nodes.summaries[node]);
+            let (Branch { test: threshold, column, left }, summary) = (nodes.branches[node], &nodes.summaries[node]);
             StoredNode {
                 split: nodes.children(node).map(|_| StoredSplit { column, threshold: Number(threshold), left }),
                 prediction: Number(summary.prediction),
@@ -71,7 +72,7 @@ impl StoredTree {
             let (node, first_share) = (nodes.add_leaf(), nodes.shares.len());
             if let Some(StoredSplit { column, threshold, left }) = split {
                 check_position("the column of a split", column as usize, schema.columns().len())?;
-                nodes.branches[node] = Branch { threshold: threshold.0, column, left };
+                nodes.branches[node] = Branch { test: threshold.0, column, left };
             }
             for (class, share) in shares {
                 check_position("a class code", class as usize, schema.classes().len())?;

@@ -7,7 +7,7 @@ use heldout::ndarray::ArrayView2;
 use heldout::prelude::*;
 
 /// One candidate for each number of rounds.
-pub struct Boosting {
+pub struct BoostedStumps {
     pub rate: f64,
     pub rounds: Vec<usize>,
 }
@@ -26,7 +26,7 @@ pub struct Boosted {
     rounds: usize,
 }
 
-impl Family<Regression> for Boosting {
+impl Family<Regression> for BoostedStumps {
     type Fitted = Boosted;
 
     fn size(&self) -> usize {
@@ -35,7 +35,7 @@ impl Family<Regression> for Boosting {
 
     fn describe_member(&self, member: usize) -> Description {
         let rounds = self.rounds[member];
-        let description = Description::new("Boosting").with("rate", self.rate).with("rounds", rounds);
+        let description = Description::new("BoostedStumps").with("rate", self.rate).with("rounds", rounds);
         description.with_complexity(self.rate * rounds as f64).with_version("1")
     }
 

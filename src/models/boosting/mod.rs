@@ -1,0 +1,255 @@
+//! Gradient boosting.
+
+mod fit;
+mod fitted;
+mod grow;
+mod histogram;
+mod leaves;
+mod margins;
+mod monotone;
+mod objective;
+mod slopes;
+#[cfg(feature = "serde")]
+mod stored;
+
+pub use fitted::FittedBoosting;
+pub use objective::Objective;
+#[cfg(feature = "serde")]
+pub(crate) use stored::StoredBoosting;
+
+use std::hash::Hash;
+
+use super::derive::{family, for_both_tasks, model, predictor};
+use super::ensemble::{Growth, UNLIMITED, check_count, check_part};
+use crate::data::Task;
+use crate::description::Description;
+use crate::error::{ModelError, OutOfRange, Result};
+use crate::model::BuiltIn;
+use monotone::Trend;
+
+const MOST_LEAVES: usize = 1 << 12;
+
+/// Gradient-boosted trees, for regression or classification. Gaps, categories and weights need no preparation.
+///
+/// Each round adds one small tree, or one for each of three or more classes, grown leaf by leaf on the gradient and
+/// curvature of the loss. The [guide](crate::guide::ensembles) has the defaults.
+///
+/// Given no number of [rounds](Self::rounds), it finds one on an [inner split](crate::data::Rows::inner_split) of its
+/// training rows, and is then fitted on them all.
+///
+/// ```
+/// use heldout::{model::FittedBoosting, prelude::*};
+///
+/// let (data, _) = Csv::open("examples/data/penguins.csv")?.classification("species")?;
+/// let selection = ModelSelector::new(LogLoss)
+///     .candidates(Boosting::new().rate(0.1).over_rounds([3, 10, 50]))
+///     .select(&data)?;
+/// assert_eq!(selection.best().name(), "Boosting(rounds=50, rate=0.1)");
+///
+/// let model: &FittedBoosting = selection.model().downcast_ref().unwrap();
+/// assert_eq!(model.rounds(), 50);
+/// # Ok::<(), heldout::Error>(())
+/// ```
+///
+/// # Errors
+/// Fitting fails if a setting is out of range or does not suit the task, there are more than 2²⁸ rows, or it is to stop
+/// early and the rows have no inner split.
+#[derive(Debug, Clone, PartialEq, Default)]
+#[doc(alias("GradientBoosting", "HistGradientBoostingClassifier", "HistGradientBoostingRegressor"))]
+#[doc(alias("LightGBM", "XGBoost", "CatBoost", "gbm"))]
+pub struct Boosting {
+    // `None` is the default, which a name leaves out.
+    rounds: Option<usize>,
+    objective: Option<Objective>,
+    rate: Option<f64>,
+    max_leaves: Option<usize>,
+    growth: Growth,
+    penalty: Option<f64>,
+    row_share: Option<f64>,
+    random_thresholds: bool,
+    trends: Vec<(String, Trend)>,
+}
+
+/// The numbers of a [`Boosting`], with the defaults filled in.
+#[derive(Debug, Clone, Copy)]
+struct Recipe {
+    rate: f64,
+    max_leaves: usize,
+    max_depth: usize,
+    min_leaf_size: usize,
+    penalty: f64,
+    row_share: f64,
+    column_share: f64,
+    random_thresholds: bool,
+}
+
+impl Boosting {
+    /// Boosting that stops early, with defaults that suit most tables.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Runs exactly this many rounds, up to 100,000, and does not stop early.
+    #[doc(alias("n_estimators", "max_iter", "iterations"))]
+    pub fn rounds(self, rounds: usize) -> Self {
+        Self { rounds: Some(rounds), ..self }
+    }
+
+    /// Sets the loss of a regression. Classes always get the log loss.
+    #[doc(alias = "loss")]
+    pub fn objective(self, objective: Objective) -> Self {
+        Self { objective: Some(objective), ..self }
+    }
+
+    /// Takes this share of each tree's step, above 0 and at most 1.
+    #[doc(alias("learning_rate", "eta"))]
+    pub fn rate(self, rate: f64) -> Self {
+        Self { rate: Some(rate), ..self }
+    }
+
+    /// Allows each tree from 2 to 4,096 leaves.
+    #[doc(alias("num_leaves", "max_leaf_nodes"))]
+    pub fn max_leaves(self, leaves: usize) -> Self {
+        Self { max_leaves: Some(leaves), ..self }
+    }
+
+    /// Allows at most `depth` splits between a root and a leaf.
+    pub fn max_depth(self, depth: usize) -> Self {
+        Self { growth: Growth { max_depth: Some(depth), ..self.growth }, ..self }
+    }
+
+    /// Keeps at least `rows` of the rows that a tree is grown on to each side of a split.
+    ///
+    /// A row counts by its weight times the loss's curvature, against the mean of that in the node. So rows are simply
+    /// counted only if they have no weights, and the loss is squared, absolute or pinball. Of over 4,096
+    /// rows, the count is an estimate.
+    #[doc(alias("min_samples_leaf", "min_data_in_leaf"))]
+    pub fn min_leaf_size(self, rows: usize) -> Self {
+        Self { growth: Growth { min_leaf_size: Some(rows), ..self.growth }, ..self }
+    }
+
+    /// Sets the L2 penalty on the values of leaves. It is added to a leaf's curvature, in which a row of mean weight
+    /// counts 1 under squared error, and at most ¼ for two classes.
+    #[doc(alias("l2_regularization", "lambda_l2", "reg_lambda"))]
+    pub fn penalty(self, penalty: f64) -> Self {
+        Self { penalty: Some(penalty), ..self }
+    }
+
+    /// Chooses each tree's splits on about this share of the rows, drawn anew. Its leaves get their values from all.
+    #[doc(alias("subsample", "bagging_fraction"))]
+    pub fn row_share(self, share: f64) -> Self {
+        Self { row_share: Some(share), ..self }
+    }
+
+    /// Lets each split choose among this share of the columns, drawn anew.
+    #[doc(alias("max_features", "colsample_bynode", "feature_fraction"))]
+    pub fn column_share(self, share: f64) -> Self {
+        Self { growth: Growth { column_share: Some(share), ..self.growth }, ..self }
+    }
+
+    /// Makes each column offer one of its splits at random, and not its best. That gives smoother predictions, which
+    /// often helps on small tables, and takes more rounds.
+    #[doc(alias = "extra_trees")]
+    pub fn random_thresholds(self) -> Self {
+        Self { random_thresholds: true, ..self }
+    }
+
+    /// Keeps the prediction from falling as the numeric `column` rises. Of two classes, that is the probability of the
+    /// second.
+    #[doc(alias("monotone_constraints", "monotonic_cst"))]
+    pub fn increasing(self, column: impl Into<String>) -> Self {
+        self.with_trend(column.into(), Trend::Increasing)
+    }
+
+    /// Keeps the prediction from rising as `column` rises. See [`increasing`](Self::increasing).
+    pub fn decreasing(self, column: impl Into<String>) -> Self {
+        self.with_trend(column.into(), Trend::Decreasing)
+    }
+
+    /// One candidate for each number of [rounds](Self::rounds), with these settings.
+    pub fn over_rounds(self, rounds: impl IntoIterator<Item = usize>) -> BoostingFamily {
+        BoostingFamily::of(rounds.into_iter().map(|rounds| self.clone().rounds(rounds)))
+    }
+
+    /// The last word on a column holds.
+    fn with_trend(mut self, column: String, trend: Trend) -> Self {
+        match self.trends.binary_search_by(|(known, _)| known.cmp(&column)) {
+            Ok(place) => self.trends[place].1 = trend,
+            Err(place) => self.trends.insert(place, (column, trend)),
+        }
+        self
+    }
+
+    /// For a fit on this many `rows`. More rows can bear more rounds' worth of detail, and get there in longer steps.
+    fn recipe(&self, rows: usize) -> Recipe {
+        Recipe {
+            rate: self.rate.unwrap_or((0.0003 * (rows as f64).sqrt()).clamp(0.03, 0.2)),
+            max_leaves: self.max_leaves.unwrap_or(24),
+            max_depth: self.growth.max_depth.unwrap_or(UNLIMITED),
+            min_leaf_size: self.growth.min_leaf_size.unwrap_or(5),
+            penalty: self.penalty.unwrap_or(1.0),
+            row_share: self.row_share.unwrap_or(0.8),
+            column_share: self.growth.column_share.unwrap_or(0.5),
+            random_thresholds: self.random_thresholds,
+        }
+    }
+
+    /// Checks all but the rounds, in which the members of a family differ.
+    fn check(&self, is_regression: bool) -> Result<()> {
+        let Recipe { rate, max_leaves, penalty, row_share, .. } = self.recipe(0);
+        check_part("rate", rate)?;
+        OutOfRange::check("max_leaves", max_leaves as f64, (2..=MOST_LEAVES).contains(&max_leaves), "from 2 to 4096")?;
+        OutOfRange::check_not_negative("penalty", penalty)?;
+        check_part("row_share", row_share)?;
+        match self.objective {
+            Some(_) if !is_regression => return Err(ModelError::NeedsValues { setting: "an objective" }.into()),
+            Some(objective) => objective.check()?,
+            None => {}
+        }
+        self.growth.check()
+    }
+
+    fn check_rounds(&self) -> Result<()> {
+        self.rounds.map_or(Ok(()), |rounds| check_count("rounds", rounds))
+    }
+}
+
+/// Boosted models that differ only in their number of rounds, and so are all read off one run.
+///
+/// [`Boosting::over_rounds`] makes one.
+#[derive(Debug, Clone, PartialEq)]
+pub struct BoostingFamily(Vec<Boosting>);
+
+impl<T: Task> BuiltIn<T> for Boosting {
+    type Fitted = FittedBoosting;
+
+    fn description(&self) -> Description {
+        let recipe = self.recipe(0);
+        let mut description = Description::built_in("Boosting").reads_raw_features().with_given("rounds", self.rounds);
+        if let Some(rounds) = self.rounds {
+            description =
+                description.with_complexity_in("rounds", rounds as f64).with_complexity_in("rate", recipe.rate);
+        }
+        description = self.objective.map_or(description.clone(), |objective| objective.describe(description));
+        description = description.with_given("rate", self.rate).with_given("max_leaves", self.max_leaves);
+        description = description.with_complexity_in("leaves", recipe.max_leaves as f64);
+        description = (self.growth.describe(description, recipe.min_leaf_size))
+            .with_given("penalty", self.penalty)
+            .with_complexity_in("penalty", -recipe.penalty)
+            .with_given("row_share", self.row_share)
+            .with_given("random_thresholds", self.random_thresholds.then_some(true));
+        self.trends.iter().fold(description, |description, (column, trend)| description.with(trend.name(), &**column))
+    }
+
+    fn fit_settings(&self) -> impl Hash {
+        let reals = [self.rate, self.penalty, self.row_share].map(|real| real.map(f64::to_bits));
+        let objective = self.objective.map(|objective| (objective.name(), objective.quantile().map(f64::to_bits)));
+        (self.rounds.is_some(), objective, reals, self.max_leaves, self.growth, self.random_thresholds, &self.trends)
+    }
+
+    for_both_tasks!(Boosting => FittedBoosting, fit: fit::fit_together, predict: fitted::predict_together);
+}
+
+model!(Boosting as Boosting => FittedBoosting, for T where T: Task);
+predictor!(Boosting => FittedBoosting, for T where T: Task);
+family!(BoostingFamily of Boosting => FittedBoosting, for T where T: Task);

@@ -1,0 +1,54 @@
+//! The settings that boosting and forests have in common.
+
+use std::hash::{Hash, Hasher};
+
+use crate::description::Description;
+use crate::error::{ModelError, OutOfRange, Result};
+
+pub const UNLIMITED: usize = usize::MAX;
+
+/// The most trees in a forest, and rounds of boosting.
+const MOST_STEPS: usize = 100_000;
+
+/// How each tree grows. `None` leaves a setting to the model.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct Growth {
+    pub max_depth: Option<usize>,
+    pub min_leaf_size: Option<usize>,
+    pub column_share: Option<f64>,
+}
+
+impl Growth {
+    pub fn check(&self) -> Result<()> {
+        self.min_leaf_size.map_or(Ok(()), |rows| OutOfRange::check_at_least_one("min_leaf_size", rows))?;
+        self.column_share.map_or(Ok(()), |share| check_part("column_share", share))
+    }
+
+    /// Adds the settings that were given. `usual_leaf_size` is the model's own.
+    pub fn describe(&self, mut description: Description, usual_leaf_size: usize) -> Description {
+        description = (description.with_given("max_depth", self.max_depth))
+            .with_given("min_leaf_size", self.min_leaf_size)
+            .with_given("column_share", self.column_share);
+        if let Some(depth) = self.max_depth {
+            description = description.with_complexity_in("depth", depth as f64);
+        }
+        description.with_complexity_in("leaf size", (self.min_leaf_size.unwrap_or(usual_leaf_size) as f64).recip())
+    }
+}
+
+impl Hash for Growth {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.max_depth, self.min_leaf_size, self.column_share.map(f64::to_bits)).hash(state);
+    }
+}
+
+/// Checks a share that must leave something.
+pub fn check_part(name: &'static str, share: f64) -> Result<()> {
+    OutOfRange::check(name, share, share > 0.0 && share <= 1.0, "above 0 and at most 1")
+}
+
+/// Checks a number of trees or rounds.
+pub fn check_count(name: &'static str, count: usize) -> Result<()> {
+    OutOfRange::check_at_least_one(name, count)?;
+    Ok(ModelError::check_limit(name, count, MOST_STEPS)?)
+}
