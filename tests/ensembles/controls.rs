@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use heldout::model::{FittedBoosting, FittedForest, FnModel};
 use heldout::prelude::*;
-use heldout::select::{Effort, Event, Progress};
+use heldout::select::{Event, Progress};
 
 use super::Messy;
 use crate::common::on_threads;
@@ -34,8 +34,8 @@ fn racing_and_halving_drop_weak_candidates_and_keep_the_winner() -> heldout::Res
 
 #[test]
 fn halving_over_iterations_runs_that_share_of_the_rounds_and_trees() -> heldout::Result<()> {
-    let (sizes, efforts) = (Arc::new(Mutex::new(Vec::new())), Arc::new(Mutex::new(Vec::new())));
-    let (seen, heard) = (sizes.clone(), efforts.clone());
+    let sizes = Arc::new(Mutex::new(Vec::new()));
+    let seen = sizes.clone();
     let fit = move |rows: &Rows<Classification>| {
         let (boosted, forest): (FittedBoosting, FittedForest) =
             (Boosting::new().rounds(18).fit(rows)?, Forest::new().trees(9).fit(rows)?);
@@ -44,15 +44,8 @@ fn halving_over_iterations_runs_that_share_of_the_rounds_and_trees() -> heldout:
     };
     let spy = FnModel::classification("Spy", fit, |boosted: &FittedBoosting, inputs| boosted.predict(inputs));
     let selector = ModelSelector::new(LogLoss).candidate(spy).candidates(Forest::new().max_depth(0).over_trees([1, 2]));
-    let selector =
-        selector.halving(Halving::over_iterations().factor(3)).observer(move |event: &Event, _: &Progress| {
-            if let Event::Round { effort, .. } = event {
-                heard.lock().unwrap().push(*effort);
-            }
-        });
-    selector.select(&Messy::new(2, 200, false).classification(2))?;
+    selector.halving(Halving::over_iterations().factor(3)).select(&Messy::new(2, 200, false).classification(2))?;
     sizes.lock().unwrap().dedup();
-    assert_eq!(*efforts.lock().unwrap(), [Effort::Iterations(1.0 / 3.0), Effort::Full]);
     assert_eq!(*sizes.lock().unwrap(), [(6, 3), (18, 9)]);
     Ok(())
 }

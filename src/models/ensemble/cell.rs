@@ -64,10 +64,14 @@ impl Quantiser {
 
     #[inline(always)]
     pub fn cell(self, slope: f64, weight: f64) -> Cell {
-        /// Adding it rounds to a whole number and leaves that in the low bits. Unlike a cast, it vectorises.
-        const ROUNDER: f64 = (3_u64 << 51) as f64;
         let weight = weight * self.weight;
-        let [slope, weight] = [slope * self.slope + ROUNDER, if weight > 1.0 { weight } else { 1.0 } + ROUNDER];
-        Cell(slope.to_bits() << 32 | u64::from(weight.to_bits() as u32))
+        let weight = rounded_bits(if weight > 1.0 { weight } else { 1.0 });
+        Cell(u64::from(rounded_bits(slope * self.slope)) << 32 | u64::from(weight))
     }
+}
+
+/// The nearest whole number, which must fit an `i32`, in two's complement. Unlike a cast, this vectorises.
+#[inline(always)]
+pub fn rounded_bits(value: f64) -> u32 {
+    (value + (3_u64 << 51) as f64).to_bits() as u32
 }

@@ -1,7 +1,8 @@
 //! Where a numeric feature's bins end.
 
+use super::cell::rounded_bits;
 use crate::models::branch::threshold_between;
-use crate::numeric::order::{from_ordered_bits, ordered_bits};
+use crate::numeric::order::{accumulate, from_ordered_bits, ordered_bits};
 
 /// A byte numbers the bins of values from 1, and keeps 0 for gaps.
 pub const MOST_BINS: usize = 255;
@@ -9,27 +10,54 @@ pub const MOST_BINS: usize = 255;
 /// Values repeat if each has this many rows on average.
 const REPEATS: usize = 4;
 
-/// Values are looked up this many at a time, so that their searches overlap.
-const GROUP: usize = 4;
+/// The range of the thresholds is cut into this many equal stretches.
+const STRETCHES: usize = 1 << 10;
 
 /// Rising thresholds. A value's bin is 1 + the number of them that it exceeds.
+///
+/// A value's stretch leaves only a few thresholds to search among, and mostly just one.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Edges {
-    thresholds: Vec<f64>,
-    /// The same as a binary tree, padded with infinities. Its root is at 1, and the children of i at 2i and 2i + 1.
-    tree: Box<[f64; 1 << u8::BITS]>,
-    depth: u32,
+    /// Padded with infinities.
+    thresholds: Box<[f64; 1 << u8::BITS]>,
+    len: usize,
+    ruler: Ruler,
+    /// By stretch, a number of thresholds that all its values exceed. None exceeds 2 to the `steps` more.
+    starts: Box<[u8; STRETCHES]>,
+    steps: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct Ruler {
+    origin: f64,
+    scale: f64,
+}
+
+impl Ruler {
+    /// It never falls as the value rises, which is all that the search rests on.
+    #[inline(always)]
+    fn stretch(self, value: f64) -> usize {
+        const LAST: f64 = (STRETCHES - 1) as f64;
+        let place = (value - self.origin) * self.scale;
+        let place = if place > 0.0 { place } else { 0.0 };
+        rounded_bits(if place < LAST { place } else { LAST }) as usize % STRETCHES
+    }
 }
 
 impl Edges {
-    /// There must be fewer than [`MOST_BINS`] `thresholds`.
-    pub fn new(thresholds: Vec<f64>) -> Self {
-        let depth = (thresholds.len() + 1).next_power_of_two().ilog2().max(1).next_multiple_of(2);
-        let mut tree = Box::new([f64::INFINITY; 1 << u8::BITS]);
-        for (rank, &threshold) in (1_usize..).zip(&thresholds) {
-            tree[(1 << depth | rank) >> (rank.trailing_zeros() + 1)] = threshold;
-        }
-        Self { thresholds, tree, depth }
+    /// There must be fewer than [`MOST_BINS`] thresholds.
+    pub fn new(given: &[f64]) -> Self {
+        let mut thresholds = Box::new([f64::INFINITY; 1 << u8::BITS]);
+        thresholds[..given.len()].copy_from_slice(given);
+        let [first, last] = [given.first(), given.last()].map(|end| end.copied().unwrap_or(0.0));
+        let ruler = Ruler { origin: first, scale: STRETCHES as f64 / (last - first) };
+        let mut starts = Box::new([0_u8; STRETCHES]);
+        given.iter().for_each(|&threshold| starts[ruler.stretch(threshold)] += 1);
+        let most = starts.iter().copied().fold(0, u8::max);
+        let steps = (u8::BITS - most.leading_zeros()).next_power_of_two();
+        accumulate(&mut starts[..]);
+        starts.iter_mut().for_each(|start| *start = (*start).min((thresholds.len() - (1 << steps)) as u8));
+        Self { thresholds, len: given.len(), ruler, starts, steps }
     }
 
     /// Gives each distinct value a bin if there are few enough, and otherwise makes about `bins` equally full ones.
@@ -51,45 +79,39 @@ impl Edges {
                 held = 0;
             }
         }
-        Self::new(edges)
+        Self::new(&edges)
     }
 
     pub fn thresholds(&self) -> &[f64] {
-        &self.thresholds
+        &self.thresholds[..self.len]
     }
 
     /// One past the highest bin.
     pub fn end(&self) -> usize {
-        self.thresholds.len() + 2
+        self.len + 2
     }
 
     /// Fills `bins` with those of the values of `items`.
     #[inline]
     pub fn fill<I>(&self, bins: &mut [u8], items: &[I], value: impl Fn(&I) -> f64) {
-        match self.depth {
-            2 => self.fill_to_depth::<2, I>(bins, items, value),
-            4 => self.fill_to_depth::<4, I>(bins, items, value),
-            6 => self.fill_to_depth::<6, I>(bins, items, value),
-            _ => self.fill_to_depth::<8, I>(bins, items, value),
+        match self.steps {
+            1 => self.fill_in::<1, I>(bins, items, value),
+            2 => self.fill_in::<2, I>(bins, items, value),
+            4 => self.fill_in::<4, I>(bins, items, value),
+            _ => self.fill_in::<8, I>(bins, items, value),
         }
     }
 
-    /// Binary searches without branches. At a known depth they need no bounds checks either.
+    /// Binary searches without branches.
     #[inline(always)]
-    fn fill_to_depth<const DEPTH: usize, I>(&self, bins: &mut [u8], items: &[I], value: impl Fn(&I) -> f64) {
-        let tree = &*self.tree;
-        let step = |node: usize, value: f64| node + node + usize::from(tree[node] < value);
-        let bin = |node: usize, value: f64| (node - (1 << DEPTH)) as u8 + u8::from(!value.is_nan());
-        let ((groups, rest), (items, other_items)) = (bins.as_chunks_mut::<GROUP>(), items.as_chunks::<GROUP>());
-        for (bins, items) in groups.iter_mut().zip(items) {
-            let (values, mut nodes) = (items.each_ref().map(&value), [1; GROUP]);
-            for _ in 0..DEPTH {
-                nodes = std::array::from_fn(|place| step(nodes[place], values[place]));
+    fn fill_in<const STEPS: usize, I>(&self, bins: &mut [u8], items: &[I], value: impl Fn(&I) -> f64) {
+        let (thresholds, starts, ruler) = (&*self.thresholds, &*self.starts, self.ruler);
+        for (bin, value) in bins.iter_mut().zip(items.iter().map(value)) {
+            let mut below = starts[ruler.stretch(value)];
+            for step in (0..STEPS).rev() {
+                below += u8::from(thresholds[usize::from(below + ((1 << step) - 1))] < value) << step;
             }
-            (0..GROUP).for_each(|place| bins[place] = bin(nodes[place], values[place]));
-        }
-        for (own, value) in rest.iter_mut().zip(other_items.iter().map(value)) {
-            *own = bin((0..DEPTH).fold(1, |node, _| step(node, value)), value);
+            *bin = below + u8::from(!value.is_nan());
         }
     }
 }
@@ -103,5 +125,34 @@ fn bin_size(runs: &[(f64, usize)], bins: usize) -> usize {
             return size;
         }
         size = smaller;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::numeric::random::Random;
+
+    #[test]
+    fn a_bin_counts_the_thresholds_below_a_value_however_they_are_spread() {
+        let mut random = Random::new(1);
+        let kinds: [fn(f64) -> f64; 6] = [
+            |draw| draw,
+            |draw| draw.powi(3),
+            |draw| (draw / 2.0).exp2(),
+            |draw| draw * 1e-320,
+            |draw| draw * 3e305,
+            |draw| 1e15 + draw / 8.0,
+        ];
+        for (rows, kind) in [1, 2, 3, 40, 300, 5000].into_iter().flat_map(|rows| kinds.map(|kind| (rows, kind))) {
+            let mut values: Vec<f64> = (0..rows).map(|_| kind(random.below(1000) as f64 - 500.0)).collect();
+            let edges = Edges::of(values.iter().copied(), 200);
+            values.extend(edges.thresholds().iter().flat_map(|&edge| [edge.next_down(), edge, edge.next_up()]));
+            values.extend([f64::MIN, f64::MAX, f64::NAN]);
+            let mut found = vec![0; values.len()];
+            edges.fill(&mut found, &values, |&value| value);
+            let below = |value: f64| edges.thresholds().iter().filter(|&&edge| edge < value).count() as u8;
+            assert_eq!(found, Vec::from_iter(values.iter().map(|&value| below(value) + u8::from(!value.is_nan()))));
+        }
     }
 }

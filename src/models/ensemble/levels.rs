@@ -18,8 +18,9 @@ const LEAST_FOR_MEANS: usize = 8;
 /// A level with this many independent units has one mean for all its rows. It says little of any one of them.
 const LEAST_LARGE_LEVEL: usize = 32;
 
-/// Each level is taken to have this many more rows, at the mean of all.
-const PRIOR_WEIGHT: f64 = 5.0;
+/// The bounds of the weight that each level starts with.
+const LEAST_PRIOR: f64 = 0.1;
+const MOST_PRIOR: f64 = 100.0;
 
 const BINS_OF_MEANS: usize = 32;
 
@@ -93,7 +94,8 @@ impl<'a> LevelCoder<'a> {
     }
 
     fn means(&self, column: usize, slots: &[usize], levels: usize, outcomes: &[f64]) -> Option<(Feature, Vec<u8>)> {
-        let (mut totals, mut means) = (vec![Level::EMPTY; levels + 1], vec![0.0; slots.len()]);
+        let empty = Level { sum: 0.0, weight: self.prior_weight(slots, levels, outcomes), units: 0, last_unit: None };
+        let (mut totals, mut means) = (vec![empty; levels + 1], vec![0.0; slots.len()]);
         for (number, unit) in self.order.chunk_by(|a, b| a.0 == b.0).enumerate() {
             let rows = unit.iter().map(|&(_, row)| row as usize);
             rows.clone().for_each(|row| means[row] = totals[slots[row]].mean());
@@ -110,6 +112,23 @@ impl<'a> LevelCoder<'a> {
         (!edges.thresholds().is_empty())
             .then_some((Feature { column, coding: Coding::Means { bins: by_slot, end } }, by_row))
     }
+
+    /// The rows at the mean of all that each level is taken to start with: the variance within levels over that between
+    /// them (Bühlmann's credibility). A mean then deserves the same trust whether few rows made it or many.
+    fn prior_weight(&self, slots: &[usize], levels: usize, outcomes: &[f64]) -> f64 {
+        let (mut sums, mut squares) = (vec![(0.0, 0.0); levels + 1], 0.0);
+        for ((&slot, outcome), weight) in slots.iter().zip(outcomes).zip(&self.sample.weights) {
+            sums[slot] = (sums[slot].0 + weight * outcome, sums[slot].1 + weight);
+            squares += weight * outcome * outcome;
+        }
+        sums.retain(|&(_, weight)| weight > 0.0);
+        let (rows, present) = (slots.len() as f64, sums.len() as f64);
+        let explained: f64 = sums.iter().map(|(sum, weight)| sum * sum / weight).sum();
+        let within = (squares - explained) / (rows - present);
+        let spread = rows - sums.iter().map(|(_, weight)| weight * weight).sum::<f64>() / rows;
+        let between = (explained - (present - 1.0) * within) / spread;
+        if between > 0.0 { (within / between).clamp(LEAST_PRIOR, MOST_PRIOR) } else { MOST_PRIOR }
+    }
 }
 
 /// The rows of one level so far.
@@ -122,8 +141,6 @@ struct Level {
 }
 
 impl Level {
-    const EMPTY: Self = Self { sum: 0.0, weight: PRIOR_WEIGHT, units: 0, last_unit: None };
-
     fn add(&mut self, outcome: f64, weight: f64, unit: usize) {
         self.sum += weight * outcome;
         self.weight += weight;

@@ -89,7 +89,7 @@ impl StoredFeature {
             Self::Number { edges: Numbers(edges), .. } => {
                 check_position("the number of a feature's edges", edges.len(), MOST_BINS)?;
                 require(edges.is_sorted_by(|a, b| a < b), "a feature's edges must rise")?;
-                Coding::Number(Edges::new(edges))
+                Coding::Number(Edges::new(&edges))
             }
             Self::Category { bins, .. } => {
                 check_count("bins of levels", bins.len(), seen[column].len())?;
