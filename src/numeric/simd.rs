@@ -11,6 +11,33 @@ pub(crate) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     Arch::new().dispatch(work)
 }
 
+/// Asks for memory ahead of its use, on processors that `pulp` can ask.
+#[derive(Clone, Copy)]
+pub(crate) struct Prefetcher(#[cfg(target_arch = "x86_64")] Option<pulp::x86::V1>);
+
+impl Prefetcher {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self(
+            #[cfg(target_arch = "x86_64")]
+            pulp::x86::V1::try_new(),
+        )
+    }
+
+    /// A `position` past the end does no harm.
+    #[inline(always)]
+    #[cfg_attr(
+        not(target_arch = "x86_64"),
+        expect(unused_variables, reason = "there is no instruction to give them to")
+    )]
+    pub fn fetch<V>(self, values: &[V], position: usize) {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(simd) = self.0 {
+            simd.sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(values.as_ptr().wrapping_add(position).cast());
+        }
+    }
+}
+
 pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
     struct Dot<'a>(&'a [f64], &'a [f64]);
     impl WithSimd for Dot<'_> {

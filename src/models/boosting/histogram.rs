@@ -5,7 +5,7 @@ use crate::models::ensemble::{
     BinRange, Binned, Binning, Cell, CellRow, Cut, GAP, LANES, Lane, Limits, Rules, SlopeTable,
 };
 use crate::numeric::parallel;
-use crate::numeric::simd::vectorised;
+use crate::numeric::simd::{Prefetcher, vectorised};
 
 /// Work is shared among threads in pieces of at least this many rows of one group.
 const ROWS_PER_JOB: usize = 1 << 11;
@@ -15,7 +15,9 @@ const ROWS_PER_BIN: usize = 2;
 
 /// Fewer rows are not worth a table of their own.
 const LEAST_BY_LANE: usize = 1 << 9;
-const ROWS_PER_RUN: usize = 256;
+
+/// The bins of a row are asked for this many rows early.
+const ROWS_AHEAD: usize = 32;
 
 /// The rows of a larger node are summed in parts.
 const MOST_ROWS_TOGETHER: usize = 1 << 16;
@@ -165,19 +167,12 @@ fn add<const N: usize>(bins: &[[u8; LANES]], rows: &[u32], cells: &[Cell], sums:
         move || {
             sums[..end].fill(CellRow::default());
             if rows.len() < LEAST_BY_LANE {
-                return add_each::<N>(rows.iter().map(|&row| bins[row as usize]), cells, |lane, bin, cell| {
-                    sums[bin].0[lane] += cell
-                });
+                return add_each::<N>(bins, rows, cells, |lane, bin, cell| sums[bin].0[lane] += cell);
             }
             // One lane after another is a fifth quicker to add to, as a bin then needs no multiplying. The length keeps
             // equal bins of different lanes out of each other's way in the cache.
             let mut by_lane = [[Cell::default(); (1 << u8::BITS) + LANES]; N];
-            let mut run = [[GAP; LANES]; ROWS_PER_RUN];
-            for (rows, cells) in rows.chunks(ROWS_PER_RUN).zip(cells.chunks(ROWS_PER_RUN)) {
-                // Reads that miss the cache overlap in a loop of their own.
-                run.iter_mut().zip(rows).for_each(|(own, &row)| *own = bins[row as usize]);
-                add_each::<N>(run.iter().copied(), cells, |lane, bin, cell| by_lane[lane][bin] += cell);
-            }
+            add_each::<N>(bins, rows, cells, |lane, bin, cell| by_lane[lane][bin] += cell);
             for (bin, sums) in sums[..end].iter_mut().enumerate() {
                 (0..N).for_each(|lane| sums.0[lane] = by_lane[lane][bin]);
             }
@@ -187,15 +182,24 @@ fn add<const N: usize>(bins: &[[u8; LANES]], rows: &[u32], cells: &[Cell], sums:
 
 #[inline(always)]
 fn add_each<const N: usize>(
-    bins: impl Iterator<Item = [u8; LANES]>,
+    bins: &[[u8; LANES]],
+    rows: &[u32],
     cells: &[Cell],
     mut add: impl FnMut(usize, usize, Cell),
 ) {
-    for (bins, &cell) in bins.zip(cells) {
-        let bins = u64::from_le_bytes(bins);
+    let mut add_row = |row: u32, cell: Cell| {
+        let bins = u64::from_le_bytes(bins[row as usize]);
         for lane in 0..N {
             add(lane, usize::from((bins >> (8 * lane)) as u8), cell);
         }
+    };
+    let (prefetcher, later) = (Prefetcher::new(), rows.get(ROWS_AHEAD..).unwrap_or_default());
+    for ((&row, &cell), &later) in rows.iter().zip(cells).zip(later) {
+        prefetcher.fetch(bins, later as usize);
+        add_row(row, cell);
+    }
+    for (&row, &cell) in rows[later.len()..].iter().zip(&cells[later.len()..]) {
+        add_row(row, cell);
     }
 }
 
