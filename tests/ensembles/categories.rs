@@ -61,7 +61,7 @@ fn the_effects_of_thousands_of_levels_are_learned() {
     assert!(errors.iter().all(|&error| error < 1.5), "{errors:?}");
 }
 
-/// Means that held a row's own target would take the error to about 0.85 on the training rows, and 1.15 on new ones.
+/// The noise has a variance of 1. Means that held a row's own target would beat that in training, and lose on new rows.
 #[test]
 fn thousands_of_levels_without_effect_leak_no_target() {
     let data = many_levels(0.0, 1);

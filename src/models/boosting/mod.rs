@@ -180,7 +180,7 @@ impl Boosting {
         self
     }
 
-    /// For a fit on this many `rows`. More rows can bear more rounds' worth of detail, and get there in longer steps.
+    /// For a fit on this many `rows`. More rows overfit later, so they can take longer steps.
     fn recipe(&self, rows: usize) -> Recipe {
         Recipe {
             rate: self.rate.unwrap_or((0.0003 * (rows as f64).sqrt()).clamp(0.03, 0.2)),
@@ -230,7 +230,8 @@ impl<T: Task> BuiltIn<T> for Boosting {
             description =
                 description.with_complexity_in("rounds", rounds as f64).with_complexity_in("rate", recipe.rate);
         }
-        description = self.objective.map_or(description.clone(), |objective| objective.describe(description));
+        description = (description.with_given("objective", self.objective.map(Objective::name)))
+            .with_given("quantile", self.objective.and_then(Objective::quantile));
         description = description.with_given("rate", self.rate).with_given("max_leaves", self.max_leaves);
         description = description.with_complexity_in("leaves", recipe.max_leaves as f64);
         description = (self.growth.describe(description, recipe.min_leaf_size))

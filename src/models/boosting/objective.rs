@@ -1,7 +1,6 @@
 //! What boosting minimises.
 
 use super::slopes::{Slopes, Totals};
-use crate::description::Description;
 use crate::error::{ModelError, OutOfRange, Result};
 use crate::models::ensemble::Sample;
 use crate::models::logistic::link::margins_for;
@@ -41,10 +40,6 @@ impl Objective {
 
     pub(super) fn quantile(self) -> Option<f64> {
         if let Self::Pinball(quantile) = self { Some(quantile) } else { None }
-    }
-
-    pub(super) fn describe(self, description: Description) -> Description {
-        description.with("objective", self.name()).with_given("quantile", self.quantile())
     }
 
     pub(super) fn check(self) -> Result<()> {
