@@ -17,8 +17,9 @@ pub const GAP: u8 = 0;
 /// Edges are found in at most this many rows.
 const MOST_SORTED: usize = 1 << 15;
 
-/// This gives 33 bins on 1,000 rows, and all that there can be from 460,000.
+/// This gives the least bins up to 7,000 rows, and all that there can be from 460,000.
 const BINS_PER_CUBE_ROOT: f64 = 3.3;
+const LEAST_BINS: f64 = 64.0;
 
 /// Neighbouring columns are read together, as they share the lines of the cache.
 const COLUMNS_PER_RUN: usize = 8;
@@ -58,7 +59,7 @@ impl Feature {
     }
 
     pub fn lane(&self) -> Lane {
-        if matches!(self.coding, Coding::Levels(_)) { Lane::Levels } else { Lane::Ordered }
+        if matches!(self.coding, Coding::Levels(_)) { Lane::Levels { end: self.end() } } else { Lane::Ordered }
     }
 
     fn fill(&self, bins: &mut [u8], rows: &[&[f64]]) {
@@ -143,7 +144,7 @@ impl Binning {
 fn number(sample: &Sample<'_>, column: usize, some: impl Iterator<Item = f64>) -> Option<Feature> {
     let cell = |row: usize| sample.row(row)[column];
     // More rows can tell more bins apart, and pay for scanning them.
-    let bins = ((sample.len() as f64).cbrt() * BINS_PER_CUBE_ROOT) as usize;
+    let bins = ((sample.len() as f64).cbrt() * BINS_PER_CUBE_ROOT).max(LEAST_BINS) as usize;
     let mut edges = Edges::of(some, bins);
     // A flag that is set in very few rows may be set in none of those.
     if edges.thresholds().is_empty() && sample.len() > MOST_SORTED {

@@ -34,8 +34,10 @@ pub enum Lane {
     Closed,
     /// Its bins are in order, and the gap may go either way.
     Ordered,
-    /// Any one bin may go left.
-    Levels,
+    /// Any one bin may go left. None from `end` on has rows.
+    Levels {
+        end: usize,
+    },
 }
 
 /// What a split of one node must obey.
@@ -124,16 +126,20 @@ impl Rules {
         }
         // By pass, the least weight of a side. No side is heavy enough in a lane that the pass is not for.
         let (mut least, gaps) = ([[i32::MAX; LANES]; 3], table.weights(GAP.into()));
+        let mut end_of_levels = 0;
         for lane in 0..LANES {
+            let own_end = if let Lane::Levels { end } = lanes[lane] { end } else { 0 };
+            end_of_levels = end_of_levels.max(own_end);
             let is_ordered = lanes[lane] == Lane::Ordered;
-            let is_open = [is_ordered, is_ordered & (gaps[lane] > 0), lanes[lane] == Lane::Levels];
+            let is_open = [is_ordered, is_ordered & (gaps[lane] > 0), own_end > 0];
             for pass in 0..3 {
                 least[pass][lane] = if is_open[pass] { self.least_weight } else { i32::MAX };
             }
         }
-        self.pass::<RANDOM, FROM_GAP>(table, least[0], &mut leaders, &mut noise);
-        self.pass::<RANDOM, AFTER_GAP>(table, least[1], &mut leaders, &mut noise);
-        self.pass::<RANDOM, ONE_BIN>(table, least[2], &mut leaders, &mut noise);
+        let end = table.end();
+        self.pass::<RANDOM, FROM_GAP>(table, end, least[0], &mut leaders, &mut noise);
+        self.pass::<RANDOM, AFTER_GAP>(table, end, least[1], &mut leaders, &mut noise);
+        self.pass::<RANDOM, ONE_BIN>(table, end.min(end_of_levels), least[2], &mut leaders, &mut noise);
         leaders
     }
 
@@ -141,6 +147,7 @@ impl Rules {
     fn pass<const RANDOM: bool, const PASS: u8>(
         &self,
         table: &mut impl Table,
+        end: usize,
         least: Lanes<i32>,
         leaders: &mut Leaders,
         noise: &mut Lanes<i32>,
@@ -152,7 +159,7 @@ impl Rules {
         let Leaders { mut keys, mut scores, .. } = *leaders;
         let mut before = [0; LANES];
         table.empty_left();
-        for bin in usize::from(PASS == AFTER_GAP)..table.end() {
+        for bin in usize::from(PASS == AFTER_GAP)..end {
             if PASS == ONE_BIN {
                 table.empty_left();
             }

@@ -58,6 +58,7 @@ impl Searcher {
         let is_ranked = rows.len() <= MOST_RANKED && rows.len() < end;
         if is_ranked {
             end = rows.len() + 1;
+            lanes = lanes.map(|lane| if matches!(lane, Lane::Levels { .. }) { Lane::Levels { end } } else { lane });
             for (ranks, bins) in self.ranks.iter_mut().zip(&self.bins).take(drawn.len()) {
                 if rows.len() <= VECTOR {
                     rank::<VECTOR>(bins, rows.len(), ranks)
