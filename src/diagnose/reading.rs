@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use super::FitVerdict;
 use crate::data::Task;
 use crate::evaluate::{Evaluated, Uncertainty};
+use crate::models::is_ensemble;
 use crate::models::wrappers::threshold_of;
 use crate::select::Results;
 
@@ -13,9 +14,6 @@ const LEAST_ROWS: usize = 20;
 
 /// A gap, or a lead over the constant, is clear from this many standard errors on.
 const FAR: f64 = 2.0;
-
-/// Averages of many trees fit their training rows closely at any setting, so their gap is no sign of a fault.
-const GAP_BY_NATURE: [&str; 2] = ["Boosting", "Forest"];
 
 /// Shares of the top candidate's error: a smaller deficit is no fault, and a larger one leaves doubt even if unproven.
 const NEGLIGIBLE_DEFICIT: f64 = 0.05;
@@ -156,7 +154,7 @@ impl<'a, 'm, T: Task> Reading<'a, 'm, T> {
         };
         let remedy_failed =
             (leader..self.ranking.len()).rev().take_while(|&other| self.trails(other, leader)).any(is_remedy);
-        let is_natural = fault == FitVerdict::Overfits && GAP_BY_NATURE.contains(&model);
+        let is_natural = fault == FitVerdict::Overfits && self.has_natural_gap(place);
         if leader > 0 && (remedy_failed || is_natural) { FitVerdict::Outclassed } else { fault }
     }
 
@@ -172,7 +170,7 @@ impl<'a, 'm, T: Task> Reading<'a, 'm, T> {
     }
 
     fn has_natural_gap(&self, place: usize) -> bool {
-        GAP_BY_NATURE.contains(&self.ranking[place].description().model())
+        is_ensemble(self.ranking[place].description())
     }
 
     fn has_large_gap(&self, place: usize) -> bool {

@@ -46,3 +46,9 @@ pub use wrappers::{
 };
 
 pub(crate) use own::ThreadBound;
+
+/// Whether the model, inside any wrappers, is `Boosting` or `Forest`. Both fit their training rows closely at any setting,
+/// and give every class some probability.
+pub(crate) fn is_ensemble(description: &crate::description::Description) -> bool {
+    matches!(description.model(), "Boosting" | "Forest")
+}

@@ -7,6 +7,7 @@ use crate::data::{RowSet, Targets, Task};
 use crate::error::{Result, SelectError};
 use crate::evaluate::{Evaluated, Lineup, Plan, checked_score};
 use crate::metric::{Bound, Needs, Outcomes, Predictions};
+use crate::models::is_ensemble;
 use crate::models::wrappers::threshold_of;
 
 /// The squares of differences outside this range, summed over many rows, do not fit in an `f64`.
@@ -18,8 +19,9 @@ const SAMPLED: usize = 64;
 pub(super) fn check_before_fitting<T: Task>(plan: &Plan<'_, T>, lineup: &Lineup<'_, T>) -> Result<()> {
     check_scale(plan)?;
     check_thresholds(plan, lineup)?;
-    // A user's model may give some probability to a class that it has not seen. No built-in one does.
-    if lineup.is_all_built_in() { check_classes(plan) } else { Ok(()) }
+    // A user's model may give some probability to a class that it has not seen, as an ensemble does.
+    let has_ensemble = lineup.candidates.iter().any(|candidate| is_ensemble(&candidate.description));
+    if lineup.is_all_built_in() && !has_ensemble { check_classes(plan) } else { Ok(()) }
 }
 
 /// Refuses a top score that is infinitely bad or misses a bound, as all the others then do.

@@ -6,6 +6,7 @@ mod definition;
 mod objectives;
 mod out_of_bag;
 mod refusals;
+mod selections;
 mod sharing;
 mod stopping;
 

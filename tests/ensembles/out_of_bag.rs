@@ -52,3 +52,15 @@ fn it_is_refused_where_it_would_not_be_honest() -> heldout::Result<()> {
     assert!(forest.out_of_bag(MeanSquaredError, &new_groups)? > 0.0);
     Ok(())
 }
+
+/// A level's mean over its 40 rows would show which levels hold the rare positives.
+#[test]
+fn a_levels_mean_does_not_give_a_row_its_own_target() -> heldout::Result<()> {
+    let mut draws = Draws::new(1);
+    let x = Array2::from_shape_simple_fn((8000, 3), || draws.below(200) as f64);
+    let data = Dataset::classification(x, Vec::from_iter((0..8000).map(|_| draws.uniform() < 0.02)))?;
+    let data = ["x0", "x1", "x2"].into_iter().fold(data, |data, column| super::with_levels(data, column, 200));
+    let auc = Forest::new().max_depth(3).out_of_bag(heldout::metric::RocAuc::of(true), &data)?;
+    assert!((0.4..0.58).contains(&auc), "{auc}");
+    Ok(())
+}

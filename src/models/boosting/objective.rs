@@ -143,7 +143,10 @@ impl Loss {
         match self {
             Self::Squared => rows.for_each(|(loss, (target, mean))| *loss = (target - mean).powi(2)),
             Self::Pinball(share) => rows.for_each(|(loss, (target, response))| {
-                *loss = (share * (target - response)).max((1.0 - share) * (response - target));
+                // Less the loss of a response of 0. A target beyond both changes nothing, and cannot drown the rest.
+                let (target, at) = (target.max(response.min(0.0)).min(response.max(0.0)), *response);
+                let pinball = |response: f64| (share * (target - response)).max((1.0 - share) * (response - target));
+                *loss = pinball(at) - pinball(0.0);
             }),
             Self::Poisson => rows.for_each(|(loss, (count, &mean))| *loss = mean - count * ln(mean)),
             Self::Log { classes } => {

@@ -15,7 +15,8 @@ use crate::numeric::random::derive_seed;
 /// With fewer levels, splitting off one at a time soon reaches any set of them.
 const LEAST_FOR_MEANS: usize = 8;
 
-/// A level with this many independent units has one mean for all its rows. It says little of any one of them.
+/// A level with this many independent units has one mean for all its rows. It says little of any one of them,
+/// though enough to flatter a score on those same rows.
 const LEAST_LARGE_LEVEL: usize = 32;
 
 /// The bounds of the weight that each level starts with.
@@ -102,7 +103,7 @@ impl<'a> LevelCoder<'a> {
             rows.for_each(|row| totals[slots[row]].add(outcomes[row], self.sample.weights[row], number));
         }
         for (mean, level) in means.iter_mut().zip(slots.iter().map(|&slot| &totals[slot])) {
-            *mean = if level.units >= LEAST_LARGE_LEVEL { level.mean() } else { *mean };
+            *mean = if level.units >= LEAST_LARGE_LEVEL && !self.sample.is_judged { level.mean() } else { *mean };
         }
         let edges = Edges::of(means.iter().copied(), BINS_OF_MEANS);
         let (mut by_slot, mut by_row) = (vec![0; levels + 1], vec![0; slots.len()]);

@@ -25,6 +25,8 @@ pub struct Sample<'a> {
     pub schema: &'a Arc<Schema>,
     pub seed: u64,
     pub cancel: Cancel<'a>,
+    /// Whether the rows will be judged by their own bins, which must then hold no trace of their targets.
+    pub is_judged: bool,
 }
 
 impl<'a> Sample<'a> {
@@ -51,6 +53,7 @@ impl<'a> Sample<'a> {
             schema: given.shared_schema(),
             seed: given.seed(),
             cancel: given.cancel(),
+            is_judged: false,
         })
     }
 

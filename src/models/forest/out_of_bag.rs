@@ -38,7 +38,8 @@ impl Forest {
 /// Those of `rows` that some tree left out, and what those trees say.
 fn predict<T: Task>(forest: &Forest, rows: &Rows<T>) -> Result<(Rows<T>, Predictions<T>)> {
     let refuse = |reason| Err(ModelError::NoOutOfBag { reason }.into());
-    let sample = Sample::of(rows)?;
+    let mut sample = Sample::of(rows)?;
+    sample.is_judged = true;
     if sample.structure.binding_times().is_some() {
         return refuse("the rows have times, and a tree would see the future of those it judges");
     }
