@@ -17,6 +17,8 @@ const POPULATION: usize = 30_000;
 /// Each row's group and time.
 type Layout = Vec<(usize, usize)>;
 
+type Arrange = fn(&mut Draws) -> Layout;
+
 /// The standard deviations of what a group shares and what a time shares. A row's own noise has 1.
 type Effects = (f64, f64);
 
@@ -64,7 +66,7 @@ pub fn rare(draws: &mut Draws, rows: usize, share: f64, shift: f64) -> Result<Da
 pub fn run(effort: Effort) -> Result<Vec<Figure>> {
     let mut figures = Vec::new();
     let by_rmse = ModelSelector::new(RootMeanSquaredError).candidate(Linear::new()).candidates(Tree::depths([2, 4]));
-    let layouts: [(&str, fn(&mut Draws) -> Layout, Effects, bool); 8] = [
+    let layouts: [(&str, Arrange, Effects, bool); 8] = [
         ("panel of 30 groups and 50 times, group effects", |_| grid(30, 50), (1.0, 0.0), true),
         ("the same, time effects", |_| grid(30, 50), (0.0, 1.0), true),
         ("the same, both", |_| grid(30, 50), (1.0, 1.0), true),
