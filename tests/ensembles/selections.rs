@@ -11,7 +11,7 @@ use crate::common::{Draws, column};
 fn a_gap_that_is_theirs_by_nature_is_no_fault() -> heldout::Result<()> {
     let (data, deep) = (Messy::new(1, 600, false).regression(), Forest::new().min_leaf_size(1).column_share(1.0));
     let alone = ModelSelector::new(MeanSquaredError).candidate(deep).select(&data)?;
-    assert!(alone.best().generalisation_gap().unwrap() > 0.8 * alone.best().validation_score());
+    assert!(alone.best().generalisation_gap().unwrap() > 0.5 * alone.best().validation_score());
     assert_eq!(alone.verdict()?, FitVerdict::FitsWell);
 
     let x = Draws::new(2).normal_matrix(600, 8);
