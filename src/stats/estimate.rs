@@ -25,7 +25,8 @@ pub(super) fn effective_count(weights: &[f64]) -> f64 {
 
 /// How many groups of equal weight the rows' groups are worth, if they have groups that are unseen.
 pub(crate) fn effective_groups<T: Task>(rows: &Rows<T>) -> Option<f64> {
-    let (group_of_row, distinct) = number_keys(rows.structure().binding_groups()?.to_vec());
+    let groups = rows.table().structure.binding_groups()?;
+    let (group_of_row, distinct) = number_keys(rows.positions().map(|row| groups[row]));
     let mut sizes = vec![0.0; distinct.len()];
     for (row, group) in group_of_row.into_iter().enumerate() {
         sizes[group as usize] += rows.weights().map_or(1.0, |weights| weights[row]);
