@@ -144,14 +144,15 @@ pub(crate) fn test_twins<T: Task>(
     metric: &dyn Metric<T>,
     score: f64,
 ) -> TestTwins {
+    let table = test.to_table();
     let (known, own): (HashSet<u128>, _) =
-        (digests_of(development, None).into_iter().collect(), digests_of(&test.to_table(), None));
+        (digests_of(development, None).into_iter().collect(), digests_of(&table, None));
     let (positions, fresh): (Vec<usize>, Vec<usize>) = (0..test.len()).partition(|&row| known.contains(&own[row]));
     let fresh = RowSet::from(fresh);
     let score_without = (!fresh.is_empty())
         .then(|| checked_score(metric, &Outcomes::of_rows(&test.subset(&fresh), &predictions.pick(&fresh))));
     let distinct_share = known.len() as f64 / development.len() as f64;
-    let copies = if positions.is_empty() { 0 } else { twins_among(development, &test.to_table()) };
+    let copies = if positions.is_empty() { 0 } else { twins_among(development, &table) };
     TestTwins { positions, copies, distinct_share, metric: metric.name(), score, score_without }
 }
 

@@ -1,7 +1,7 @@
 //! Folds that a ranking metric cannot score, or not one by one. They are found before anything is fitted.
 
 use super::ranked::Sides;
-use crate::data::{RowSet, Structure, Targets};
+use crate::data::{RowSet, Structure, Targets, count_codes};
 use crate::error::{MetricError, Result};
 use crate::metric::classes::Scope;
 use crate::split::Folds;
@@ -14,8 +14,8 @@ pub(super) fn check_folds(metric: String, scope: &Scope, sides: Sides, rows: &St
     if folds.is_leave_one_out() {
         return Err(MetricError::SingleRowFolds { metric }.into());
     }
-    let count = |of: &RowSet| count_classes(of, codes, names.len());
-    let overall = count(&RowSet::all(rows.len()));
+    let count = |of: &RowSet| count_codes(&of.map(|row| codes[row]), names.len());
+    let overall = count_codes(codes, names.len());
     let scored = scored_classes(named, &overall);
     for (fold, validation) in folds.iter().map(|fold| fold.validation).enumerate() {
         let counts = count(&validation);
@@ -48,9 +48,11 @@ pub(super) fn has_small_even_folds(scope: &Scope, least: usize, rows: &Structure
     else {
         return false;
     };
-    let count = |of: &RowSet| count_classes(of, codes, rows.class_names().len());
-    let (overall, each) =
-        (count(&RowSet::all(rows.len())), Vec::from_iter(folds.iter().map(|fold| count(&fold.validation))));
+    let count = |of: &RowSet| count_codes(&of.map(|row| codes[row]), rows.class_names().len());
+    let (overall, each) = (
+        count_codes(codes, rows.class_names().len()),
+        Vec::from_iter(folds.iter().map(|fold| count(&fold.validation))),
+    );
     let is_small = |&class: &usize| each.iter().map(|fold| fold[class]).sum::<usize>() < least * folds.len();
     let is_even = |&class: &usize| {
         each.iter().all(|fold| {
@@ -60,12 +62,6 @@ pub(super) fn has_small_even_folds(scope: &Scope, least: usize, rows: &Structure
     };
     let scored = scored_classes(named, &overall);
     scored.iter().any(is_small) && scored.iter().all(is_even)
-}
-
-fn count_classes(rows: &RowSet, codes: &[u32], classes: usize) -> Vec<usize> {
-    let mut counts = vec![0; classes];
-    rows.for_each(|row| counts[codes[row] as usize] += 1);
-    counts
 }
 
 /// The class that is `named`, or else those that have rows.
