@@ -1,8 +1,9 @@
-//! One fit on a real table: called with `[MODEL] TASK DIR`, it prints its seconds as JSON.
+//! A model for a real table: called with `[MODEL] TASK DIR`, it prints its seconds as JSON.
 //!
 //! `TASK` is `regression` or `classification`. `DIR` holds `train.csv`, with a column `target`, and `test.csv`. It writes
-//! `predicted.csv` there: a column `target`, or one of probabilities for each class. `MODEL` is `boosting`, which is the
-//! default, `forest`, or `like-lightgbm` for boosting with LightGBM's default settings.
+//! `predicted.csv` there: a column `target`, or one of probabilities for each class. `MODEL` is `auto`, which is the
+//! default, or a number for `auto` with that effort. The others are one fit: `boosting`, `forest`, or `like-lightgbm` for
+//! boosting with LightGBM's default settings.
 
 use std::error::Error;
 use std::path::Path;
@@ -15,7 +16,7 @@ use heldout::prelude::*;
 type Result<V> = std::result::Result<V, Box<dyn Error>>;
 
 /// `wrap` makes a dataset of the new rows, with any targets.
-fn predict<T: Task, L>(
+fn one_fit<T: Task, L>(
     model: &str,
     data: &Dataset<T, L>,
     new: &Csv,
@@ -39,15 +40,26 @@ fn main() -> Result<()> {
         eprintln!("usage: tables [MODEL] TASK DIR");
         return Ok(());
     };
-    let (model, folder, start) = (model.first().map_or("boosting", String::as_str), Path::new(folder), Instant::now());
+    let (model, folder, start) = (model.first().map_or("auto", String::as_str), Path::new(folder), Instant::now());
     let (training, new) = (Csv::open(folder.join("train.csv"))?, Csv::open(folder.join("test.csv"))?);
+    let effort: Option<f64> = if model == "auto" { Some(1.0) } else { model.parse().ok() };
     let (names, cells): (Vec<String>, Vec<f64>) = if task == "regression" {
-        let predictions = predict(model, &training.regression("target")?.0, &new, Dataset::regression)?;
-        (vec!["target".into()], predictions.values().to_vec())
+        let (data, _) = training.regression("target")?;
+        let values = match effort.map(|effort| ModelSelector::new(RootMeanSquaredError).auto_with_effort(effort)) {
+            Some(selector) => selector.select(&data)?.model().predict_csv(&new)?.to_vec(),
+            None => one_fit(model, &data, &new, Dataset::regression)?.values().to_vec(),
+        };
+        (vec!["target".into()], values)
     } else {
         let (data, _) = training.classification("target")?;
-        let predictions = predict(model, &data, &new, |x, y| Dataset::classification(x, y.iter().map(f64::to_string)))?;
-        (data.classes().to_vec(), predictions.probabilities().ok_or("no probabilities")?.iter().copied().collect())
+        let wrap = |x, y: Vec<f64>| Dataset::classification(x, y.iter().map(f64::to_string));
+        let probabilities = match effort.map(|effort| ModelSelector::new(LogLoss).auto_with_effort(effort)) {
+            Some(selector) => {
+                selector.select(&data)?.model().predict_probabilities(&data.schema().encode_csv(&new)?)?
+            }
+            None => one_fit(model, &data, &new, wrap)?.probabilities().ok_or("no probabilities")?.to_owned(),
+        };
+        (data.classes().to_vec(), probabilities.into_iter().collect())
     };
     let seconds = start.elapsed().as_secs_f64();
 

@@ -1,5 +1,8 @@
 //! The manual: one short page per topic.
 
+#[doc = include_str!("../docs/auto.md")]
+pub mod auto {}
+
 #[doc = include_str!("../docs/from-scikit-learn.md")]
 pub mod from_scikit_learn {}
 

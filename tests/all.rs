@@ -1,5 +1,6 @@
 //! Every integration test, one module per area. One binary compiles the generic code once.
 
+mod auto;
 mod cancellation;
 mod common;
 mod conformance;

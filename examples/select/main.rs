@@ -13,19 +13,17 @@ use std::process::ExitCode;
 use heldout::ProgressBar;
 use heldout::data::{CsvSummary, Task};
 use heldout::error::{CellProblem, CsvError, LedgerError};
-use heldout::metric::BrierScore;
+use heldout::metric::{
+    BalancedAccuracy, BrierScore, FScore, MeanAbsolutePercentageError, MeanSquaredLogError, PoissonDeviance, RocAuc,
+};
 use heldout::plot::{Page, Plot};
 use heldout::prelude::*;
 use heldout::test_set::Ledger;
-use options::{Options, Problem, TestUse, USAGE};
+use options::{Options, Problem, TestUse, USAGE, one_of};
 
 /// Whole numbers are taken for classes if there are at most this many, with this many rows each on average.
 const MOST_NUMBERED_CLASSES: usize = 10;
 const LEAST_ROWS_PER_CLASS: usize = 5;
-
-const NEIGHBORS: [usize; 7] = [1, 3, 5, 9, 15, 25, 45];
-const DEPTHS: [usize; 9] = [1, 2, 3, 4, 6, 8, 12, 16, 24];
-const PENALTIES: [f64; 5] = [1.0, 0.1, 0.01, 1e-3, 1e-4];
 
 const LEARNING_POINTS: usize = 5;
 
@@ -52,21 +50,44 @@ fn run() -> Result<(), Box<dyn Error>> {
     match options.problem.map_or_else(|| infer_problem(csv, target), Ok)? {
         Problem::Regression => {
             let (data, summary) = csv.regression(target)?;
-            let selector =
-                ModelSelector::new(RootMeanSquaredError).report(RSquared).candidate(Constant).candidate(Linear::new());
-            let selector = selector.candidates(Ridge::penalties(PENALTIES)).candidates(Lasso::path());
-            let selector = selector.candidates(Polynomial::degrees(2..=highest_degree(&data)));
-            let selector = selector.candidates(Knn::neighbors(neighbors(&data))).candidates(Tree::depths(DEPTHS));
-            select(selector, data, &summary, "regression", &options)
+            let metrics: [(&str, AnyMetric<_>); _] = [
+                ("rmse", &RootMeanSquaredError),
+                ("mae", &MeanAbsoluteError),
+                ("mape", &MeanAbsolutePercentageError),
+                ("msle", &MeanSquaredLogError),
+                ("poisson", &PoissonDeviance),
+                ("r2", &RSquared),
+            ];
+            select(selector(&metrics, &options)?, data, &summary, "regression", &options)
         }
         Problem::Classification => {
             let (data, summary) = csv.classification(target)?;
-            let selector = ModelSelector::new(Accuracy).report(BrierScore).candidate(Constant);
-            let selector = selector.candidates(Logistic::penalties(PENALTIES));
-            let selector = selector.candidates(Knn::neighbors(neighbors(&data))).candidates(Tree::depths(DEPTHS));
-            select(selector, data, &summary, "classification", &options)
+            let (auc, f1) = (RocAuc::macro_average(), FScore::macro_average());
+            let metrics: [(&str, AnyMetric<_>); _] = [
+                ("log-loss", &LogLoss),
+                ("brier", &BrierScore),
+                ("auc", &auc),
+                ("f1", &f1),
+                ("balanced-accuracy", &BalancedAccuracy),
+                ("accuracy", &Accuracy),
+            ];
+            select(selector(&metrics, &options)?, data, &summary, "classification", &options)
         }
     }
+}
+
+type AnyMetric<'m, T> = &'m (dyn Metric<T> + Send + Sync);
+
+/// It ranks by the metric that was asked for, or else the first, and also reports the last, which is the easiest to read.
+fn selector<'m, T: Task>(
+    metrics: &[(&str, AnyMetric<'m, T>)],
+    options: &Options,
+) -> Result<ModelSelector<'m, T>, Box<dyn Error>> {
+    let metric = options.metric.as_ref().map_or(Ok(metrics[0].1), |name| one_of(name, metrics))?;
+    let familiar = metrics.last().map(|(_, last)| *last).filter(|last| last.name() != metric.name());
+    let selector = ModelSelector::new(metric).auto_with_effort(options.effort);
+    let selector = familiar.into_iter().fold(selector, ModelSelector::report);
+    Ok(options.max_time.into_iter().fold(selector, ModelSelector::max_time))
 }
 
 fn select<T: Task, L>(
@@ -140,21 +161,4 @@ fn infer_problem(csv: &Csv, target: &str) -> heldout::Result<Problem> {
         }
         Err(error) => Err(error),
     }
-}
-
-/// The numbers of neighbours that a fold's training rows can spare.
-fn neighbors<T: Task, L>(data: &Dataset<T, L>) -> Vec<usize> {
-    NEIGHBORS.into_iter().filter(|&k| k == 1 || 4 * k <= data.len()).collect()
-}
-
-/// The number of a polynomial's terms grows fast with the features, and must stay well below the rows.
-fn highest_degree(data: &Dataset<Regression>) -> usize {
-    let levels = |column: &heldout::data::Column| match column.kind() {
-        heldout::data::ColumnKind::Numeric => 1,
-        heldout::data::ColumnKind::Categorical(levels) => levels.len(),
-    };
-    let features: usize = data.schema().columns().iter().map(levels).sum();
-    let terms =
-        |degree: usize| (1..=degree).fold(1, |terms: usize, power| terms.saturating_mul(features + power) / power);
-    (2..=10).take_while(|&degree| terms(degree) <= (data.len() / 3).min(300)).last().unwrap_or(1)
 }

@@ -2,6 +2,7 @@
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use heldout::data::{Csv, DecimalMark, TimeUnit};
 use lexopt::prelude::*;
@@ -9,7 +10,7 @@ use lexopt::prelude::*;
 pub const USAGE: &str = "\
 usage: select FILE --target COLUMN [OPTION]...
 
-Ranks a set of sensible models on a CSV file. The test rows stay sealed unless you open them.
+Finds a model for a CSV file. The test rows stay sealed unless you open them.
 
 Columns (COLUMNS is a list with commas between the names):
   --target COLUMN         what to predict
@@ -28,6 +29,12 @@ Spelling, where the file does not make it clear:
   --separator CHARACTER   --header-line NUMBER   --decimal-mark point|comma
   --date-format FORMAT    --missing MARKERS      --earliest-year YEAR
   --encoding NAME         --column-names COLUMNS, if there is no header
+
+The search:
+  --metric NAME           for numbers: rmse (the default), mae, mape, msle, poisson or r2
+                          for classes: log-loss (the default), brier, auc, f1, balanced-accuracy or accuracy
+  --max-time SECONDS      start no new candidate after this, and choose among those so far
+  --effort NUMBER         do this many times the usual work
 
 Output:
   --report PATH           also write the result, with plots, as one HTML page
@@ -54,6 +61,9 @@ pub struct Options {
     pub csv: Csv,
     pub target: String,
     pub problem: Option<Problem>,
+    pub metric: Option<String>,
+    pub max_time: Option<Duration>,
+    pub effort: f64,
     pub test_use: TestUse,
     pub ledger: PathBuf,
     pub report: Option<PathBuf>,
@@ -66,6 +76,7 @@ impl Options {
     pub fn parse() -> Result<Option<Self>> {
         let (mut file, mut target, mut problem, mut report) = (None, None, None, None);
         let (mut test_use, mut ledger) = (TestUse::Sealed, None);
+        let (mut metric, mut max_time, mut effort) = (None, None, 1.0);
         let (mut parser, mut settings) = (lexopt::Parser::from_env(), Vec::<(Setting, String)>::new());
         while let Some(argument) = parser.next()? {
             match argument {
@@ -73,6 +84,12 @@ impl Options {
                 Value(path) if file.is_none() => file = Some(PathBuf::from(path)),
                 Long("target") => target = Some(parser.value()?.string()?),
                 Long("task") => problem = Some(one_of(&parser.value()?.string()?, &PROBLEMS)?),
+                Long("metric") => metric = Some(parser.value()?.string()?),
+                Long("max-time") => {
+                    let seconds = Duration::try_from_secs_f64(parser.value()?.parse()?);
+                    max_time = Some(seconds.map_err(|_| "--max-time takes a number of seconds")?);
+                }
+                Long("effort") => effort = parser.value()?.parse()?,
                 Long("open-test") => test_use = TestUse::Open,
                 Long("reopen-test") => test_use = TestUse::Reopen,
                 Long("ledger") => ledger = Some(parser.value()?.into()),
@@ -91,7 +108,7 @@ impl Options {
         let ledger = ledger.unwrap_or_else(|| Path::new(file.file_name().unwrap_or_default()).with_extension("ledger"));
         report.iter().try_for_each(|report| check_report(report, [file.as_ref(), &ledger]))?;
         let csv = settings.iter().try_fold(Csv::open(file)?, |csv, (apply, value)| apply(csv, value))?;
-        Ok(Some(Self { csv, target, problem, test_use, ledger, report }))
+        Ok(Some(Self { csv, target, problem, metric, max_time, effort, test_use, ledger, report }))
     }
 }
 
@@ -149,7 +166,7 @@ fn setting(name: &str) -> Option<Setting> {
     })
 }
 
-fn one_of<T: Copy>(word: &str, choices: &[(&str, T)]) -> Result<T> {
+pub fn one_of<T: Copy>(word: &str, choices: &[(&str, T)]) -> Result<T> {
     let words: Vec<&str> = choices.iter().map(|&(word, _)| word).collect();
     let choice = choices.iter().find(|&&(known, _)| known == word);
     Ok(choice.ok_or_else(|| format!("{word:?} is not one of {}", words.join(", ")))?.1)

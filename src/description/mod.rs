@@ -19,6 +19,8 @@ use std::fmt::{self, Write};
 use crate::data::{Rows, Task};
 use crate::error::{ModelError, Result};
 
+const BLEND: &str = "Blend";
+
 /// What a model says about itself. It displays as the candidate's name.
 ///
 /// ```
@@ -108,6 +110,28 @@ impl Description {
         let mut whole = Self { parts: Vec::new(), ..self.clone() };
         whole.hyperparameters.extend_from_slice(&wrapper.hyperparameters);
         Self { parts: vec![wrapper, self], ..whole }
+    }
+
+    /// A blend of `members`, each with its weight. Each of them deals with the rows' gaps and weights by itself.
+    pub(crate) fn of_blend(members: &[(f64, &Self)]) -> Self {
+        let weights = members.iter().fold(Self::built_in(BLEND), |own, (weight, _)| own.with("weight", *weight));
+        let mut blend = Self::built_in(BLEND).with("members", members.len()).reads_raw_features();
+        blend.version.take_if(|_| !members.iter().all(|(_, member)| member.is_built_in()));
+        if members.iter().any(|(_, member)| member.weights == WeightUse::IgnoredOnPurpose) {
+            blend.weights = WeightUse::IgnoredOnPurpose;
+        }
+        Self { parts: std::iter::once(weights).chain(members.iter().map(|(_, one)| (*one).clone())).collect(), ..blend }
+    }
+
+    /// If this is a [blend](crate::select::ModelSelector::blend), each member with its weight. The best comes first.
+    pub fn members(&self) -> impl Iterator<Item = (f64, &Self)> {
+        let weights =
+            self.parts.first().filter(|first| first.model == BLEND).into_iter().flat_map(Self::hyperparameters);
+        weights.filter_map(|(_, weight)| weight.as_f64()).zip(self.parts.iter().skip(1))
+    }
+
+    pub(crate) fn is_blend(&self) -> bool {
+        self.members().next().is_some()
     }
 
     /// This description, and those of all its parts and theirs.

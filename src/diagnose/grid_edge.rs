@@ -47,7 +47,7 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
     /// The winner's hyperparameters that lie at an edge of the grid, beyond which there are values to try.
     ///
     /// The grid is every listed candidate of the winner's model, including those that failed or were dropped.
-    /// A hyperparameter counts if it is a number with at least three values.
+    /// A hyperparameter counts if it is a number with at least three values. What `auto` lists is no grid.
     pub fn grid_edges(&self) -> Vec<GridEdge> {
         compiled_here!((|results| results.grid_edges()) as fn(&Results<'_, T>) -> Vec<GridEdge>)(self.results())
     }
@@ -55,6 +55,9 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
 
 impl<T: Task> Results<'_, T> {
     pub fn grid_edges(&self) -> Vec<GridEdge> {
+        if !self.user_listed_winner() {
+            return Vec::new();
+        }
         let winner = self.best().description();
         let grid: Vec<&Description> = self.listed().filter(|other| other.model() == winner.model()).collect();
         winner.hyperparameters().filter_map(|(name, value)| self.edge(&grid, name, value)).collect()

@@ -61,7 +61,7 @@ impl<T: Task> Results<'_, T> {
                 Fold { training: training.pick(&part), validation }
             });
             let rows = parts.iter().map(|fold| fold.training.len()).sum::<usize>() as f64 / parts.len() as f64;
-            let scored = self.rescore(parts, None);
+            let scored = self.rescore(self.best(), parts, None);
             let training = scored.as_ref().ok().and_then(|scored| scored.training_score());
             LearningPoint { rows, training, validation: scored.map(|scored| scored.validation_score()) }
         };

@@ -170,7 +170,8 @@ impl<'a, 'm, T: Task> Reading<'a, 'm, T> {
     }
 
     fn has_natural_gap(&self, place: usize) -> bool {
-        is_ensemble(self.ranking[place].description())
+        let description = self.ranking[place].description();
+        is_ensemble(description) || description.is_blend()
     }
 
     fn has_large_gap(&self, place: usize) -> bool {

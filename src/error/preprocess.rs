@@ -9,6 +9,9 @@ pub enum PreprocessError {
     /// A step returned other than one value for each row and each column that it declares.
     #[error("{step} returned (rows, columns) = {found:?}, not {expected:?}; `Transform::columns` declares its columns")]
     WrongShape { step: String, found: (usize, usize), expected: (usize, usize) },
+    /// A column has a level that the order of an `Ordinal` step lacks.
+    #[error("column {column:?} has the level {level:?}, which has no place in the order given to `Ordinal`")]
+    UnlistedLevel { column: String, level: String },
     /// A step made an infinite value, or NaN in data that does not allow missing values.
     #[error("{step} made {value} in row {row}, column {column:?}; features must be finite")]
     NotFinite { step: String, row: usize, column: String, value: f64 },

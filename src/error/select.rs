@@ -55,6 +55,9 @@ pub enum SelectError {
     /// Training scores were asked for, and were switched off.
     #[error("training scores are switched off")]
     NoTrainingScores,
+    /// The training score of a blend was asked for.
+    #[error("a blend is made from validation predictions, and has no training score")]
+    BlendHasNoTrainingScore,
     /// A row of another selection's ranking was given.
     #[error("{name} is not a row of this selection's ranking")]
     NotRanked { name: String },

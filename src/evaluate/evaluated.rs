@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::margin::cautious_score;
 use super::scorer::Scorer;
-use super::scores::{Scores, checked_score, combine};
+use super::scores::{BatchScores, Scores, checked_score, combine};
 use super::{Candidate, Failure, Plan};
-use crate::data::Task;
+use crate::data::{RowSet, Task};
 use crate::description::Description;
 use crate::error::{Error, Result, SelectError};
 use crate::metric::{Metric, Outcomes, Predictions};
@@ -45,6 +45,25 @@ impl<'m, T: Task> Evaluated<'m, T> {
             let rows = plan.rows().subset(&plan.folds_of(batch).into());
             let predictions = model.predict(&rows.inputs().wanting_scores(plan.wants.scores))?;
             scores.insert(batch, Scorer::new(plan, Side::Validation, &rows).read(predictions)?.with_training(None));
+        }
+        Self::new(candidate, plan, scores)
+    }
+
+    /// A row for `candidate`, from its `predictions` of the same validated rows. It has no training scores.
+    pub(super) fn with_predictions(
+        &self,
+        candidate: Arc<Candidate<'m, T>>,
+        predictions: &Predictions<T>,
+    ) -> Result<Self> {
+        let (plan, mut scores, mut end) = (&self.plan, Scores::new(), 0);
+        for (batch, own) in self.scores.batches.iter().enumerate() {
+            let len = own.predictions.as_ref().ok_or(SelectError::PredictionsNotKept)?.values().len();
+            let rows = RowSet::from(end..end + len);
+            let reading =
+                Scorer::new(plan, Side::Validation, &plan.validated().subset(&rows)).read(predictions.pick(&rows))?;
+            let training = vec![Err(SelectError::BlendHasNoTrainingScore.into()); own.training.len()];
+            scores.insert(batch, BatchScores { training, ..reading.with_training(None) });
+            end += len;
         }
         Self::new(candidate, plan, scores)
     }

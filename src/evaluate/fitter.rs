@@ -49,11 +49,7 @@ impl<'a, 'm, T: Task> Fitter<'a, 'm, T> {
             Poolable { steps, pool: models, .. } if steps.is_empty() => (pool, models.shortcut(&setup)),
             _ => (pool, None),
         };
-        self.shortcuts.extend(self.map(missing, prepare));
-    }
-
-    fn map<I: Send, R: Send>(&self, items: impl IntoIterator<Item = I>, work: impl Fn(I) -> R + Sync) -> Vec<R> {
-        if self.is_parallel { parallel::map(items, work) } else { items.into_iter().map(work).collect() }
+        self.shortcuts.extend(parallel::map_if(self.is_parallel, missing, prepare));
     }
 
     fn shortcut(&self, candidate: usize) -> Option<&dyn Shortcut<T>> {
@@ -98,7 +94,7 @@ impl<'a, 'm, T: Task> Fitter<'a, 'm, T> {
                 if steps.is_empty() {
                     return Ok(pool.fit(rows, &members));
                 }
-                let (steps, rows) = Chain::fit(steps, rows, || false)?;
+                let (steps, rows) = Chain::fit(steps, rows, || pool.reads_raw_features())?;
                 Ok(Box::new(FitsBehindSteps { fits: pool.fit(&rows, &members), steps }))
             }
             Team::From(candidate) if self.plan.keeps_models => {
@@ -159,7 +155,7 @@ impl<'a, 'm, T: Task> Fitter<'a, 'm, T> {
             });
             predicted.unwrap_or_else(|cause| vec![Err(cause); candidates.len()])
         };
-        let by_fold = self.map(run, |fold| predict(self.plan.fold(fold)));
+        let by_fold = parallel::map_if(self.is_parallel, run, |fold| predict(self.plan.fold(fold)));
         let in_sample = || predict(FoldContext::in_sample(self.plan.setup().rows, rows)).into_iter();
         let mut in_sample = self.plan.wants.training.then(in_sample);
         let left_out = |candidate: usize| {

@@ -3,6 +3,7 @@
 //! A [`Plan`] holds the rows, folds and metrics, and a [`Lineup`] the candidates. The [`Scheduler`] asks a
 //! [`Strategy`] what to score, runs that as one round of jobs, and tells it the results.
 
+mod blend;
 mod candidate;
 mod controls;
 mod evaluated;

@@ -90,6 +90,13 @@ pub enum Event<'a> {
     ///
     /// If every ranked candidate fails there, the run starts again with those that were dropped.
     Finished,
+    /// The top candidate is being fitted on all the rows.
+    Refitting {
+        /// Which one.
+        candidate: &'a Description,
+    },
+    /// That fit has ended. If it failed, the next candidate's follows.
+    Refitted,
 }
 
 /// How far a selection has come. A fit is one candidate on one fold.

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::blend::{Blend, blend};
 use super::fitter::Fitter;
 use super::round::Round;
-use super::{Controls, Effort, Event, FitCache, Lineup, Plan, Request, RunResult, Standings, Strategy};
+use super::{Controls, Effort, Evaluated, Event, FitCache, Lineup, Plan, Request, RunResult, Standings, Strategy};
 use crate::data::Task;
 use crate::error::{Result, SearchError};
 use crate::model::AnyPredictor;
@@ -14,6 +15,7 @@ pub(crate) struct Scheduler<'a, 'm, T: Task> {
     fitter: Fitter<'a, 'm, T>,
     controls: &'a Controls<'m>,
     cache: Option<&'a dyn FitCache<T>>,
+    blend: Option<Blend<'m, T>>,
 }
 
 impl<'a, 'm, T: Task> Scheduler<'a, 'm, T> {
@@ -24,7 +26,7 @@ impl<'a, 'm, T: Task> Scheduler<'a, 'm, T> {
         cache: Option<&'a dyn FitCache<T>>,
     ) -> Self {
         let fitter = Fitter::new(plan, lineup, !controls.is_sequential);
-        Self { standings: Standings::new(plan, lineup, controls), fitter, controls, cache }
+        Self { standings: Standings::new(plan, lineup, controls), fitter, controls, cache, blend: None }
     }
 
     /// Follows each of `strategies` to its end.
@@ -77,8 +79,30 @@ impl<'a, 'm, T: Task> Scheduler<'a, 'm, T> {
         Ok(outcome)
     }
 
-    /// The candidate at `place` in the lineup, fitted to be handed over.
-    pub fn refit(&self, place: usize) -> Result<AnyPredictor<'m, T>> {
-        self.fitter.refit(place)
+    /// Adds a blend of its rows to `ranking`, if there is one to make and the run may go on.
+    pub fn add_blend(&mut self, ranking: &mut Vec<Evaluated<'m, T>>) -> Result<()> {
+        let Self { standings: Standings { monitor, .. }, fitter, controls, .. } = self;
+        if !monitor.is_cancelled()
+            && let Some((blend, row)) = blend(ranking, fitter.lineup, controls.is_sequential)?
+        {
+            monitor.tell(Event::Scored { candidate: row.description(), score: row.validation_score() });
+            ranking.insert(ranking.partition_point(|other| other.rank_against(&row).is_lt()), row);
+            self.blend = Some(blend);
+        }
+        Ok(())
+    }
+
+    /// The candidate of `row`, fitted to be handed over.
+    pub fn refit(&self, row: &Evaluated<'m, T>) -> Result<AnyPredictor<'m, T>> {
+        let (fitter, monitor) = (&self.fitter, &self.standings.monitor);
+        monitor.tell(Event::Refitting { candidate: row.description() });
+        let model = match &self.blend {
+            Some(blend) if row.position() == fitter.lineup.candidates.len() => {
+                blend.fit_by(|member| fitter.refit(member.position))
+            }
+            _ => fitter.refit(row.position()),
+        };
+        monitor.tell(Event::Refitted);
+        model
     }
 }

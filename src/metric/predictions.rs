@@ -58,6 +58,17 @@ impl<T: Task> Predictions<T> {
         &self.values
     }
 
+    /// From one value for each row if there are no `classes`, and otherwise from rows × classes of probabilities.
+    pub(crate) fn of_numbers(numbers: Vec<f64>, classes: usize, wants_scores: bool) -> Self {
+        if classes == 0 {
+            return Self::new(numbers.into_iter().map(T::from_f64).collect());
+        }
+        let likeliest = |row: &[f64]| T::from_f64(first_largest(row.iter().copied()) as f64);
+        let values: Vec<_> = numbers.chunks_exact(classes).map(likeliest).collect();
+        let scores = Array2::from_shape_vec((values.len(), classes), numbers).ok().filter(|_| wants_scores);
+        Self { values, are_probabilities: scores.is_some(), scores }
+    }
+
     /// The predictions at `positions`.
     pub(crate) fn pick(&self, positions: &RowSet) -> Self {
         let scores = self.scores.as_ref().map(|scores| positions.gather_matrix(scores.view()));

@@ -82,6 +82,7 @@ pub(crate) trait Pool<T: Task>: Any + Send + Sync {
     /// Adds the models of a pool with the same key.
     fn absorb(&mut self, other: Box<dyn Pool<T>>);
     fn len(&self) -> usize;
+    fn reads_raw_features(&self) -> bool;
     fn fit(&self, rows: &Rows<T>, members: &[usize]) -> Box<dyn Fits<T>>;
     fn shortcut<'a>(&'a self, setup: &Setup<'a, T>) -> Option<Box<dyn Shortcut<T> + 'a>>;
 }
@@ -93,6 +94,10 @@ impl<T: Task, M: BuiltIn<T>> Pool<T> for Vec<M> {
 
     fn len(&self) -> usize {
         Vec::len(self)
+    }
+
+    fn reads_raw_features(&self) -> bool {
+        self[0].description().reads_raw_features
     }
 
     fn fit(&self, rows: &Rows<T>, members: &[usize]) -> Box<dyn Fits<T>> {

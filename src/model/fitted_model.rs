@@ -60,7 +60,7 @@ impl<T: Task, L, K> FittedModel<'_, T, L, K> {
         &self.schema
     }
 
-    /// The fitted model as its own type, if that is `F`. It looks inside pipelines and other wrappers.
+    /// The fitted model as its own type, if that is `F`. It looks inside pipelines and other wrappers, but not into a blend.
     pub fn downcast_ref<F: 'static>(&self) -> Option<&F> {
         self.values().find_map(<dyn Any>::downcast_ref)
     }
@@ -82,9 +82,9 @@ impl<T: Task, L, K> FittedModel<'_, T, L, K> {
         self.values().filter_map(<dyn Any>::downcast_ref)
     }
 
-    /// The parts that show their type, from the outermost in.
+    /// The parts that show their type, from the outermost in. A member of a blend would speak for itself only.
     fn values(&self) -> impl Iterator<Item = &dyn Any> {
-        Part::all_of(&*self.predictor).filter_map(|part| part.value)
+        Part::all_of(&*self.predictor).take_while(|part| part.inner.len() <= 1).filter_map(|part| part.value)
     }
 }
 

@@ -47,8 +47,8 @@ pub use wrappers::{
 
 pub(crate) use own::ThreadBound;
 
-/// Whether the model, inside any wrappers, is `Boosting` or `Forest`. Both fit their training rows closely at any setting,
-/// and give every class some probability.
+/// Whether the model is `Boosting` or `Forest`, or has one among its parts. Both fit their training rows closely at any
+/// setting, and give every class some probability.
 pub(crate) fn is_ensemble(description: &crate::description::Description) -> bool {
-    matches!(description.model(), "Boosting" | "Forest")
+    description.with_all_parts().iter().any(|part| matches!(part.model(), "Boosting" | "Forest"))
 }

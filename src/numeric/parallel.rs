@@ -30,6 +30,15 @@ pub(crate) fn map<I: Send, R: Send>(items: impl IntoIterator<Item = I>, work: im
     map_in_batches(items, 1, work)
 }
 
+/// [`map`], or else each item in turn on this thread.
+pub(crate) fn map_if<I: Send, R: Send>(
+    is_parallel: bool,
+    items: impl IntoIterator<Item = I>,
+    work: impl Fn(I) -> R + Sync,
+) -> Vec<R> {
+    if is_parallel { map(items, work) } else { items.into_iter().map(work).collect() }
+}
+
 /// [`map`] for items so small that it takes a `batch` of them to be worth a job.
 pub(crate) fn map_in_batches<I: Send, R: Send>(
     items: impl IntoIterator<Item = I>,

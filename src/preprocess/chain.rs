@@ -28,9 +28,7 @@ impl Chain {
         let mut chain = Self { width: rows.schema().columns.len(), stages: Vec::new() };
         let mut rows = rows.clone();
         for stage in stages {
-            let Some(mut stage) = stage.fit(&rows)? else { continue };
-            let x = stage.apply(&rows.inputs())?;
-            stage.mark_level_columns(&rows, &x);
+            let Some((stage, x)) = stage.fit(&rows)? else { continue };
             rows = rows.with_features(x, stage.schema.clone());
             chain.stages.push(stage);
         }

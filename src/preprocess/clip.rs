@@ -10,31 +10,49 @@ use crate::error::{OutOfRange, Result};
 /// Moves the values of each numeric column that lie beyond two bounds onto them. Missing values stay missing.
 #[derive(Debug, Clone, Copy)]
 #[doc(alias = "winsorize")]
-pub struct Clip {
-    low: f64,
-    high: f64,
-    are_quantiles: bool,
+pub struct Clip(Bounds);
+
+#[derive(Debug, Clone, Copy)]
+enum Bounds {
+    Fixed([f64; 2]),
+    Quantiles([f64; 2]),
+    Outliers,
 }
 
 impl Clip {
     /// At fixed bounds. Either may be infinite.
     pub fn between(low: f64, high: f64) -> Self {
-        Self { low, high, are_quantiles: false }
+        Self(Bounds::Fixed([low, high]))
     }
 
     /// At two quantiles of the training rows, such as 0.01 and 0.99.
     pub fn quantiles(low: f64, high: f64) -> Self {
-        Self { low, high, are_quantiles: true }
+        Self(Bounds::Quantiles([low, high]))
+    }
+
+    /// Beyond the 1% and 99% quantiles by half the distance between them. If those are equal, the extremes stand in.
+    ///
+    /// That leaves ordinary values, rare flags and the next stretch of a trend as they are. One wild value in a new row
+    /// can then move a linear model's prediction only so far.
+    pub fn outliers() -> Self {
+        Self(Bounds::Outliers)
     }
 
     fn check(self) -> Result<()> {
-        let Self { low, high, are_quantiles } = self;
-        if are_quantiles {
-            [low, high].into_iter().try_for_each(|share| OutOfRange::check_share("a quantile to clip at", share))?;
+        let (Bounds::Fixed([low, high]) | Bounds::Quantiles([low, high])) = self.0 else { return Ok(()) };
+        if let Bounds::Quantiles(shares) = self.0 {
+            shares.into_iter().try_for_each(|share| OutOfRange::check_share("a quantile to clip at", share))?;
         }
         OutOfRange::check("the upper bound", high, !high.is_nan(), "a number")?;
         OutOfRange::check("the lower bound", low, low <= high, "at most the upper bound")
     }
+}
+
+fn fences(sample: Sample) -> [f64; 2] {
+    let [low, high] = sample.quantiles([0.01, 0.99]);
+    let (low, high) = if low < high { (low, high) } else { sample.range() };
+    let margin = high / 2.0 - low / 2.0;
+    [low - margin, high + margin]
 }
 
 /// A fitted [`Clip`].
@@ -55,16 +73,23 @@ impl<T: Task> Step<T> for Clip {
     const IS_BUILT_IN: bool = true;
 
     fn describe(&self) -> Description {
-        let [low, high] = if self.are_quantiles { ["low_quantile", "high_quantile"] } else { ["low", "high"] };
-        Description::built_in("Clip").with(low, self.low).with(high, self.high)
+        let clip = Description::built_in("Clip");
+        match self.0 {
+            Bounds::Fixed([low, high]) => clip.with("low", low).with("high", high),
+            Bounds::Quantiles([low, high]) => clip.with("low_quantile", low).with("high_quantile", high),
+            Bounds::Outliers => clip,
+        }
     }
 
     fn fit(&self, rows: &Rows<T>) -> Result<FittedClip> {
         self.check()?;
-        let given = [self.low, self.high];
-        let bounds = |column| match self.are_quantiles {
-            true => Sample::of(column, rows.weights()).map_or([f64::MIN, f64::MAX], |sample| sample.quantiles(given)),
-            false => given.map(|bound| bound.clamp(f64::MIN, f64::MAX)),
+        let bounds = |column| {
+            let bounds = match self.0 {
+                Bounds::Fixed(bounds) => Some(bounds),
+                Bounds::Quantiles(shares) => Sample::of(column, rows.weights()).map(|sample| sample.quantiles(shares)),
+                Bounds::Outliers => Sample::of(column, rows.weights()).map(fences),
+            };
+            bounds.unwrap_or([f64::MIN, f64::MAX]).map(|bound| bound.clamp(f64::MIN, f64::MAX))
         };
         Ok(FittedClip { bounds: rows.raw_x().columns().into_iter().map(bounds).collect() })
     }

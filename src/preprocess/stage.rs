@@ -17,7 +17,7 @@ use crate::error::{DataError, PreprocessError, Result};
 trait AnyStep<T: Task>: Send + Sync {
     fn is_built_in(&self) -> bool;
     fn takes(&self, column: &Column) -> bool;
-    fn fit_boxed(&self, rows: &Rows<T>) -> Result<Box<dyn Transform>>;
+    fn fit_boxed(&self, rows: &Rows<T>) -> Result<(Box<dyn Transform>, Option<Array2<f64>>)>;
 }
 
 impl<T: Task, S: Step<T> + Send + Sync> AnyStep<T> for S {
@@ -29,8 +29,9 @@ impl<T: Task, S: Step<T> + Send + Sync> AnyStep<T> for S {
         self.accepts(column)
     }
 
-    fn fit_boxed(&self, rows: &Rows<T>) -> Result<Box<dyn Transform>> {
-        Ok(Box::new(self.fit(rows)?))
+    fn fit_boxed(&self, rows: &Rows<T>) -> Result<(Box<dyn Transform>, Option<Array2<f64>>)> {
+        let (fitted, features) = self.fit_with_features(rows)?;
+        Ok((Box::new(fitted), features))
     }
 }
 
@@ -72,8 +73,8 @@ impl<T: Task> Stage<T> {
         distinct_names(names.as_ref().map_err(Clone::clone)?)?.into_iter().map(position).collect()
     }
 
-    /// `None` if there is no column for the step.
-    pub fn fit(&self, rows: &Rows<T>) -> Result<Option<FittedStage>> {
+    /// The fitted stage, and the features of `rows` after it. `None` if there is no column for the step.
+    pub fn fit(&self, rows: &Rows<T>) -> Result<Option<(FittedStage, Array2<f64>)>> {
         let schema = rows.schema();
         let taken = self.positions(schema)?;
         let Some(&first) = taken.iter().min() else { return Ok(None) };
@@ -85,7 +86,7 @@ impl<T: Task> Stage<T> {
                 rows.with_features(pick_columns(rows.raw_x(), &taken)?, schema.with_columns(columns).into())
             }
         };
-        let transform = self.step.fit_boxed(&own)?;
+        let (transform, features) = self.step.fit_boxed(&own)?;
         let made = transform.columns(own.schema().columns());
 
         let mut sources: Vec<Option<Source>> = (0..schema.columns.len()).map(Source::Kept).map(Some).collect();
@@ -100,13 +101,17 @@ impl<T: Task> Stage<T> {
             Source::Kept(position) => schema.columns[position].clone(),
             Source::Made(position) => made[position].clone(),
         };
-        Ok(Some(FittedStage {
+        let mut stage = FittedStage {
             name: self.description.to_string(),
             transform,
             made: made.len(),
             schema: schema.with_columns(sources.iter().map(column).collect()).into(),
             part: (!is_whole).then(|| Part { taken, schema: own.shared_schema().clone(), sources }),
-        }))
+        };
+        let features = features.map_or_else(|| stage.transform.transform(&own.inputs()), Ok)?;
+        let x = stage.rejoin(&rows.inputs(), features)?;
+        stage.mark_level_columns(rows, &x);
+        Ok(Some((stage, x)))
     }
 }
 
@@ -138,11 +143,25 @@ pub(super) enum Source {
 impl FittedStage {
     /// All the columns after this stage.
     pub fn apply(&self, inputs: &Inputs<'_>) -> Result<Array2<f64>> {
+        let made = match &self.part {
+            None => self.transform.transform(inputs)?,
+            Some(Part { taken, schema, .. }) => {
+                self.transform.transform(&inputs.with_features(pick_columns(inputs.raw_x(), taken)?.view(), schema))?
+            }
+        };
+        self.rejoin(inputs, made)
+    }
+
+    /// Checks what the transform `made` of `inputs`, and puts it among the columns that passed by.
+    fn rejoin(&self, inputs: &Inputs<'_>, made: Array2<f64>) -> Result<Array2<f64>> {
+        let (found, expected) = (made.dim(), (inputs.len(), self.made));
+        if found != expected {
+            return Err(PreprocessError::WrongShape { step: self.name.clone(), found, expected }.into());
+        }
         let x = match &self.part {
-            None => self.run(inputs)?,
-            Some(Part { taken, schema, sources }) => {
+            None => f64::widen(made),
+            Some(Part { sources, .. }) => {
                 let given = inputs.raw_x();
-                let made = self.run(&inputs.with_features(pick_columns(given, taken)?.view(), schema))?;
                 let mut x = Array2::zeros((inputs.len(), sources.len()));
                 for ((row, given), made) in x.rows_mut().into_iter().zip(given.rows()).zip(made.rows()) {
                     row.into_iter().zip(sources).for_each(|(cell, source)| match *source {
@@ -174,7 +193,7 @@ impl FittedStage {
     /// Notes which columns of `x`, which this stage made from `rows`, stand for levels.
     ///
     /// They are those of a [`FittedOneHot`], for as long as later steps leave each its name and only two values.
-    pub(super) fn mark_level_columns<T: Task>(&mut self, rows: &Rows<T>, x: &Array2<f64>) {
+    fn mark_level_columns<T: Task>(&mut self, rows: &Rows<T>, x: &Array2<f64>) {
         let (given, weights) = (rows.schema(), rows.weights());
         let mut names: HashSet<&str> =
             given.level_columns.iter().map(|one| given.columns[one.position].name()).collect();
@@ -195,13 +214,5 @@ impl FittedStage {
 
     pub(super) fn downcast_ref<F: Transform>(&self) -> Option<&F> {
         (&*self.transform as &dyn Any).downcast_ref()
-    }
-
-    fn run(&self, inputs: &Inputs<'_>) -> Result<Array2<f64>> {
-        let made = self.transform.transform(inputs)?;
-        match (made.dim(), (inputs.len(), self.made)) {
-            (found, expected) if found == expected => Ok(f64::widen(made)),
-            (found, expected) => Err(PreprocessError::WrongShape { step: self.name.clone(), found, expected }.into()),
-        }
     }
 }

@@ -55,6 +55,12 @@ pub trait Step<T: Task> {
     /// If it cannot.
     fn fit(&self, rows: &Rows<T>) -> Result<Self::Fitted>;
 
+    /// Learns from the training rows, and gives their new features if `transform` would give their own targets away.
+    #[doc(hidden)]
+    fn fit_with_features(&self, rows: &Rows<T>) -> Result<(Self::Fitted, Option<Array2<f64>>)> {
+        Ok((self.fit(rows)?, None))
+    }
+
     /// Whether the step works on a column of this kind. By default, it takes the numeric ones.
     fn accepts(&self, column: &Column) -> bool {
         column.is_numeric()

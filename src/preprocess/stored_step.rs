@@ -5,8 +5,13 @@ use std::any::Any;
 use serde::{Deserialize, Serialize};
 
 use super::default_steps::DefaultSteps;
+use super::level_values::Lookup;
 use super::one_hot::Encoding;
-use super::{FittedClip, FittedImpute, FittedOneHot, FittedPolynomialTerms, FittedScale, FittedTopFeatures, Transform};
+use super::pairs::Term;
+use super::{
+    FittedClip, FittedImpute, FittedOneHot, FittedPairs, FittedPolynomialTerms, FittedScale, FittedTopFeatures,
+    LevelValues, Transform,
+};
 use crate::data::Column;
 use crate::numeric::monomials::{count_monomials, monomials};
 use crate::store::{Loaded, Number, Numbers, check_count, check_position, invalid, require};
@@ -34,6 +39,22 @@ pub(super) enum StoredStep {
         #[serde(default)]
         scale: Option<StoredScale>,
     },
+    LevelValues(Vec<StoredLookup>),
+    Pairs {
+        are_ratios: bool,
+        /// Each term is a column, a centre and a factor.
+        pairs: Vec<[(usize, Number, Number); 2]>,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct StoredLookup {
+    name: String,
+    column: usize,
+    levels: Numbers,
+    missing: Number,
+    unseen: Number,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -93,6 +114,11 @@ impl StoredStep {
             }
         } else if let Some(FittedTopFeatures { kept, .. }) = step.downcast_ref() {
             Self::TopFeatures { kept: kept.clone() }
+        } else if let Some(LevelValues { lookups, .. }) = step.downcast_ref() {
+            Self::LevelValues(lookups.iter().map(StoredLookup::of).collect())
+        } else if let Some(FittedPairs { are_ratios, pairs, .. }) = step.downcast_ref() {
+            let store = |Term { column, centre, factor }| (column, Number(centre), Number(factor));
+            Self::Pairs { are_ratios: *are_ratios, pairs: pairs.iter().map(|pair| pair.map(store)).collect() }
         } else {
             let FittedPolynomialTerms { terms, scale } = step.downcast_ref()?;
             let degree = terms.last().map_or(0, |(term, _)| term.iter().map(|(_, exponent)| exponent).sum());
@@ -140,7 +166,37 @@ impl StoredStep {
                 let scale = scale.map_or(Ok(unchanged), |scale| scale.restore(width))?;
                 (Box::new(FittedPolynomialTerms { scale, terms }), made)
             }
+            Self::LevelValues(lookups) => {
+                let made = lookups.len();
+                let lookups = lookups.into_iter().map(|one| one.restore(width)).collect::<Loaded<_>>()?;
+                (Box::new(LevelValues { width, lookups }), made)
+            }
+            Self::Pairs { are_ratios, pairs } => {
+                pairs.iter().flatten().try_for_each(|term| check_position("a paired column", term.0, width))?;
+                let term = |(column, Number(centre), Number(factor))| Term { column, centre, factor };
+                let (made, pairs) = (width + pairs.len(), pairs.into_iter().map(|pair| pair.map(term)).collect());
+                (Box::new(FittedPairs { are_ratios, width, pairs }), made)
+            }
         })
+    }
+}
+
+impl StoredLookup {
+    fn of(Lookup { name, column, by_slot, unseen }: &Lookup) -> Self {
+        let (&missing, levels) = by_slot.split_last().expect("the last slot is for a missing value");
+        Self {
+            name: name.clone(),
+            column: *column,
+            levels: levels.into(),
+            missing: Number(missing),
+            unseen: Number(*unseen),
+        }
+    }
+
+    fn restore(self, width: usize) -> Loaded<Lookup> {
+        let Self { name, column, levels, missing, unseen } = self;
+        check_position("an encoded column", column, width)?;
+        Ok(Lookup { name, column, by_slot: levels.0.into_iter().chain([missing.0]).collect(), unseen: unseen.0 })
     }
 }
 

@@ -39,7 +39,7 @@ impl FittedTopFeatures {
 }
 
 /// For each column, the share of variance that it has in common with the target.
-fn relevance(x: ArrayView2<'_, f64>, y: Targets<'_>, weights: Option<&[f64]>) -> Result<Vec<f64>> {
+pub(super) fn relevance(x: ArrayView2<'_, f64>, y: Targets<'_>, weights: Option<&[f64]>) -> Result<Vec<f64>> {
     let total = weights.map_or(x.nrows() as f64, |weights| weights.iter().sum());
     let share = |row: usize| weights.map_or(1.0, |weights| weights[row]) / total;
     let scaling = moments(x, weights)?;

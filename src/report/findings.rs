@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::audit::hint_lines;
+use super::blend::blend_lines;
 use super::number::{counted, score, span};
 use crate::data::{Targets, Task, count_codes};
 use crate::diagnose::{FitVerdict, GridEdge, GridEnd, Reading};
@@ -58,7 +59,9 @@ impl Findings {
         let standings = Standing::all(selection, &ties);
         selection.read(|reading| {
             let verdict = reading.verdict(selection.chosen());
-            let mut lines = vec![headline(selection.best(), verdict), scores(selection, reading)];
+            let mut lines = vec![headline(selection.best(), verdict)];
+            lines.extend(blend_lines(selection));
+            lines.push(scores(selection, reading));
             lines.extend(expectation(selection));
             if reading.has_signal() != Some(false) {
                 lines.extend(rivals(selection, &standings, &ties));

@@ -1,6 +1,7 @@
 //! How results are shown.
 
 mod audit;
+mod blend;
 mod confusion;
 #[cfg(feature = "csv")]
 mod csv_summary;

@@ -39,17 +39,21 @@ impl From<indicatif::ProgressBar> for ProgressBar {
 
 impl Observer for ProgressBar {
     fn observe(&self, event: &Event<'_>, progress: &Progress) {
-        if let Event::Started = event {
+        if let Event::Started | Event::Refitting { .. } = event {
             self.0.reset();
         }
         let left = progress.time_left().map(|time| format!(", {:#} left", HumanDuration(time)));
         let best = progress.best.as_ref().map(|(best, value)| format!(", best {} by {best}", score(*value)));
+        let message = match event {
+            Event::Refitting { candidate } => format!(", fitting {candidate} on all rows"),
+            _ => left.into_iter().chain(best).collect(),
+        };
         self.0.update(|bar| {
             bar.set_len(progress.planned as u64);
             bar.set_pos(progress.done as u64);
         });
-        self.0.set_message(inert(&left.into_iter().chain(best).collect::<String>()));
-        if let Event::Finished = event {
+        self.0.set_message(inert(&message));
+        if let Event::Finished | Event::Refitted = event {
             self.0.finish_and_clear();
         }
     }

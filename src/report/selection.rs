@@ -17,6 +17,9 @@ use crate::text::inert;
 const SHOWN: usize = 12;
 const FAILURES_SHOWN: usize = 3;
 
+/// Where each model has one row, its name alone tells it from the others, and this much of its settings will do.
+const NAME_SHOWN: usize = 44;
+
 /// The mark beside a row's rank, and what it means.
 pub(super) const MARKS: [(Standing, &str, &str); 2] =
     [(Standing::Chosen, "*", "chosen"), (Standing::Tied, "=", "cannot be told from it")];
@@ -33,16 +36,22 @@ pub(super) fn which_is_better(direction: Direction) -> &'static str {
 }
 
 /// The rows of the ranking that `findings` is about.
-pub(super) fn ranking_table<T: Task>(ranking: &[Evaluated<'_, T>], findings: &Findings) -> TextTable {
+///
+/// A name of over `longest` characters loses its last settings.
+pub(super) fn ranking_table<T: Task>(ranking: &[Evaluated<'_, T>], findings: &Findings, longest: usize) -> TextTable {
     let ranking = Vec::from_iter(findings.places.iter().map(|&place| &ranking[place]));
     let (plan, mut table) = (ranking[0].plan(), TextTable::default());
     let mark = |standing| MARKS.iter().find(|(marked, ..)| marked == standing).map_or(" ", |(_, mark, _)| mark);
     let ranks = findings.places.iter().map(|&place| format!("{} {}", place + 1, mark(&findings.standings[place])));
     table.column("rank", Align::Right, ranks);
-    table.column("candidate", Align::Left, ranking.iter().map(|row| row.name().to_owned()));
+    table.column("candidate", Align::Left, ranking.iter().map(|row| shortened(row.name(), longest)));
     if plan.has_training_scores() {
-        let scores = ranking.iter().filter_map(|row| row.training_score_at(0));
-        table.column("training", Align::Right, scores.map(score_if_defined));
+        let score = |row: &&Evaluated<'_, T>| row.training_score_at(0).filter(|_| !row.description().is_blend());
+        table.column(
+            "training",
+            Align::Right,
+            ranking.iter().map(|row| score(row).map_or_else(String::new, score_if_defined)),
+        );
     }
     let scores = |metric| ranking.iter().map(move |row| score_if_defined(row.validation_score_at(metric)));
     table.column("validation", Align::Right, scores(0));
@@ -56,6 +65,14 @@ pub(super) fn ranking_table<T: Task>(ranking: &[Evaluated<'_, T>], findings: &Fi
         table.column(metric.name(), Align::Right, scores(position));
     }
     table
+}
+
+fn shortened(name: &str, longest: usize) -> String {
+    let cut = name.match_indices(", ").map(|(at, _)| at).take_while(|&at| name[..at].chars().count() < longest).last();
+    match cut {
+        Some(at) if name.chars().count() > longest && name.ends_with(')') => format!("{}, …)", &name[..at]),
+        _ => name.to_owned(),
+    }
 }
 
 /// What the marks in the table mean.
@@ -109,7 +126,7 @@ fn show<T: Task>(selection: &Results<'_, T>, f: &mut fmt::Formatter<'_>) -> fmt:
     let shows_all = f.alternate() || ranking.len() <= SHOWN;
     let findings =
         Findings::of(selection, if shows_all { (0..ranking.len()).collect() } else { best_of_each_model(selection) });
-    writeln!(f, "{}", ranking_table(ranking, &findings))?;
+    writeln!(f, "{}", ranking_table(ranking, &findings, if shows_all { usize::MAX } else { NAME_SHOWN }))?;
     if ranking.len() > findings.places.len() {
         let hidden = counted(ranking.len() - findings.places.len(), "more candidate");
         writeln!(f, "and {hidden}; only a model's best is shown, and `{{:#}}` shows all")?;

@@ -11,7 +11,7 @@ use crate::description::{Description, StoredDescription};
 use crate::error::SaveError;
 use crate::model::{AnyPredictor, Part, Predictor};
 use crate::models::constant::StoredConstant;
-use crate::models::wrappers::{Chosen, StoredThreshold};
+use crate::models::wrappers::{Chosen, FittedBlend, StoredBlend, StoredThreshold};
 use crate::models::{FittedPipeline, FittedThreshold};
 use crate::preprocess::StoredStage;
 use crate::store::{Loaded, SavedPart, Tag, invalid, require};
@@ -73,6 +73,11 @@ fn restore_next<T: Task>(
             let rule = read::<StoredThreshold>(&state)?.restore(schema)?;
             let model = Arc::new(restore_next::<Classification>(parts, schema, depth + 1)?);
             for_task::<Classification, T>(Arc::new(FittedThreshold { model, rule }))
+        }
+        Tag::Blend => {
+            let weights = read::<StoredBlend>(&state)?.restore()?;
+            let members = weights.0.iter().map(|_| restore_next(parts, schema, depth + 1)).collect::<Loaded<_>>()?;
+            Ok(Arc::new(FittedBlend { weights, members }))
         }
         Tag::Constant => Ok(Arc::new(read::<StoredConstant>(&state)?.restore(schema)?)),
         #[cfg(feature = "models")]

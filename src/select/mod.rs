@@ -1,5 +1,7 @@
 //! Scoring candidates on folds, and choosing among them.
 
+#[cfg(feature = "models")]
+mod auto;
 mod checks;
 mod controls;
 #[cfg(feature = "serde")]

@@ -45,9 +45,12 @@ impl<'m, T: Task, K> Model<T> for ModelSelector<'m, T, K> {
     type Fitted = FittedSelector<'m, T, K>;
 
     fn describe(&self) -> Description {
-        let candidates = self.settings.families.iter().map(|family| family.size()).fold(0, usize::saturating_add);
+        let description = Description::new("ModelSelector").with("candidates", self.settings.listed_by_user());
+        #[cfg(feature = "models")]
+        let description = description.with_given("auto", self.settings.auto_effort);
+        let description = if self.settings.blends { description.with("blend", true) } else { description };
         // Each inner candidate is checked for weights, and given default preprocessing, by itself.
-        Description::new("ModelSelector").with("candidates", candidates).uses_weights().reads_raw_features()
+        description.uses_weights().reads_raw_features()
     }
 
     fn fit(&self, rows: &Rows<T>) -> Result<Self::Fitted> {

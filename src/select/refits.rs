@@ -39,11 +39,16 @@ impl<'m, T: Task> Results<'m, T> {
         self.run.constant.get_or_race(score).as_ref().map_err(Clone::clone)
     }
 
-    /// Scores the winner on other `folds` of the development rows, by the ranking metric and then `also`.
-    pub fn rescore(&self, folds: Folds, also: Option<AnyMetric<'m, T>>) -> Result<Evaluated<'m, T>> {
+    /// Scores the candidate of `row` on other `folds` of the development rows, by the ranking metric and then `also`.
+    pub fn rescore(
+        &self,
+        row: &Evaluated<'m, T>,
+        folds: Folds,
+        also: Option<AnyMetric<'m, T>>,
+    ) -> Result<Evaluated<'m, T>> {
         let metrics = std::iter::once(self.plan().metrics()[0].clone()).chain(also).collect();
         let recording = Recording { training_scores: true, ..Recording::default() };
-        self.score(self.best().candidate().clone(), Plan::new(self.rows().clone(), folds, metrics, 1, recording)?)
+        self.score(row.candidate().clone(), Plan::new(self.rows().clone(), folds, metrics, 1, recording)?)
     }
 
     fn score(&self, candidate: Arc<Candidate<'m, T>>, plan: Plan<'m, T>) -> Result<Evaluated<'m, T>> {
@@ -58,10 +63,7 @@ impl<'m, T: Task> Results<'m, T> {
         judged: &Rows<T>,
     ) -> Result<Vec<Predictions<T>>> {
         let predict = |set| predict_checked(&*self.best().candidate().fit(&training(set))?, &judged.inputs());
-        match self.run.settings.controls.is_sequential {
-            true => (0..count).map(predict).collect(),
-            false => parallel::map(0..count, predict).into_iter().collect(),
-        }
+        parallel::map_if(!self.run.settings.controls.is_sequential, 0..count, predict).into_iter().collect()
     }
 
     /// The top score that the whole selection finds on another table, or the worst if nobody holds its bound there.

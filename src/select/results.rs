@@ -64,6 +64,14 @@ impl<'m, T: Task> Results<'m, T> {
         &self.ranking[self.chosen]
     }
 
+    /// The winner's row, or that of its best member if it is a blend.
+    pub fn best_single(&self) -> &Evaluated<'m, T> {
+        let member = self.best().description().members().next();
+        member
+            .and_then(|(_, member)| self.ranking.iter().find(|row| row.description() == member))
+            .unwrap_or(self.best())
+    }
+
     /// The winner, fitted.
     pub fn winner(&self) -> &AnyPredictor<'m, T> {
         &self.winner
@@ -80,6 +88,11 @@ impl<'m, T: Task> Results<'m, T> {
     /// Every candidate, ranked or not.
     pub fn listed(&self) -> impl Iterator<Item = &Description> {
         self.run.listed.iter().map(|candidate| &candidate.description)
+    }
+
+    /// Whether the winner is one that the user listed, and not a blend or one of `auto`'s.
+    pub fn user_listed_winner(&self) -> bool {
+        self.best().position() < self.run.settings.listed_by_user()
     }
 
     pub fn plan(&self) -> &Plan<'m, T> {

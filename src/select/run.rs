@@ -40,10 +40,13 @@ pub(super) fn choose<'m, T: Task>(settings: &Settings<'m, T>, rows: Rows<T>) -> 
     let mut failures = Vec::new();
     loop {
         let mut outcome = scheduler.outcome()?;
+        if settings.blends {
+            scheduler.add_blend(&mut outcome.ranking)?;
+        }
         let mut unusable = 0;
         let winner = loop {
             let Some(top) = outcome.ranking.get(unusable) else { break None };
-            match check_top_score(&outcome.ranking[unusable..]).map(|()| scheduler.refit(top.position())) {
+            match check_top_score(&outcome.ranking[unusable..]).map(|()| scheduler.refit(top)) {
                 Ok(Ok(model)) => break Some(model),
                 Ok(Err(cause)) => failures.push(top.failure(refit_failed(top, cause))),
                 Err(cause) if failures.is_empty() => return Err(cause),

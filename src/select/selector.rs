@@ -43,6 +43,9 @@ fn defaults<'m, T: Task>(metric: AnyMetric<'m, T>) -> Settings<'m, T> {
         recording: Recording { training_scores: true, ..Recording::default() },
         seed: DEFAULT_SEED,
         elimination: None,
+        blends: false,
+        #[cfg(feature = "models")]
+        auto_effort: None,
         controls: Controls::default(),
     }
 }
@@ -67,6 +70,28 @@ impl<'m, T: Task, K> ModelSelector<'m, T, K> {
         self
     }
 
+    /// Also ranks a blend: a weighted mean of the values or probabilities of the best candidates.
+    ///
+    /// Its weights come from the out-of-fold predictions, which are all [kept](Self::keep_predictions), so it takes no
+    /// further fits unless it wins. Its score is from rows that its weights were not chosen on. There is no blend
+    /// where the best candidate gains nothing from any other. [`Description::members`](crate::model::Description::members)
+    /// lists what is in it, and the [guide](crate::guide::auto) has the method.
+    ///
+    /// ```
+    /// use heldout::prelude::*;
+    ///
+    /// let (data, _) = Csv::open("examples/data/windsor_houses.csv")?.regression("price")?;
+    /// let selector = ModelSelector::new(RootMeanSquaredError).candidate(Linear::new()).candidate(Forest::new());
+    /// let selection = selector.blend().select(&data)?;
+    /// assert_eq!(selection.best().name(), "Blend(members=2)");
+    /// # Ok::<(), heldout::Error>(())
+    /// ```
+    #[doc(alias("ensemble", "stacking", "VotingRegressor", "VotingClassifier"))]
+    pub fn blend(mut self) -> Self {
+        self.settings.blends = true;
+        self.keep_predictions()
+    }
+
     /// Also scores every candidate, and the test, by `metric`. It does not affect the ranking.
     pub fn report(mut self, metric: impl Metric<T> + Send + Sync + 'm) -> Self {
         self.settings.metrics.push(Arc::new(metric));
@@ -80,6 +105,8 @@ impl<'m, T: Task, K> ModelSelector<'m, T, K> {
     }
 
     /// Sets the folds. The default is 5 folds, or 5 expanding windows if the data has times.
+    ///
+    /// With `auto`, the default follows the size of the table.
     pub fn cross_validator(mut self, scheme: impl CrossValidator + Send + Sync + 'm) -> Self {
         self.settings.cross_validator = Some(Arc::new(scheme));
         self

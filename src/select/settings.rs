@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::data::{Rows, Task};
+#[cfg(feature = "models")]
+use super::auto;
+use crate::data::{Rows, Structure, Task};
 use crate::error::{Result, SelectError};
 use crate::evaluate::{AnyMetric, Controls, Lineup, Plan, Recording};
 use crate::model::AnyFamily;
 use crate::search::{Halving, Racing};
-use crate::split::{CrossValidator, Splitter, default_folds};
+use crate::split::{CrossValidator, Folds, Splitter, default_folds};
 
 /// How poor candidates are dropped early.
 #[derive(Debug, Clone, Copy)]
@@ -27,16 +29,17 @@ pub(super) struct Settings<'m, T: Task> {
     pub recording: Recording,
     pub seed: u64,
     pub elimination: Option<Elimination>,
+    pub blends: bool,
+    /// If set, a portfolio joins the `families`.
+    #[cfg(feature = "models")]
+    pub auto_effort: Option<f64>,
     pub controls: Controls<'m>,
 }
 
 impl<'m, T: Task> Settings<'m, T> {
     /// `rows` must be a whole table.
     pub fn set_up(&self, rows: Rows<T>) -> Result<(Arc<Plan<'m, T>>, Lineup<'m, T>)> {
-        let (lineup, structure) = (Lineup::of_families(&self.families)?, rows.structure());
-        let scheme = self.cross_validator.as_ref();
-        let folds = scheme.map_or_else(|| default_folds(&structure), |scheme| scheme.folds(&structure))?;
-        folds.verify(&structure)?;
+        let (lineup, folds) = self.lineup_and_folds(&rows)?;
         if self.recording.models && folds.len() != 1 {
             return Err(SelectError::KeepNeedsOneFold { folds: folds.len() }.into());
         }
@@ -46,6 +49,26 @@ impl<'m, T: Task> Settings<'m, T> {
             Plan::new(rows.with_seed(self.seed), folds, self.metrics.clone(), lineup.candidates.len(), recording)?;
         let lineup = if recording.models { lineup.apart() } else { lineup };
         Ok((Arc::new(plan.watching(self.controls.cancel.as_ref())), lineup))
+    }
+
+    fn lineup_and_folds(&self, rows: &Rows<T>) -> Result<(Lineup<'m, T>, Folds)> {
+        let folds_or = |default: &dyn Fn(&Structure) -> Result<Folds>| {
+            let (structure, scheme) = (rows.structure(), self.cross_validator.as_ref());
+            let folds = scheme.map_or_else(|| default(&structure), |scheme| scheme.folds(&structure))?;
+            folds.verify(&structure).map(|()| folds)
+        };
+        #[cfg(feature = "models")]
+        if let Some(effort) = self.auto_effort {
+            let folds = folds_or(&|rows| auto::folds(rows, &self.metrics))?;
+            let portfolio = auto::portfolio(rows, &folds, &*self.metrics[0], effort)?;
+            return Ok((Lineup::of_families(&[&self.families[..], &portfolio].concat())?, folds));
+        }
+        Ok((Lineup::of_families(&self.families)?, folds_or(&default_folds)?))
+    }
+
+    /// The number of candidates that the user listed. They come first.
+    pub fn listed_by_user(&self) -> usize {
+        self.families.iter().map(|family| family.size()).fold(0, usize::saturating_add)
     }
 
     /// Without what belongs to one run, so that they can be used on other rows.

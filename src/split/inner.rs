@@ -1,6 +1,6 @@
-use super::{Holdout, Split, Splitter};
-use crate::data::{Rows, Task};
-use crate::error::Result;
+use super::{CrossValidator, Fold, Folds, Holdout, KFold, Split, Splitter};
+use crate::data::{Rows, Structure, Task};
+use crate::error::{Error, Result, SplitError};
 
 impl<T: Task> Rows<T> {
     /// Cuts these rows into (training, validation), for a model that stops early or tunes itself.
@@ -13,5 +13,43 @@ impl<T: Task> Rows<T> {
     pub fn inner_split(&self, fraction: f64) -> Result<(Self, Self)> {
         let Split { kept, held_out, .. } = Holdout::fraction(fraction).seed(self.seed()).split(&self.structure())?;
         Ok((self.subset(&kept), self.subset(&held_out)))
+    }
+
+    /// Folds that validate each of these rows once, for learning something about a row from other rows only.
+    ///
+    /// Rows or groups are dealt into `count` parts, and times are cut into as many stretches. Unlike a scheme, it
+    /// leaves no row out and refuses none, so a fold may have no training rows: the first stretch of time has none.
+    pub(crate) fn inner_folds(&self, count: usize) -> Result<Vec<Fold>> {
+        let structure = self.structure();
+        let Some(times) = structure.binding_times() else { return dealt(&structure, count, self.seed()) };
+        let all = || Fold { training: (0..self.len()).into(), validation: (0..self.len()).into() };
+        let parts = match structure.binding_groups() {
+            Some(_) => dealt(&Structure { times: None, ..structure.clone() }, count, self.seed())?,
+            None => vec![all()],
+        };
+        let mut distinct = times.to_vec();
+        distinct.sort_unstable();
+        distinct.dedup();
+        let mut folds = Vec::new();
+        for stretch in distinct.chunks(distinct.len().div_ceil(count)) {
+            let stretch = stretch[0]..=stretch[stretch.len() - 1];
+            folds.extend(parts.iter().map(|Fold { training, validation }| Fold {
+                training: training.to_vec().into_iter().filter(|&row| times[row] < *stretch.start()).collect(),
+                validation: validation.to_vec().into_iter().filter(|&row| stretch.contains(&times[row])).collect(),
+            }));
+        }
+        folds.retain(|fold| !fold.validation.is_empty());
+        Ok(folds)
+    }
+}
+
+/// `count` folds of rows or groups, or as many as there are.
+fn dealt(rows: &Structure, count: usize, seed: u64) -> Result<Vec<Fold>> {
+    if count < 2 || rows.len() < 2 {
+        return Ok(vec![Fold { training: (0..0).into(), validation: (0..rows.len()).into() }]);
+    }
+    match KFold::new(count).seed(seed).folds(rows) {
+        Err(Error::Split(SplitError::TooManyFolds { available, .. })) => dealt(rows, available, seed),
+        folds => folds.map(|folds: Folds| folds.iter().collect()),
     }
 }

@@ -27,6 +27,7 @@ pub(crate) enum Tag {
     Selection,
     Pipeline,
     Threshold,
+    Blend,
     Constant,
     Linear,
     Logistic,

@@ -31,6 +31,11 @@ fn ensembles_of_format_2_predict_what_they_did_when_saved() {
     check_samples("model_v2_ensembles", 4);
 }
 
+#[test]
+fn blends_and_encodings_of_format_2_predict_what_they_did_when_saved() {
+    check_samples("model_v2_blends", 4);
+}
+
 fn check_samples(folder: &str, count: usize) {
     let sample = |name: &str| Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(folder).join(name);
     let stored = std::fs::read(sample("predictions.json")).unwrap();

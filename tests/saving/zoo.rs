@@ -4,7 +4,8 @@ use std::fmt::Debug;
 
 use heldout::data::Task;
 use heldout::model::{
-    ClassWeighted, Clip, FittedModel, GradientDescent, Objective, PolynomialTerms, Threshold, Thresholds, TopFeatures,
+    ClassWeighted, Clip, FittedModel, GradientDescent, Objective, Ordinal, Pairs, PolynomialTerms, TargetEncoding,
+    Threshold, Thresholds, TopFeatures,
 };
 use heldout::prelude::*;
 use serde_json::Value;
@@ -59,6 +60,11 @@ fn boosting() -> Boosting {
     Boosting::new().rate(0.5).max_leaves(4)
 }
 
+fn encodings<T: Task>() -> Pipeline<T> {
+    let ordered = Pipeline::new().step_on(["sex"], Ordinal::new(["female", "male"]));
+    ordered.step(Pairs::differences()).step(TargetEncoding).step(Pairs::ratios())
+}
+
 pub fn regressors() -> Vec<(&'static str, Regressor)> {
     let weighted =
         masses().with_weights(Vec::from_iter((0..masses().len()).map(|row| (row % 4) as f64 / 3.0))).unwrap();
@@ -74,6 +80,8 @@ pub fn regressors() -> Vec<(&'static str, Regressor)> {
         ("boosted_counts", by_error().candidates(boosting().objective(Objective::Poisson).over_rounds([2, 3]))),
         ("regression_forest", by_error().candidates(Forest::new().over_trees([2, 3]))),
         ("pipeline", by_error().candidate(every_step().then(Ridge::new(0.1)))),
+        ("encodings", by_error().candidate(encodings().then(Ridge::new(0.1)))),
+        ("blend", by_error().candidate(Ridge::new(0.3)).candidate(Tree::new().max_depth(2)).blend()),
         ("nested", by_error().candidate(by_error().candidates(ElasticNet::penalties([1.0, 0.1], 0.5)))),
     ];
     let others = [
@@ -84,6 +92,7 @@ pub fn regressors() -> Vec<(&'static str, Regressor)> {
 }
 
 pub fn classifiers() -> Vec<(&'static str, Classifier)> {
+    let by_log_loss = ModelSelector::new(LogLoss).cross_validator(KFold::new(3));
     let layered = Threshold::new(every_step().then(ClassWeighted::balanced(Logistic::new(0.1))), "Gentoo", 0.2);
     let selectors = [
         ("commonest", by_accuracy().candidate(Constant)),
@@ -93,6 +102,8 @@ pub fn classifiers() -> Vec<(&'static str, Classifier)> {
         ("forest", by_accuracy().candidate(Forest::new().trees(3).min_leaf_size(3))),
         ("knn", by_accuracy().candidates(Knn::neighbors([3, 5]).unscaled())),
         ("threshold", by_accuracy().candidates(Thresholds::of_model(Logistic::new(1.0), "Chinstrap").at([0.25]))),
+        ("encoded_classes", by_accuracy().candidate(encodings().then(Logistic::new(1.0)))),
+        ("blended_classes", by_log_loss.candidate(Constant).candidate(Tree::new().max_depth(2)).blend()),
         ("layered", by_accuracy().candidate(layered)),
     ];
     selectors.into_iter().map(|(name, selector)| (name, winner(selector, &species()))).collect()

@@ -19,6 +19,7 @@ fn an_observer_hears_each_step_with_the_count_and_the_best_so_far() -> Result<()
                 Event::Fitted { fold, training_rows, .. } => format!("fold {fold} on {training_rows}"),
                 Event::Scored { candidate, .. } => format!("scored {candidate}"),
                 Event::Failed { cause, .. } => cause.to_string(),
+                Event::Refitting { candidate } => format!("refitting {candidate}"),
                 other => format!("{other:?}"),
             };
             let best = progress.best.as_ref().map(|(best, _)| format!(", best {best}")).unwrap_or_default();
@@ -36,6 +37,8 @@ fn an_observer_hears_each_step_with_the_count_and_the_best_so_far() -> Result<()
         "4/6 scored Slope(slope=1), best Slope(slope=1)",
         "5/6 broken, best Slope(slope=1)",
         "6/6 Finished, best Slope(slope=1)",
+        "6/6 refitting Slope(slope=1), best Slope(slope=1)",
+        "6/6 Refitted, best Slope(slope=1)",
     ];
     assert_eq!(*heard.lock().unwrap(), expected);
     Ok(())

@@ -22,6 +22,8 @@ const LEAST_RISE: f64 = 0.15;
 const LEAST_FACTOR: f64 = 1.25;
 
 /// A column whose values the winner recognises: it does much worse on values that it has not seen.
+///
+/// A blend's best member stands in for it.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct HiddenGroups {
@@ -71,7 +73,7 @@ pub(super) fn find<T: Task>(
         let in_all_rows =
             |fold: Fold| Fold { training: distinct.pick(&fold.training), validation: distinct.pick(&fold.validation) };
         let folds = default_folds(&rows.gather(distinct))?.iter().map(in_all_rows).collect();
-        let scored = selection.rescore(folds, Some(Arc::new(PlainLoss)))?;
+        let scored = selection.rescore(selection.best_single(), folds, Some(Arc::new(PlainLoss)))?;
         Ok((scored.validation_score(), scored.validation_score_at(1)?))
     };
 

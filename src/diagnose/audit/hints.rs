@@ -67,7 +67,8 @@ impl<T: Task> Results<'_, T> {
             })
         };
         // Groups are confirmed by refitting, which a user's model may be too slow for.
-        let seeks_groups = is_small && self.best().description().is_built_in() && (0..columns.len()).any(is_identifier);
+        let seeks_groups =
+            is_small && self.best_single().description().is_built_in() && (0..columns.len()).any(is_identifier);
         let groups = seeks_groups.then(|| {
             let explained = all().explained(all_neighbours());
             hidden_groups::find(self, &all().positions, &explained, &is_identifier, &mut Vec::new())

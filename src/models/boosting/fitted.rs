@@ -5,7 +5,7 @@ use super::margins::mean_of;
 use crate::data::{Inputs, Task};
 use crate::error::Result;
 use crate::metric::Predictions;
-use crate::models::ensemble::{Ensemble, predictions_of};
+use crate::models::ensemble::Ensemble;
 use crate::models::logistic::link::{LEAST_EXPONENT, probabilities};
 
 /// A fitted [`Boosting`](super::Boosting).
@@ -49,7 +49,7 @@ impl FittedBoosting {
             sums.iter_mut()
                 .for_each(|margin| *margin = scale * if *is_exponential { mean_of(*margin) } else { *margin });
         }
-        predictions_of(sums, classes, wants_scores)
+        Predictions::of_numbers(sums, classes, wants_scores)
     }
 }
 

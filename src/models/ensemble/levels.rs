@@ -11,6 +11,7 @@ use super::binning::{Coding, Feature};
 use super::edges::{Edges, MOST_BINS};
 use crate::data::Units;
 use crate::numeric::random::derive_seed;
+use crate::preprocess::{classes_to_encode, prior_weight};
 
 /// With fewer levels, splitting off one at a time soon reaches any set of them.
 const LEAST_FOR_MEANS: usize = 8;
@@ -19,14 +20,7 @@ const LEAST_FOR_MEANS: usize = 8;
 /// though enough to flatter a score on those same rows.
 const LEAST_LARGE_LEVEL: usize = 32;
 
-/// The bounds of the weight that each level starts with.
-const LEAST_PRIOR: f64 = 0.1;
-const MOST_PRIOR: f64 = 100.0;
-
 const BINS_OF_MEANS: usize = 32;
-
-/// The most classes whose shares become features. They are the commonest.
-const MOST_CLASSES: usize = 8;
 
 /// Where tables by level hold a cell's entry. A gap counts as a level, and comes first.
 #[inline]
@@ -62,11 +56,9 @@ impl<'a> LevelCoder<'a> {
                 let scale = sample.target_scale();
                 vec![centred(&|target| target / scale)]
             }
-            classes => {
-                let (shares, mut commonest) = (sample.class_shares(), Vec::from_iter(0..classes));
-                commonest.sort_by(|&a, &b| shares[b].total_cmp(&shares[a]));
-                commonest.truncate(if classes == 2 { 1 } else { MOST_CLASSES });
-                commonest.into_iter().map(|class| centred(&|target| f64::from(target == class as f64))).collect()
+            _ => {
+                let classes = classes_to_encode(&sample.class_shares()).into_iter();
+                classes.map(|class| centred(&|target| f64::from(target == class as f64))).collect()
             }
         };
         Self { sample, order, outcomes }
@@ -95,7 +87,12 @@ impl<'a> LevelCoder<'a> {
     }
 
     fn means(&self, column: usize, slots: &[usize], levels: usize, outcomes: &[f64]) -> Option<(Feature, Vec<u8>)> {
-        let empty = Level { sum: 0.0, weight: self.prior_weight(slots, levels, outcomes), units: 0, last_unit: None };
+        let empty = Level {
+            sum: 0.0,
+            weight: prior_weight(slots, levels + 1, outcomes, &self.sample.weights),
+            units: 0,
+            last_unit: None,
+        };
         let (mut totals, mut means) = (vec![empty; levels + 1], vec![0.0; slots.len()]);
         for (number, unit) in self.order.chunk_by(|a, b| a.0 == b.0).enumerate() {
             let rows = unit.iter().map(|&(_, row)| row as usize);
@@ -112,23 +109,6 @@ impl<'a> LevelCoder<'a> {
         let end = edges.end();
         (!edges.thresholds().is_empty())
             .then_some((Feature { column, coding: Coding::Means { bins: by_slot, end } }, by_row))
-    }
-
-    /// The rows at the mean of all that each level is taken to start with: the variance within levels over that between
-    /// them (Bühlmann's credibility). A mean then deserves the same trust whether few rows made it or many.
-    fn prior_weight(&self, slots: &[usize], levels: usize, outcomes: &[f64]) -> f64 {
-        let (mut sums, mut squares) = (vec![(0.0, 0.0); levels + 1], 0.0);
-        for ((&slot, outcome), weight) in slots.iter().zip(outcomes).zip(&self.sample.weights) {
-            sums[slot] = (sums[slot].0 + weight * outcome, sums[slot].1 + weight);
-            squares += weight * outcome * outcome;
-        }
-        sums.retain(|&(_, weight)| weight > 0.0);
-        let (rows, present) = (slots.len() as f64, sums.len() as f64);
-        let explained: f64 = sums.iter().map(|(sum, weight)| sum * sum / weight).sum();
-        let within = (squares - explained) / (rows - present);
-        let spread = rows - sums.iter().map(|(_, weight)| weight * weight).sum::<f64>() / rows;
-        let between = (explained - (present - 1.0) * within) / spread;
-        if between > 0.0 { (within / between).clamp(LEAST_PRIOR, MOST_PRIOR) } else { MOST_PRIOR }
     }
 }
 

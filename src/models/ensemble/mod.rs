@@ -25,7 +25,7 @@ pub(super) use binning::{Binning, GAP};
 pub(super) use cell::{Cell, Quantiser};
 pub(super) use locate::locate;
 pub(super) use partition::partition;
-pub(super) use predict::{Ensemble, ROWS_PER_BLOCK, predictions_of};
+pub(super) use predict::{Ensemble, ROWS_PER_BLOCK};
 pub(super) use sample::Sample;
 pub(super) use scan::{Cut, LANES, Lane, Rules};
 pub(super) use settings::{Growth, UNLIMITED, check_count, check_part};

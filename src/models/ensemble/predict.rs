@@ -2,15 +2,11 @@
 
 use std::ops::Range;
 
-use ndarray::Array2;
-
 use super::binning::Feature;
 use super::{BinTree, Binned, Binning, Leaves};
-use crate::data::{Cancel, Inputs, Task};
+use crate::data::{Cancel, Inputs};
 use crate::error::Result;
-use crate::metric::Predictions;
 use crate::models::branch::{GROUP, descend};
-use crate::numeric::order::first_largest;
 use crate::numeric::parallel;
 
 /// Each tree is put to this many rows before the next is.
@@ -147,15 +143,4 @@ impl<'a> Block<'a> {
         }
         self.unknown.iter().for_each(|row| all[row.place * outputs..][..outputs].copy_from_slice(&row.sums));
     }
-}
-
-/// From one value for each row if there are no `classes`, and otherwise from rows × classes of probabilities.
-pub fn predictions_of<T: Task>(numbers: Vec<f64>, classes: usize, wants_scores: bool) -> Predictions<T> {
-    if classes == 0 {
-        return Predictions::new(numbers.into_iter().map(T::from_f64).collect());
-    }
-    let likeliest = |row: &[f64]| T::from_f64(first_largest(row.iter().copied()) as f64);
-    let values: Vec<_> = numbers.chunks_exact(classes).map(likeliest).collect();
-    let scores = Array2::from_shape_vec((values.len(), classes), numbers).ok().filter(|_| wants_scores);
-    Predictions { values, are_probabilities: scores.is_some(), scores }
 }

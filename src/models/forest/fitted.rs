@@ -4,7 +4,7 @@ use std::sync::Arc;
 use crate::data::{Inputs, Task};
 use crate::error::Result;
 use crate::metric::Predictions;
-use crate::models::ensemble::{Ensemble, predictions_of};
+use crate::models::ensemble::Ensemble;
 use crate::models::logistic::link::margins_for;
 
 /// A fitted [`Forest`](super::Forest).
@@ -50,7 +50,7 @@ impl Average {
         let shares = match self {
             Self::Values { centre, scale } => {
                 sums.iter_mut().enumerate().for_each(|(row, sum)| *sum = (*sum / trees(row) + centre) * scale);
-                return predictions_of(sums, 0, wants_scores);
+                return Predictions::of_numbers(sums, 0, wants_scores);
             }
             Self::Classes { shares } => shares,
         };
@@ -63,7 +63,7 @@ impl Average {
             let total: f64 = votes.iter().sum();
             votes.iter_mut().for_each(|vote| *vote /= total);
         }
-        predictions_of(sums, shares.len(), wants_scores)
+        Predictions::of_numbers(sums, shares.len(), wants_scores)
     }
 }
 

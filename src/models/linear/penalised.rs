@@ -52,6 +52,11 @@ impl PenaltyFamily {
         Self::of((0..=steps).map(|step| Recipe::new(name, ratio(step), l1_share)))
     }
 
+    /// Every `step`-th member.
+    pub(crate) fn thinned(self, step: usize) -> Self {
+        Self::of(self.0.into_iter().step_by(step))
+    }
+
     /// Sets [`Ridge::unscaled`], or its like, for every member.
     pub fn unscaled(self) -> Self {
         self.map(|recipe| Ridge(recipe).unscaled().0)

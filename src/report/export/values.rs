@@ -82,16 +82,28 @@ pub(super) struct Candidate {
     pub model: String,
     pub hyperparameters: Named<Scalar>,
     pub complexity: Option<Number>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    members: Vec<Member>,
+}
+
+/// One of a blend's candidates.
+#[derive(Serialize)]
+struct Member {
+    weight: Number,
+    #[serde(flatten)]
+    candidate: Candidate,
 }
 
 impl Candidate {
     pub fn of(description: &Description) -> Self {
         let hyperparameters = description.hyperparameters();
+        let member = |(weight, member)| Member { weight: Number(weight), candidate: Self::of(member) };
         Self {
             name: description.name_as_given(),
             model: description.model().to_owned(),
             hyperparameters: hyperparameters.map(|(name, value)| (name.to_owned(), value.clone().into())).collect(),
             complexity: description.complexity().map(Number),
+            members: description.members().map(member).collect(),
         }
     }
 }

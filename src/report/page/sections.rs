@@ -16,7 +16,7 @@ const MOST_FAILURES: usize = 20;
 
 pub(super) fn ranking<T: Task>(selection: &Results<'_, T>, findings: &Findings) -> Vec<Block> {
     let (ranking, heading) = (selection.ranking(), ranking_heading(selection));
-    let mut blocks = vec![Block::Paragraph(heading + "."), Block::Table(ranking_table(ranking, findings))];
+    let mut blocks = vec![Block::Paragraph(heading + "."), Block::Table(ranking_table(ranking, findings, usize::MAX))];
     let hidden = ranking.len() - findings.places.len();
     blocks.extend((hidden > 0).then(|| Block::Paragraph(format!("and {}", counted(hidden, "more candidate")))));
     blocks.extend((ranking.len() > 1).then(|| Block::Paragraph(legend(findings).replace("   ", "\u{2003} "))));

@@ -1,0 +1,5 @@
+//! Blends, and the automatic portfolio.
+
+mod blend;
+mod metrics;
+mod portfolio;
