@@ -44,6 +44,9 @@ pub mod diagnosis {}
 #[doc = include_str!("../docs/curves.md")]
 pub mod curves {}
 
+#[doc = include_str!("../docs/after-the-choice.md")]
+pub mod after_the_choice {}
+
 #[doc = include_str!("../docs/uncertainty.md")]
 pub mod uncertainty {}
 

@@ -14,6 +14,7 @@ mod leaks;
 #[cfg(feature = "serde")]
 mod ledger;
 mod linear;
+mod log_target;
 mod logistic;
 mod metrics;
 mod own_models;

@@ -44,6 +44,7 @@ pub use tree::{FittedTree, Tree, TreeFamily, TreeNode, TreeSplit};
 pub use wrappers::{
     ClassWeighted, FittedPipeline, FittedThreshold, Pipeline, Resampled, Threshold, Thresholds, Unweighted,
 };
+pub use wrappers::{FittedLogTarget, LogTarget};
 
 pub(crate) use own::ThreadBound;
 

@@ -6,18 +6,17 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
-use crate::data::{Classification, Schema, Task};
+use crate::data::{Classification, Regression, Schema, Task};
 use crate::description::{Description, StoredDescription};
 use crate::error::SaveError;
 use crate::model::{AnyPredictor, Part, Predictor};
 use crate::models::constant::StoredConstant;
-use crate::models::wrappers::{Chosen, StoredThreshold};
+use crate::models::wrappers::{Chosen, FittedLogTarget, StoredLogTarget, StoredThreshold};
 use crate::models::{FittedPipeline, FittedThreshold};
 use crate::preprocess::StoredStage;
 use crate::store::{Loaded, SavedPart, Tag, invalid, require};
 #[cfg(feature = "models")]
 use {
-    crate::data::Regression,
     crate::models::{boosting::StoredBoosting, forest::StoredForest},
     crate::models::{knn::StoredKnn, linear::StoredLinear, logistic::StoredLogistic, tree::StoredTree},
 };
@@ -73,6 +72,11 @@ fn restore_next<T: Task>(
             let rule = read::<StoredThreshold>(&state)?.restore(schema)?;
             let model = Arc::new(restore_next::<Classification>(parts, schema, depth + 1)?);
             for_task::<Classification, T>(Arc::new(FittedThreshold { model, rule }))
+        }
+        Tag::LogTarget => {
+            let back = read::<StoredLogTarget>(&state)?.restore()?;
+            let model = restore_next::<Regression>(parts, schema, depth + 1)?;
+            for_task::<Regression, T>(Arc::new(FittedLogTarget { model, back }))
         }
         Tag::Constant => Ok(Arc::new(read::<StoredConstant>(&state)?.restore(schema)?)),
         #[cfg(feature = "models")]

@@ -27,6 +27,7 @@ pub(crate) enum Tag {
     Selection,
     Pipeline,
     Threshold,
+    LogTarget,
     Constant,
     Linear,
     Logistic,

@@ -73,6 +73,7 @@ pub fn regressors() -> Vec<(&'static str, Regressor)> {
         ("regression_tree", by_error().candidates(Tree::path())),
         ("boosted_counts", by_error().candidates(boosting().objective(Objective::Poisson).over_rounds([2, 3]))),
         ("regression_forest", by_error().candidates(Forest::new().over_trees([2, 3]))),
+        ("log_target", by_error().candidate(heldout::model::LogTarget::new(Ridge::new(0.1)).shift(1.0))),
         ("pipeline", by_error().candidate(every_step().then(Ridge::new(0.1)))),
         ("nested", by_error().candidate(by_error().candidates(ElasticNet::penalties([1.0, 0.1], 0.5)))),
     ];

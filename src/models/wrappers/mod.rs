@@ -3,6 +3,8 @@
 mod chosen;
 mod class_weighted;
 mod forward;
+mod log_target;
+mod mean_factor;
 mod pipeline;
 mod resampled;
 #[cfg(feature = "serde")]
@@ -12,10 +14,11 @@ mod thresholds;
 mod unweighted;
 
 pub use class_weighted::ClassWeighted;
+pub use log_target::{FittedLogTarget, LogTarget};
 pub use pipeline::{FittedPipeline, Pipeline};
 pub use resampled::Resampled;
 #[cfg(feature = "serde")]
-pub(crate) use stored::StoredThreshold;
+pub(crate) use stored::{StoredLogTarget, StoredThreshold};
 pub use threshold::{FittedThreshold, Threshold};
 pub use thresholds::Thresholds;
 pub use unweighted::Unweighted;
