@@ -7,6 +7,7 @@ mod csv;
 mod curves;
 mod engine;
 mod ensembles;
+mod importance;
 #[cfg(feature = "serde")]
 mod journal;
 mod knn;

@@ -17,6 +17,7 @@ mod row_set;
 mod rows;
 mod same_value;
 mod schema;
+mod sources;
 mod structure;
 mod table;
 mod task;

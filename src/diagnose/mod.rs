@@ -5,8 +5,11 @@
 mod audit;
 mod bias_variance;
 mod chance;
+mod donors;
 mod fit_verdict;
 mod grid_edge;
+mod importance;
+mod judged_folds;
 mod learning_curve;
 mod plain_loss;
 mod reading;
@@ -18,6 +21,7 @@ pub use bias_variance::BiasVariance;
 pub use chance::{Memorisation, PermutationTest, Rearrangement};
 pub use fit_verdict::FitVerdict;
 pub use grid_edge::{GridEdge, GridEnd};
+pub use importance::{Importance, Importances};
 pub use learning_curve::{LearningCurve, LearningPoint};
 pub use validation_curve::{ValidationCurve, ValidationPoint};
 

@@ -19,7 +19,9 @@ pub enum ModelError {
     #[error("the target of row {row} is {value}, and `LogTarget` needs it above {}; give it a `shift` above {}", 0.0 - shift, 0.0 - value)]
     NoLogarithm { row: usize, value: f64, shift: f64 },
     /// The exponential of a predicted logarithm does not fit in an `f64`.
-    #[error("the model predicted a logarithm of {logarithm} for row {row}, which overflows; look there for a feature far beyond the training rows")]
+    #[error(
+        "the model predicted a logarithm of {logarithm} for row {row}, which overflows; look there for a feature far beyond the training rows"
+    )]
     LogarithmTooLarge { row: usize, logarithm: f64 },
     /// The training rows have no inner split to stop early on.
     #[error("boosting cannot hold out training rows to stop early on ({cause}); give it a number of `rounds`")]

@@ -2,14 +2,11 @@
 
 use std::borrow::Cow;
 
-use ndarray::Axis;
-
 use super::Plan;
 use super::margin::score_with_margins;
 use crate::data::Task;
 use crate::error::{MetricError, Result, catch_panic};
 use crate::metric::{Metric, Outcomes, Pooling, Predictions, Tally, pool};
-use crate::numeric::order::midranks;
 
 /// One metric on one side of one batch.
 #[derive(Debug, Clone)]
@@ -77,20 +74,14 @@ impl<T: Task> Scores<T> {
 
     /// The same, with the scores of different folds on one scale: probabilities, or else ranks within each fold.
     pub(super) fn comparable_predictions(&self) -> Option<Cow<'_, Predictions<T>>> {
-        let mut all = self.predictions()?;
-        if !all.are_probabilities
-            && let Some(scores) = &mut all.to_mut().scores
-        {
-            let mut start = 0;
-            for rows in self.batches.iter().filter_map(|one| Some(one.predictions.as_ref()?.values().len())) {
-                for mut class in scores.slice_axis_mut(Axis(0), (start..start + rows).into()).columns_mut() {
-                    let ranks = midranks(&class.to_vec());
-                    class.iter_mut().zip(ranks).for_each(|(score, rank)| *score = (rank + 0.5) / rows as f64);
-                }
-                start += rows;
-            }
+        let all = self.predictions()?;
+        if all.are_probabilities {
+            return Some(all);
         }
-        Some(all)
+        // Probabilities of one fold do not compare with ranks of another.
+        let ranked = |one: &Predictions<T>| Predictions { are_probabilities: false, ..one.clone() }.comparable();
+        let each = Vec::from_iter(self.batches.iter().filter_map(|one| one.predictions.as_ref()).map(ranked));
+        Some(Cow::Owned(Predictions::concatenate(each.iter())))
     }
 
     /// The score on the batches that it has, of which there must be one.

@@ -4,7 +4,7 @@ use ndarray::{Array2, ArrayView2, Axis};
 
 use crate::data::{Classification, Float, RowSet, Targets, Task, first_non_finite, is_endless, most_rows};
 use crate::error::ModelError;
-use crate::numeric::order::first_largest;
+use crate::numeric::order::{first_largest, midranks};
 use crate::numeric::{parallel, sum};
 
 /// What a fitted model says about some rows.
@@ -62,6 +62,16 @@ impl<T: Task> Predictions<T> {
     pub(crate) fn pick(&self, positions: &RowSet) -> Self {
         let scores = self.scores.as_ref().map(|scores| positions.gather_matrix(scores.view()));
         Self { values: positions.map(|row| self.values[row]), scores, ..*self }
+    }
+
+    /// With scores on the scale of any other fit's: probabilities as they are, and else ranks among these rows.
+    pub(crate) fn comparable(mut self) -> Self {
+        let rows = self.values.len() as f64;
+        for mut class in self.scores.iter_mut().filter(|_| !self.are_probabilities).flat_map(|all| all.columns_mut()) {
+            let ranks = midranks(&class.to_vec());
+            class.iter_mut().zip(ranks).for_each(|(score, rank)| *score = (rank + 0.5) / rows);
+        }
+        self
     }
 
     /// One after the other. Scores are kept if every part has them.

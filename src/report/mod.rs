@@ -10,6 +10,7 @@ mod dropped;
 mod export;
 mod findings;
 mod folds;
+mod importances;
 mod ledger;
 mod number;
 #[cfg(feature = "plot")]

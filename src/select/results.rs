@@ -105,6 +105,11 @@ impl<'m, T: Task> Results<'m, T> {
         self.plan().metric()
     }
 
+    /// Whether the models must stay on the calling thread.
+    pub fn is_sequential(&self) -> bool {
+        self.run.settings.controls.is_sequential
+    }
+
     pub(super) fn luck_of_field(&self) -> Option<f64> {
         self.run.luck_of_field
     }

@@ -10,6 +10,7 @@ mod optimism;
 mod paired;
 mod panel;
 mod ranking;
+mod shuffles;
 
 pub use doubt::Doubt;
 pub use paired::{Comparison, corrected_t_test};
@@ -21,3 +22,4 @@ pub(crate) use interval::{LEVEL, Scoring, interval_from_variance};
 pub(crate) use optimism::optimism;
 pub(crate) use paired::corrected_variance;
 pub(crate) use panel::{Cells, Panel};
+pub(crate) use shuffles::Shuffles;

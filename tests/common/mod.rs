@@ -4,6 +4,8 @@
 
 pub mod alone;
 
+pub mod layouts;
+
 pub mod refits;
 
 use std::path::{Path, PathBuf};

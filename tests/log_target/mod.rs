@@ -50,7 +50,11 @@ fn the_default_is_the_mean_and_the_median_is_on_request() -> Result<()> {
 fn a_model_that_hides_its_errors_in_training_still_predicts_the_mean() -> Result<()> {
     let ((x, y), (new_x, new_y)) = (lognormal(3000, 0.8, 2), lognormal(20_000, 0.8, 3));
     let model = LogTarget::new(Knn::new(10).distance_weighted());
-    let ratio = |model| Ok::<_, heldout::Error>(predict(model, &Dataset::regression(x.clone(), y.clone())?, &new_x)?.sum() / new_y.sum());
+    let ratio = |model| {
+        Ok::<_, heldout::Error>(
+            predict(model, &Dataset::regression(x.clone(), y.clone())?, &new_x)?.sum() / new_y.sum(),
+        )
+    };
     assert_relative_eq!(ratio(model.clone())?, 1.0, max_relative = 0.07);
     assert!(ratio(model.median())? < 0.85);
     Ok(())
@@ -162,8 +166,14 @@ fn a_table_with_gaps_and_categories_scores_the_same_on_any_threads() -> Result<(
 fn what_has_no_logarithm_or_overflows_is_refused_with_its_row() -> Result<()> {
     let data = Dataset::regression(column(&[0.0, 1.0, 2.0]), vec![1.0, 0.0, -2.5])?;
     let message = |shift| LogTarget::new(Constant).shift(shift).fit(&data.rows()).unwrap_err().to_string();
-    assert_eq!(message(0.0), "the target of row 2 is -2.5, and `LogTarget` needs it above 0; give it a `shift` above 2.5");
-    assert_eq!(message(1.0), "the target of row 2 is -2.5, and `LogTarget` needs it above -1; give it a `shift` above 2.5");
+    assert_eq!(
+        message(0.0),
+        "the target of row 2 is -2.5, and `LogTarget` needs it above 0; give it a `shift` above 2.5"
+    );
+    assert_eq!(
+        message(1.0),
+        "the target of row 2 is -2.5, and `LogTarget` needs it above -1; give it a `shift` above 2.5"
+    );
     assert_eq!(message(f64::NAN), "the shift of the target is NaN; it must be finite");
 
     let data = Dataset::regression(column(&[0.0, 1.0, 2.0]), vec![1.0, 10.0, 100.0])?;

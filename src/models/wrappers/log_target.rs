@@ -91,7 +91,12 @@ impl Settings {
     }
 
     /// The way back for each of `count` models that were fitted on `rows` of logarithms.
-    fn ways_back(self, rows: &Rows<Regression>, count: usize, predict: Predict<'_>) -> Result<Vec<Result<Exponential>>> {
+    fn ways_back(
+        self,
+        rows: &Rows<Regression>,
+        count: usize,
+        predict: Predict<'_>,
+    ) -> Result<Vec<Result<Exponential>>> {
         let factors = if self.is_median { vec![Ok(0.0); count] } else { log_factors(rows, count, predict)? };
         Ok(factors.into_iter().map(|factor| Ok(Exponential { log_factor: factor?, shift: self.shift })).collect())
     }

@@ -13,7 +13,8 @@ use crate::split::default_folds;
 const ENOUGH_ROWS: usize = 1000;
 
 /// Each model's predictions of some inputs: after a fit on the given rows, or else as it was fitted on all of them.
-pub(super) type Predict<'a> = &'a dyn Fn(Option<&Rows<Regression>>, &Inputs<'_>) -> Vec<Result<Predictions<Regression>>>;
+pub(super) type Predict<'a> =
+    &'a dyn Fn(Option<&Rows<Regression>>, &Inputs<'_>) -> Vec<Result<Predictions<Regression>>>;
 
 /// One row of positive weight. Its target and its prediction are logarithms.
 #[derive(Clone, Copy)]

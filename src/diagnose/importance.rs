@@ -1,0 +1,217 @@
+//! How much the winner's validation score rests on each column.
+
+use std::ops::{Deref, Range, RangeInclusive};
+
+use super::donors::Donors;
+use super::judged_folds::JudgedFold;
+use crate::data::{Targets, Task, Units, compiled_here, count_codes};
+use crate::error::{DiagnoseError, Result, StatsError};
+use crate::evaluate::checked_score;
+use crate::metric::{Outcomes, Predictions};
+use crate::numeric::parallel;
+use crate::numeric::random::{Random, derive_seed};
+use crate::select::{Results, Selection};
+use crate::stats::{LEVEL, Shuffles, mean};
+
+/// About this many rows are predicted for all columns together, and a number within these bounds for each.
+const ROWS_IN_ALL: usize = 500_000;
+const ROWS_PER_COLUMN: (usize, usize) = (200, 10_000);
+
+/// A sample grows, by up to this factor, to hold this many rows of the rarest class.
+const MOST_GROWTH: usize = 10;
+const ROWS_OF_RAREST: usize = 50;
+
+/// Few rows are shuffled up to this many times.
+const MOST_SHUFFLES: usize = 10;
+
+/// How much the winner's score rests on one column.
+#[derive(Debug, Clone)]
+pub struct Importance {
+    column: String,
+    harm: f64,
+    interval: Result<RangeInclusive<f64>>,
+}
+
+impl Importance {
+    /// The column's name in your data. The calendar features of a date count as that one column.
+    pub fn column(&self) -> &str {
+        &self.column
+    }
+
+    /// How much worse the score is with the column shuffled, in the metric's units, whichever way the metric runs.
+    ///
+    /// It is near zero, on either side, for a column of no use.
+    pub fn harm(&self) -> f64 {
+        self.harm
+    }
+
+    /// A 95% interval for the harm on new rows. It is for this column alone, so one useless column in 20 misses zero.
+    ///
+    /// # Errors
+    /// If the harm is infinite, or the rows, groups or times are too few to show any spread.
+    pub fn interval(&self) -> Result<RangeInclusive<f64>> {
+        self.interval.clone()
+    }
+}
+
+/// Each column's [`Importance`], from the most harm to the least. It is a slice, and displays as a table.
+#[derive(Debug, Clone)]
+pub struct Importances {
+    pub(crate) model: String,
+    pub(crate) metric: String,
+    pub(crate) rows: usize,
+    columns: Vec<Importance>,
+}
+
+impl Deref for Importances {
+    type Target = [Importance];
+
+    fn deref(&self) -> &[Importance] {
+        &self.columns
+    }
+}
+
+impl IntoIterator for Importances {
+    type Item = Importance;
+    type IntoIter = std::vec::IntoIter<Importance>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.columns.into_iter()
+    }
+}
+
+impl<'a> IntoIterator for &'a Importances {
+    type Item = &'a Importance;
+    type IntoIter = std::slice::Iter<'a, Importance>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.columns.iter()
+    }
+}
+
+impl<T: Task, L, K> Selection<'_, T, L, K> {
+    /// How much worse the winner scores on validation rows when each column in turn is shuffled, most first.
+    ///
+    /// The winner is refitted on the folds, so no row is judged by a fit that saw it, and the test set stays closed. The
+    /// score is the ranking metric, or its objective if it has a bound. Large tables are sampled. Columns that carry the
+    /// same information share their importance. The [guide](crate::guide::after_the_choice) has the details.
+    ///
+    /// ```
+    /// use heldout::prelude::*;
+    ///
+    /// let (houses, _) = Csv::open("examples/data/windsor_houses.csv")?.regression("price")?;
+    /// let selection = ModelSelector::new(RootMeanSquaredError).candidates(Ridge::path()).select(&houses)?;
+    /// let importances = selection.importances()?;
+    /// println!("{importances}");
+    /// assert_eq!(importances[0].column(), "lotsize");
+    /// assert!(*importances[0].interval()?.start() > 0.0);
+    /// # Ok::<(), heldout::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a refit fails or its score is not finite, or if the model or the metric fails on shuffled rows.
+    #[doc(alias("permutation_importance", "feature_importances"))]
+    pub fn importances(&self) -> Result<Importances> {
+        compiled_here!((|results| results.importances()) as fn(&Results<'_, T>) -> Result<Importances>)(self.results())
+    }
+}
+
+/// One fold's predictions: as they are, and by column and then by shuffle.
+struct Shuffled<T: Task> {
+    plain: Predictions<T>,
+    /// By shuffle, the position of each row's donor among the development rows.
+    donors: Vec<Vec<usize>>,
+    by_column: Vec<Result<Vec<Predictions<T>>>>,
+}
+
+impl<T: Task> Results<'_, T> {
+    pub fn importances(&self) -> Result<Importances> {
+        let (columns, metric) = (self.rows().schema().sources(), self.plan().objective());
+        let budget = self.rows_per_column(columns.len());
+        let folds = self.judged_folds(budget)?;
+        let rows = self.judged_rows(&folds);
+        let shuffles = (budget / rows.len()).clamp(1, MOST_SHUFFLES);
+        let structure = self.folds().obeyed(&self.table().structure);
+        let shuffle = |fold| self.shuffled(fold, Units::of(&structure), &columns, shuffles);
+        let predicted = folds.iter().map(shuffle).collect::<Result<Vec<_>>>()?;
+
+        let loss = |predictions: &Predictions<T>| {
+            checked_score(metric, &Outcomes::of_rows(&rows, predictions)).map(|score| metric.direction().as_loss(score))
+        };
+        let infinite = || StatsError::Infinite { metric: metric.name() };
+        let plain = Predictions::concatenate(predicted.iter().map(|fold| &fold.plain));
+        let plain_loss = Some(loss(&plain)?).filter(|loss| loss.is_finite()).ok_or_else(infinite)?;
+        let donors = |shuffle: usize| Vec::from_iter(predicted.iter().flat_map(|fold| &fold.donors[shuffle]).copied());
+        let donors = Vec::from_iter((0..shuffles).map(donors));
+        let noise = Shuffles::new(metric, self.rows(), &rows.positions().to_vec(), &donors, &plain);
+        let widening = widening(&folds, Units::of(&structure));
+        let measure = |column: usize| {
+            let parts = predicted.iter().map(|fold| fold.by_column[column].as_ref().map_err(Clone::clone));
+            let parts = parts.collect::<Result<Vec<_>>>()?;
+            let joined = |shuffle| Predictions::concatenate(parts.iter().map(move |fold| &fold[shuffle]));
+            let shuffled = Vec::from_iter((0..shuffles).map(joined));
+            let harm = mean(&shuffled.iter().map(|one| Ok(loss(one)? - plain_loss)).collect::<Result<Vec<_>>>()?);
+            let interval = || {
+                harm.is_finite().then_some(()).ok_or_else(infinite)?;
+                let margin = noise.as_ref().map_err(Clone::clone)?.variance(&shuffled)?.times(widening).margin(LEVEL);
+                Ok(harm - margin..=harm + margin)
+            };
+            Ok(Importance { column: columns[column].0.to_owned(), harm, interval: interval() })
+        };
+        let named = |column: usize| {
+            measure(column).map_err(|cause: crate::Error| DiagnoseError::FailedShuffled {
+                column: columns[column].0.to_owned(),
+                cause: cause.to_string(),
+            })
+        };
+        let mut columns = parallel::map(0..columns.len(), named).into_iter().collect::<Result<Vec<_>, _>>()?;
+        columns.sort_by(|a, b| b.harm.total_cmp(&a.harm));
+        Ok(Importances { model: self.best().name().to_owned(), metric: metric.name(), rows: rows.len(), columns })
+    }
+
+    fn rows_per_column(&self, columns: usize) -> usize {
+        let (rows, usual) = (self.rows(), (ROWS_IN_ALL / columns.max(1)).clamp(ROWS_PER_COLUMN.0, ROWS_PER_COLUMN.1));
+        let Targets::Classes(codes) = T::targets(rows.y()) else { return usual };
+        let rarest = count_codes(codes, rows.schema().classes().len()).into_iter().filter(|&size| size > 0).min();
+        (rows.len().saturating_mul(ROWS_OF_RAREST) / rarest.unwrap_or(1)).clamp(usual, usual * MOST_GROWTH)
+    }
+
+    fn shuffled(
+        &self,
+        fold: &JudgedFold<T>,
+        units: Units<'_>,
+        columns: &[(&str, Range<usize>)],
+        shuffles: usize,
+    ) -> Result<Shuffled<T>> {
+        let (model, judged, all) = (self.fitted_on(fold)?, &fold.judged, &self.table().x);
+        let (donors, mut random) = (Donors::of(fold, units), Random::new(derive_seed(fold.training.seed(), u64::MAX)));
+        let draws = Vec::from_iter((0..shuffles).map(|_| judged.positions().map(|row| donors.draw(row, &mut random))));
+        let plain = self.predict_on_fold(&model, judged, judged.raw_x())?;
+        let shuffle = |(_, features): &(&str, Range<usize>)| {
+            let mut x = judged.raw_x().to_owned();
+            let predict = |donors: &Vec<usize>| {
+                for (row, &donor) in donors.iter().enumerate() {
+                    features.clone().for_each(|feature| x[[row, feature]] = all[[donor, feature]]);
+                }
+                self.predict_on_fold(&model, judged, x.view())
+            };
+            draws.iter().map(predict).collect()
+        };
+        let by_column = match self.is_sequential() {
+            true => columns.iter().map(shuffle).collect(),
+            false => parallel::map(columns, shuffle),
+        };
+        Ok(Shuffled { plain, donors: draws, by_column })
+    }
+}
+
+/// What the variance between rows must be multiplied by.
+///
+/// A chance link between a column and the target, in two folds that train on each other, counts once in each. Where
+/// all rows are judged, that doubles a linear model's variance, and hardly adds to a forest's. Half of it is allowed for.
+/// Folds in time train one way only.
+fn widening<T: Task>(folds: &[JudgedFold<T>], units: Units<'_>) -> f64 {
+    let judged: usize = folds.iter().map(|fold| fold.judged.len()).sum();
+    let shared = |fold: &JudgedFold<T>| ((judged - fold.judged.len()) as f64 / fold.training.len() as f64).min(1.0);
+    if matches!(units, Units::Times(_)) { 1.0 } else { 1.0 + mean(&Vec::from_iter(folds.iter().map(shared))) / 2.0 }
+}
