@@ -3,6 +3,7 @@
 mod cancellation;
 mod common;
 mod conformance;
+mod contributions;
 mod csv;
 mod curves;
 mod engine;

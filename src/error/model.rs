@@ -67,6 +67,9 @@ pub enum ModelError {
     /// One row's class probabilities are not a distribution.
     #[error("the probabilities of row {row} are {values:?}; they must lie between 0 and 1 and add up to 1")]
     InvalidProbabilities { row: usize, values: Vec<f64> },
+    /// A prediction cannot be shared out among the columns.
+    #[error("{model} gives no contributions, since {reason}")]
+    NoContributions { model: String, reason: &'static str },
     /// Probabilities were asked of a model that gives none.
     #[error("{model} gives no class probabilities")]
     NoProbabilities { model: String },

@@ -44,10 +44,19 @@ impl<T: Task, L, K> FittedModel<'_, T, L, K> {
     }
 
     pub(super) fn predictions(&self, x: ArrayView2<'_, f64>, scores: bool) -> Result<Predictions<T>> {
+        self.with_inputs(x, |inputs| predict_checked(&*self.predictor, &inputs.wanting_scores(scores)))
+    }
+
+    /// Checks the user's `x`, and shows it to `work` as the model takes it.
+    pub(crate) fn with_inputs<R>(
+        &self,
+        x: ArrayView2<'_, f64>,
+        work: impl FnOnce(Inputs<'_>) -> Result<R>,
+    ) -> Result<R> {
         let x = x.as_standard_layout();
         let schema = self.schema.admitting(x.view());
         schema.check(x.view())?;
-        predict_checked(&*self.predictor, &Inputs::of_matrix(x.view(), &schema).wanting_scores(scores))
+        work(Inputs::of_matrix(x.view(), &schema))
     }
 
     /// The model's name and hyperparameters.

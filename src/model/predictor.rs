@@ -38,7 +38,6 @@ pub struct Part<'a, T: Task> {
     /// What `downcast_ref` can give.
     pub(crate) value: Option<&'a dyn Any>,
     /// What the part learned. `None` for a user's own, which may pass on a built-in `value` and yet predict otherwise.
-    #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only saving reads it"))]
     pub(crate) state: Option<&'a dyn Save>,
     /// The fitted models whose predictions it uses.
     pub(crate) inner: Vec<&'a dyn Predictor<T>>,

@@ -7,6 +7,8 @@ mod branch;
 #[cfg(all(test, feature = "models"))]
 mod cancellation;
 pub(crate) mod constant;
+#[cfg(feature = "models")]
+mod contributions;
 mod derive;
 #[cfg(feature = "models")]
 mod ensemble;
@@ -26,6 +28,8 @@ pub(crate) mod wrappers;
 #[cfg(feature = "models")]
 pub use boosting::{Boosting, BoostingFamily, FittedBoosting, Objective};
 pub use constant::{Constant, FittedConstant};
+#[cfg(feature = "models")]
+pub use contributions::{ContributionScale, Contributions};
 #[cfg(feature = "models")]
 pub use forest::{FittedForest, Forest, ForestFamily};
 #[cfg(feature = "models")]

@@ -2,6 +2,8 @@
 
 mod audit;
 mod confusion;
+#[cfg(feature = "models")]
+mod contributions;
 #[cfg(feature = "csv")]
 mod csv_summary;
 mod curves;

@@ -156,7 +156,7 @@ fn a_large_table_takes_one_fit_and_a_sample_of_its_rows() -> Result<()> {
             Ok(rows.raw_x().column(0).iter().map(|x| 2.0 * x).collect())
         },
     );
-    let selection = by_error().candidate(counting).select(&Dataset::regression(x, y)?)?;
+    let selection = ModelSelector::new(MeanSquaredError).candidate(counting).select(&Dataset::regression(x, y)?)?;
     [&fits, &predicted].iter().for_each(|count| count.store(0, Ordering::Relaxed));
     let found = selection.importances()?;
     assert_eq!([&fits, &predicted].map(|count| count.load(Ordering::Relaxed)), [1, 40_000]);

@@ -69,6 +69,7 @@ fn zeros<T: Task, L>(model: &FittedModel<T, L>, rows: usize) -> Array2<f64> {
 fn exercise<T: Task, L: serde::Serialize>(model: &FittedModel<T, L>, csv: &Csv) -> bool {
     succeeds(model.predict(&zeros(model, 0)));
     succeeds(model.predict(&zeros(model, 3)));
+    succeeds(model.contributions(&zeros(model, 1)));
     succeeds(model.predict_record(model.schema().columns().iter().map(|column| (column.name(), "NA"))));
     model.downcast_ref().map(|tree: &FittedTree| (tree.to_string(), tree.importances()));
     model.downcast_ref().map(|fit: &FittedLinear| (fit.terms(), fit.intercept()));

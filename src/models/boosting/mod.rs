@@ -1,5 +1,6 @@
 //! Gradient boosting.
 
+mod explain;
 mod fit;
 mod fitted;
 mod grow;

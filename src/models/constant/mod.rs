@@ -1,5 +1,7 @@
 //! The model that ignores the features.
 
+#[cfg(feature = "models")]
+mod explain;
 mod shared;
 #[cfg(feature = "serde")]
 mod stored;

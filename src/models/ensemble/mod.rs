@@ -8,6 +8,7 @@ mod binned;
 mod binning;
 mod cell;
 mod edges;
+mod explain;
 mod levels;
 mod locate;
 mod partition;

@@ -59,7 +59,7 @@ impl Ensemble {
     }
 
     /// The first of the sums that a tree adds to.
-    fn output_of(&self, tree: usize) -> usize {
+    pub(super) fn output_of(&self, tree: usize) -> usize {
         if self.outputs > 1 && matches!(self.trees[tree].leaves, Leaves::Values(_)) { tree % self.outputs } else { 0 }
     }
 }

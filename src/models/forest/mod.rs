@@ -1,6 +1,7 @@
 //! Random forests.
 
 mod bag;
+mod explain;
 mod fit;
 mod fitted;
 mod grow;

@@ -135,11 +135,13 @@ impl<'a> Wide<'a> {
 
     fn solution(&self, active: &[Active], penalty: f64) -> Solution {
         let (mut slopes, mut offset) = (vec![0.0; self.design.terms], self.target_mean);
+        let mut means = slopes.clone();
         for one in active {
             slopes[one.column] = one.slope * self.column(one.column).unit;
-            offset -= slopes[one.column] * self.column(one.column).mean;
+            means[one.column] = self.column(one.column).mean;
+            offset -= slopes[one.column] * means[one.column];
         }
-        Solution { offset, slopes, penalty, losses: Vec::new() }
+        Solution { offset, slopes, means: Some(means), penalty, losses: Vec::new() }
     }
 }
 

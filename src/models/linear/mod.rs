@@ -14,6 +14,7 @@ mod dependence;
 mod descent;
 mod design;
 mod directions;
+mod explain;
 mod fitted;
 mod lasso;
 mod lasso_wide;

@@ -8,6 +8,8 @@ use crate::error::ModelError;
 pub(super) struct Solution {
     pub offset: f64,
     pub slopes: Vec<f64>,
+    /// The training mean of each term that has a slope, or 0 without an intercept. An older file has none.
+    pub means: Option<Vec<f64>>,
     pub penalty: f64,
     /// The mean squared error before each step of gradient descent, and after the last.
     pub losses: Vec<f64>,
@@ -17,7 +19,8 @@ pub(super) type Solutions = Vec<Result<Solution, ModelError>>;
 
 impl Solution {
     pub fn new(centre: &Centre, slopes: Vec<f64>, penalty: f64) -> Self {
-        Self { offset: centre.offset(&slopes), slopes, penalty, losses: Vec::new() }
+        let means = Some(centre.means[..slopes.len()].to_vec());
+        Self { offset: centre.offset(&slopes), slopes, means, penalty, losses: Vec::new() }
     }
 
     /// One column per solution: its offset, its slopes, and zeros up to `height`.

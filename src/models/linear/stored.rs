@@ -21,6 +21,8 @@ pub(crate) struct StoredLinear {
     target_origin: Number,
     offset: Number,
     slopes: Numbers,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    means: Option<Numbers>,
     /// The intercept and then the coefficients, in the user's units.
     parameters: Numbers,
     penalty: Number,
@@ -70,6 +72,7 @@ impl StoredLinear {
             target_origin: Number(basis.target_origin),
             offset: Number(solution.offset),
             slopes: solution.slopes[..].into(),
+            means: solution.means.clone().map(Numbers),
             parameters: model.parameters().into(),
             penalty: Number(solution.penalty),
             loss_history: solution.losses[..].into(),
@@ -90,10 +93,12 @@ impl StoredLinear {
         };
         check_count("slopes", self.slopes.0.len(), basis.len())?;
         check_count("parameters", self.parameters.0.len(), basis.len() + 1)?;
+        let means = self.means.map(|means| means.0);
+        means.iter().try_for_each(|means| check_count("means", means.len(), basis.len()))?;
         let (offset, slopes, penalty, losses) = (self.offset.0, self.slopes.0, self.penalty.0, self.loss_history.0);
         Ok(FittedLinear {
             basis: Arc::new(basis),
-            solution: Solution { offset, slopes, penalty, losses },
+            solution: Solution { offset, slopes, means, penalty, losses },
             schema: schema.clone(),
             refine_on: None,
             parameters: self.parameters.0.into(),

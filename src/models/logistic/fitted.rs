@@ -20,6 +20,8 @@ pub struct FittedLogistic {
     pub(super) basis: Arc<Basis>,
     /// For each margin, a slope for each column of the basis and then an intercept.
     pub(super) coefficients: Vec<f64>,
+    /// The training mean of each column. An older file has none.
+    pub(super) means: Option<Arc<[f64]>>,
     pub(super) classes: Vec<u32>,
     pub(super) penalty: f64,
 }

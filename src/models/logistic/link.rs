@@ -16,6 +16,11 @@ pub(crate) fn margins_for(classes: usize) -> usize {
     if classes == 2 { 1 } else { classes }
 }
 
+/// The margin that speaks for the `class`-th of `classes` classes, and the sign with which it does.
+pub(crate) fn margin_of(class: usize, classes: usize) -> (usize, f64) {
+    if classes == 2 { (0, [-1.0, 1.0][class]) } else { (class, 1.0) }
+}
+
 /// eˣ for x up to 709, or 0 below `least`. With x = n ln 2 + r, it is 2ⁿ times the Taylor series of eʳ.
 #[inline(always)]
 pub(crate) fn exp(x: f64, least: f64) -> f64 {

@@ -6,6 +6,7 @@ mod curvature;
 mod dense;
 mod descent;
 mod design;
+mod explain;
 mod fitted;
 mod in_place;
 pub(super) mod link;

@@ -21,6 +21,8 @@ pub(crate) struct StoredLogistic {
     scales: Numbers,
     /// For each margin, its slopes and then its intercept.
     coefficients: Numbers,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    means: Option<Numbers>,
     penalty: Number,
 }
 
@@ -37,19 +39,22 @@ impl StoredLogistic {
             centres: model.basis.centres[..].into(),
             scales: model.basis.scales[..].into(),
             coefficients: model.coefficients[..].into(),
+            means: model.means.as_deref().map(Numbers::from),
             penalty: Number(model.penalty),
         }
     }
 
     pub fn restore(self, schema: &Schema) -> Loaded<FittedLogistic> {
-        let Self { classes, centres: Numbers(centres), scales: Numbers(scales), coefficients, penalty } = self;
+        let Self { classes, centres: Numbers(centres), scales: Numbers(scales), coefficients, means, penalty } = self;
         let columns = schema.columns().len();
         require(!classes.is_empty() && classes.is_sorted_by(|a, b| a < b), "the model must list classes, in order")?;
         check_position("a class code", classes[classes.len() - 1] as usize, schema.classes().len())?;
         check_count("centres", centres.len(), columns)?;
         check_count("scales", scales.len(), columns)?;
         check_count("coefficients", coefficients.0.len(), margins_for(classes.len()).saturating_mul(columns + 1))?;
+        let means: Option<Arc<[f64]>> = means.map(|means| means.0.into());
+        means.iter().try_for_each(|means| check_count("means", means.len(), columns))?;
         let basis = Arc::new(Basis { centres, scales });
-        Ok(FittedLogistic { basis, coefficients: coefficients.0, classes, penalty: penalty.0 })
+        Ok(FittedLogistic { basis, coefficients: coefficients.0, means, classes, penalty: penalty.0 })
     }
 }

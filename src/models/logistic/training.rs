@@ -41,11 +41,12 @@ pub(super) fn fit_together(
 
     let (basis, solutions) = training.solve(x, &training.rows, &scaling, &units, &penalties)?;
     let (basis, mut solutions) = (Arc::new(basis), solutions.into_iter());
+    let means = Some(Arc::from(scaling.means));
     let fitted = |model: &Logistic| {
         model.check()?;
         let (basis, classes) = (basis.clone(), training.present.clone());
         let coefficients = solutions.next().expect("each valid model has a solution")?;
-        Ok(FittedLogistic { basis, coefficients, classes, penalty: penalty(model) })
+        Ok(FittedLogistic { basis, coefficients, means: means.clone(), classes, penalty: penalty(model) })
     };
     Ok(models.iter().map(fitted).collect())
 }

@@ -111,20 +111,33 @@ impl FittedTree {
         predictions
     }
 
+    /// The branch of `node` in this member, which may stop there.
+    pub(super) fn branch(&self, node: usize) -> Branch<f64> {
+        match self.nodes.branches[node] {
+            branch if self.stops[branch.left as usize] == branch.left => branch,
+            _ => Branch::leaf(node),
+        }
+    }
+
+    /// `None` if the cell stands for an unknown level.
+    pub(super) fn known_cell(&self, row: &[f64], column: usize) -> Option<f64> {
+        self.schema.level_column(column).is_none_or(|column| !column.is_unknown_in(row)).then(|| row[column])
+    }
+
     /// The prediction, or the class shares, of a row with an unknown level.
     fn mean_over_levels(&self, row: &[f64]) -> Array1<f64> {
         let (nodes, classes) = (&*self.nodes, self.schema.classes().len());
         let mut means = Array1::zeros(classes.max(1));
-        let branch = |node: usize| match nodes.branches[node] {
-            branch if self.stops[branch.left as usize] == branch.left => branch,
-            _ => Branch::leaf(node),
-        };
-        let is_unknown = |column| self.schema.level_column(column).is_some_and(|column| column.is_unknown_in(row));
         let add = |leaf: usize, share: f64| match classes {
             0 => means[0] += share * nodes.summaries[leaf].prediction,
             _ => nodes.shares_of(leaf).iter().for_each(|&(class, own)| means[class as usize] += share * own),
         };
-        spread(branch, |node| nodes.summaries[node].weight, |column| (!is_unknown(column)).then(|| row[column]), add);
+        spread(
+            |node| self.branch(node),
+            |node| nodes.summaries[node].weight,
+            |column| self.known_cell(row, column),
+            add,
+        );
         // Rounding must not take a probability past 1.
         if classes == 0 { means } else { &means / means.sum() }
     }

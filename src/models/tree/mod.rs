@@ -1,5 +1,6 @@
 //! Decision trees.
 
+mod explain;
 mod fit;
 mod fitted;
 mod grow;

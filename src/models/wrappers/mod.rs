@@ -24,4 +24,5 @@ pub use thresholds::Thresholds;
 pub use unweighted::Unweighted;
 
 pub(crate) use chosen::Chosen;
-pub(crate) use threshold::threshold_of;
+pub(crate) use log_target::Exponential;
+pub(crate) use threshold::{Rule, threshold_of};
