@@ -26,6 +26,7 @@ mod preprocess;
 #[cfg(feature = "serde")]
 mod saving;
 mod search;
+mod segments;
 mod select;
 mod split;
 mod stats;

@@ -39,6 +39,8 @@ pub struct Structure {
     pub(crate) ids: Option<Arc<Vec<usize>>>,
     /// The number of rows in that data.
     pub(crate) source_len: usize,
+    /// The positions of the user's rows that the reader left out of that data for having no target, rising.
+    pub(crate) unlabelled: Arc<[usize]>,
 }
 
 impl Structure {
@@ -57,6 +59,7 @@ impl Structure {
             quantiles: None,
             ids: None,
             source_len: len,
+            unlabelled: Arc::default(),
         }
     }
 

@@ -1,5 +1,7 @@
 //! The winner's folds again, for questions that need more of it than the selection kept.
 
+use std::borrow::Cow;
+
 use crate::data::{RowSet, Rows, Task, Units};
 use crate::error::{DataError, Result};
 use crate::metric::{Needs, Pooling, Predictions};
@@ -65,6 +67,30 @@ impl<'m, T: Task> Results<'m, T> {
         Ok(if matches!(metric.pooling(), Pooling::MeanOfFolds) { predictions.comparable() } else { predictions })
     }
 
+    /// The validation rows that have weight, in their order, each with the winner's prediction in its last fold.
+    pub(super) fn predicted_once(&self) -> Result<(Rows<T>, Predictions<T>)> {
+        let kept = match self.plan().objective().pooling() {
+            Pooling::MeanOfFolds => self.best().comparable_predictions(),
+            _ => self.best().predictions(),
+        };
+        let (rows, predictions) = match kept {
+            Ok(kept) => (self.plan().validated().clone(), kept),
+            Err(_) => {
+                let folds = self.judged_folds(usize::MAX)?;
+                let predict = |fold: &JudgedFold<T>| {
+                    self.predict_on_fold(&self.fitted_on(fold)?, &fold.judged, fold.judged.raw_x())
+                };
+                let each = folds.iter().map(predict).collect::<Result<Vec<_>>>()?;
+                (self.judged_rows(&folds), Cow::Owned(Predictions::concatenate(each.iter())))
+            }
+        };
+        let (positions, mut is_new) = (rows.positions().to_vec(), first_sight(self.rows()));
+        let mut order = Vec::from_iter((0..rows.len()).rev().filter(|&row| is_new(positions[row])));
+        order.sort_unstable_by_key(|&row| positions[row]);
+        let order = order.into();
+        Ok((rows.subset(&order), predictions.pick(&order)))
+    }
+
     /// The judged rows of all `folds`, one fold after another.
     pub(super) fn judged_rows(&self, folds: &[JudgedFold<T>]) -> Rows<T> {
         self.rows().subset(&folds.iter().flat_map(|fold| fold.judged.positions().to_vec()).collect())
@@ -72,7 +98,7 @@ impl<'m, T: Task> Results<'m, T> {
 }
 
 /// A test that passes each position among `rows` that has weight, the first time that it is shown.
-pub(super) fn first_sight<T: Task>(rows: &Rows<T>) -> impl FnMut(usize) -> bool {
+fn first_sight<T: Task>(rows: &Rows<T>) -> impl FnMut(usize) -> bool {
     let mut is_due = Vec::from_iter((0..rows.len()).map(|row| rows.weights().is_none_or(|weights| weights[row] > 0.0)));
     move |row| std::mem::take(&mut is_due[row])
 }

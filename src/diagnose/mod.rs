@@ -1,4 +1,4 @@
-//! What the scores mean: verdicts, curves, bias and variance, checks against chance, and leaks.
+//! What the scores mean: verdicts, curves, bias and variance, importance, segments, checks against chance, and leaks.
 //!
 //! These are the results of methods of [`Selection`](crate::select::Selection) and [`Report`](crate::test_set::Report).
 
@@ -13,6 +13,8 @@ mod judged_folds;
 mod learning_curve;
 mod plain_loss;
 mod reading;
+mod segment_values;
+mod segments;
 mod validation_curve;
 mod verdict;
 
@@ -23,6 +25,8 @@ pub use fit_verdict::FitVerdict;
 pub use grid_edge::{GridEdge, GridEnd};
 pub use importance::{Importance, Importances};
 pub use learning_curve::{LearningCurve, LearningPoint};
+pub use segment_values::SegmentValues;
+pub use segments::{Segment, Segments};
 pub use validation_curve::{ValidationCurve, ValidationPoint};
 
 pub use crate::select::FittedSelector;

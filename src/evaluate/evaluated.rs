@@ -120,6 +120,11 @@ impl<'m, T: Task> Evaluated<'m, T> {
         Ok(self.scores.predictions().ok_or(SelectError::PredictionsNotKept)?)
     }
 
+    /// The same, with the scores of different folds on one scale.
+    pub fn comparable_predictions(&self) -> Result<Cow<'_, Predictions<T>>> {
+        Ok(self.scores.comparable_predictions().ok_or(SelectError::PredictionsNotKept)?)
+    }
+
     pub fn fold_scores(&self) -> Result<Vec<FoldScore>> {
         let plan = self.plan();
         if plan.folds().is_leave_one_out() {

@@ -71,7 +71,8 @@ pub(super) fn learn(
     };
     let mut learner = Learner::new(&whole, &kept, &roles, &speller);
     let (schema, reading) = learner.schema(verdicts, kind, time)?;
-    let table = read_table(&kept, &speller, schema, &reading, None)?;
+    let mut table = read_table(&kept, &speller, schema, &reading, None)?;
+    table.structure.unlabelled = whole.rows_not_in(&kept);
     let summary = learner.summary(&table, &reading);
     Ok((table, Arc::new(SheetOrigin { sheet: kept, settings: settings.clone() }), summary))
 }

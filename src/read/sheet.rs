@@ -1,6 +1,7 @@
 //! Named columns of cells, as every source gives them.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
@@ -203,6 +204,17 @@ impl Sheet {
         };
         let (names, columns) = (self.names.clone(), self.columns.iter().map(gather).collect());
         Self { names, columns, places, layout: self.layout, broken: BTreeMap::new(), open: self.open.clone() }
+    }
+
+    /// The rows that are not in `kept`, which was [gathered](Self::gather) from these in order.
+    pub(super) fn rows_not_in(&self, kept: &Self) -> Arc<[usize]> {
+        let ((Places::Lines(all), Places::Lines(kept)) | (Places::Rows(all), Places::Rows(kept))) =
+            (&self.places, &kept.places)
+        else {
+            return Arc::default();
+        };
+        let mut kept = kept.iter().peekable();
+        (0..all.len()).filter(|&row| kept.next_if_eq(&&all[row]).is_none()).collect()
     }
 
     /// The error that places a fault of `column` in the source.

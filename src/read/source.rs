@@ -189,14 +189,17 @@ impl<F: Format> Source<F> {
 
     fn table_like(&self, Table { schema, .. }: &Table) -> Result<Table> {
         let reading = schema.reading.as_deref().ok_or(CsvError::NeverRead)?;
-        let mut sheet = self.labelled_sheet(&reading.target.column)?;
+        let whole = self.labelled_sheet(&reading.target.column)?;
+        let mut sheet = whole.clone();
         if self.settings.skips_unlabelled {
             let speller = Speller::new(self.settings.spelling(&sheet, &reading.spelling));
             let classes = Codes::of(schema.classes(), &speller);
             sheet =
                 labelled(&sheet, sheet.names.position(&reading.target.column)?, |cell| classes.get(cell) == Code::Gap)?;
         }
-        read_alike(&sheet, &self.settings, schema, reading, None)
+        let mut table = read_alike(&sheet, &self.settings, schema, reading, None)?;
+        table.structure.unlabelled = whole.rows_not_in(&sheet);
+        Ok(table)
     }
 }
 

@@ -21,6 +21,7 @@ mod page;
 pub mod plot;
 #[cfg(feature = "indicatif")]
 pub(crate) mod progress_bar;
+mod segments;
 mod selection;
 mod table;
 mod test_report;

@@ -6,6 +6,7 @@ mod controls;
 mod job_array;
 mod nested;
 mod one_standard_error;
+mod out_of_fold;
 mod refits;
 mod results;
 mod run;
@@ -17,7 +18,8 @@ mod threading;
 mod uncertainty;
 
 pub use nested::FittedSelector;
-pub use scored::{OutOfFold, Scored};
+pub use out_of_fold::OutOfFold;
+pub use scored::Scored;
 pub use selection::Selection;
 pub use selector::{ModelSelector, cross_validate};
 

@@ -1,8 +1,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use ndarray::{Array1, Array2};
-
+use super::OutOfFold;
 use crate::data::{Labels, Rows, Task, compiled_here};
 use crate::description::Description;
 use crate::error::{Result, SelectError};
@@ -14,22 +13,6 @@ pub struct Scored<'m, T: Task, L = f64> {
     ranking: Arc<[Evaluated<'m, T>]>,
     place: usize,
     labels: Labels<T, L>,
-}
-
-/// Each validation row's prediction, by the fit that did not see it, in the order of the rows.
-///
-/// A row appears once for each fold that validated it.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct OutOfFold<L> {
-    /// Each row's position in the dataset as it was first built.
-    pub ids: Vec<usize>,
-    /// Its target.
-    pub truth: Array1<L>,
-    /// Its prediction.
-    pub predicted: Array1<L>,
-    /// Rows × classes, if the model gave probabilities and a metric or `keep_predictions` asked for them.
-    pub probabilities: Option<Array2<f64>>,
 }
 
 impl<'m, T: Task, L> Scored<'m, T, L> {
@@ -117,12 +100,7 @@ impl<'m, T: Task, L> Scored<'m, T, L> {
     pub fn out_of_fold(&self) -> Result<OutOfFold<L>> {
         let in_order = compiled_here!(in_order as fn(&Evaluated<'_, T>) -> Result<(Rows<T>, Predictions<T>)>);
         let (rows, predictions) = in_order(self.row())?;
-        Ok(OutOfFold {
-            ids: rows.ids().to_vec(),
-            truth: self.labels.decode(rows.y()),
-            predicted: self.labels.decode(predictions.values()),
-            probabilities: predictions.scores.filter(|_| predictions.are_probabilities),
-        })
+        Ok(OutOfFold::new(&rows, predictions, &self.labels))
     }
 }
 

@@ -11,6 +11,7 @@ mod paired;
 mod panel;
 mod ranking;
 mod shuffles;
+mod unpaired;
 
 pub use doubt::Doubt;
 pub use paired::{Comparison, corrected_t_test};
@@ -23,3 +24,4 @@ pub(crate) use optimism::optimism;
 pub(crate) use paired::corrected_variance;
 pub(crate) use panel::{Cells, Panel};
 pub(crate) use shuffles::Shuffles;
+pub(crate) use unpaired::Measured;

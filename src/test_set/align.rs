@@ -45,6 +45,7 @@ pub(super) fn align(test: &Table, development: &Table, ignored: &[&str]) -> Resu
 fn number_after(test: &mut Structure, development: &Structure) {
     test.ids = Some(Arc::new((0..test.len).map(|row| development.source_len + test.id(row)).collect()));
     test.source_len += development.source_len;
+    test.unlabelled = Arc::default();
 }
 
 /// Refuses rows whose cells meant something else to the reader than they would have among the development rows.

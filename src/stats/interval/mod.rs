@@ -59,6 +59,12 @@ impl<T: Task> Scoring<'_, T> {
         Ok(Variance::across(&self.in_each_way(|sample| self.resampled_variance(sample, Some(other)))?))
     }
 
+    /// The degrees of freedom of the score, in the way of cutting the rows that leaves the fewest.
+    pub fn freedom(&self) -> Result<f64> {
+        let blocks = self.in_each_way(|sample| Ok(sample.effective_blocks()))?;
+        Ok((blocks.into_iter().fold(f64::INFINITY, f64::min) - 1.0).max(1.0))
+    }
+
     /// Whether the metric can have a heavy tail, and is no proportion in disguise on these rows.
     pub fn can_have_tail(&self) -> bool {
         let losses = || catch_panic(|| Ok(self.metric.row_losses(&Outcomes::of_rows(self.rows, self.predictions))));
