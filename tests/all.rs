@@ -8,6 +8,7 @@ mod csv;
 mod curves;
 mod engine;
 mod ensembles;
+mod forecasting;
 mod importance;
 #[cfg(feature = "serde")]
 mod journal;

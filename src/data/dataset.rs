@@ -140,8 +140,9 @@ impl<T: Task, L> Dataset<T, L> {
     /// A sealed test set's groups are matched to these by id. The type does not matter: `7_u8`, `7_i64` and `"7"` are one id.
     ///
     /// # Errors
-    /// If there is not one id per row.
+    /// If there is not one id per row, or the data has lags already.
     pub fn with_groups<G: Hash + Eq>(mut self, ids: impl IntoIterator<Item = G>) -> Result<Self> {
+        self.check_no_lags("groups")?;
         self.table.structure = self.table.structure.with_groups(ids)?;
         Ok(self.overruling(|reading| reading.groups = None))
     }
@@ -149,10 +150,16 @@ impl<T: Task, L> Dataset<T, L> {
     /// Declares each row's time, in any unit. Every split trains on earlier rows than it judges.
     ///
     /// # Errors
-    /// If there is not one time per row.
+    /// If there is not one time per row, or the data has lags already.
     pub fn with_times(mut self, times: impl IntoIterator<Item = i64>) -> Result<Self> {
+        self.check_no_lags("times")?;
         self.table.structure = self.table.structure.with_times(times)?;
         Ok(self.overruling(|reading| reading.time.clear()))
+    }
+
+    /// Lags rest on the groups and times that the rows had when they were added.
+    pub(super) fn check_no_lags(&self, what: &'static str) -> Result<(), DataError> {
+        if self.table.schema.lags.is_some() { Err(DataError::AfterLags { what }) } else { Ok(()) }
     }
 
     /// What is declared by hand no longer comes from a column, here or in a test set.

@@ -5,8 +5,10 @@ mod cancel;
 mod checks;
 mod dataset;
 mod group_ids;
+mod history;
 mod inputs;
 mod labels;
+mod lags;
 mod level_columns;
 mod listed;
 mod origin;
@@ -34,6 +36,7 @@ pub use cancel::CancelToken;
 pub use dataset::Dataset;
 pub use inputs::Inputs;
 pub use labels::Label;
+pub use lags::Lags;
 pub use reading::{DecimalMark, TimeUnit};
 pub use row_set::RowSet;
 pub use rows::Rows;
@@ -46,6 +49,7 @@ pub(crate) use cancel::Cancel;
 #[cfg(all(test, feature = "models"))]
 pub(crate) use cancel::countdown;
 pub(crate) use checks::{check_targets, check_weights, first_non_finite};
+pub(crate) use history::Lagged;
 #[cfg(feature = "serde")]
 pub(crate) use labels::labels_of;
 pub(crate) use labels::{Labels, encode_labels, label_name, number_keys};

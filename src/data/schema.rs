@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use ndarray::ArrayView2;
 
-use super::{LevelColumn, Reading, first_non_finite};
+use super::{Lagged, LevelColumn, Reading, first_non_finite};
 use crate::error::DataError;
 use crate::text::list_names;
 
@@ -60,6 +60,8 @@ pub struct Schema {
     pub(crate) level_columns: Vec<LevelColumn>,
     /// `None` for data from arrays, and for the columns that a step makes.
     pub(crate) reading: Option<Arc<Reading>>,
+    /// What the last columns hold, if they are earlier targets.
+    pub(crate) lags: Option<Arc<Lagged>>,
 }
 
 impl Schema {
@@ -72,12 +74,13 @@ impl Schema {
             preprocesses_by_default: false,
             level_columns: Vec::new(),
             reading: None,
+            lags: None,
         }
     }
 
     /// The same schema with other columns.
     pub(crate) fn with_columns(&self, columns: Vec<Column>) -> Self {
-        Self { columns, classes: self.classes.clone(), level_columns: Vec::new(), reading: None, ..*self }
+        Self { columns, classes: self.classes.clone(), level_columns: Vec::new(), reading: None, lags: None, ..*self }
     }
 
     /// The features, in order.

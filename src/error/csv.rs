@@ -36,6 +36,11 @@ pub enum CsvError {
         "the dataset was built from arrays, so there is no way of reading to repeat; use `regression` or `classification`"
     )]
     NeverRead,
+    /// The columns include lags, which no source holds.
+    #[error(
+        "the model reads lags, which come from earlier targets; predict with `forecast_source`, and cut a test set after `with_lags`"
+    )]
+    NeedsHistory,
     /// A record, or a row of a batch, cannot be split into fields.
     #[error("cannot read row {row}: {reason}")]
     Record { row: usize, reason: String },

@@ -61,6 +61,26 @@ pub enum DataError {
     /// A model asked for the features of rows that were given as ids.
     #[error("this model reads features, and rows given as ids have none; use `predict`")]
     OnlyRowIds,
+    /// A lag would read a target that is not yet known when the forecast is made.
+    #[error("a lag of {lag} is not yet known at a horizon of {horizon}; use lags of {horizon} or more")]
+    LagWithinHorizon { lag: u64, horizon: u64 },
+    /// A row to forecast is too long after the history.
+    #[error(
+        "row {row} is {ahead} units of time after the history ends, and the horizon is {horizon}; give a later history, or fit with a longer horizon"
+    )]
+    BeyondHorizon { row: usize, ahead: u64, horizon: u64 },
+    /// The rows or the history lack what lags are made from.
+    #[error("cannot make the lags: {reason}")]
+    CannotLag { reason: &'static str },
+    /// Something that lags rest on was declared after them.
+    #[error("cannot declare {what} on data that has lags; call `with_lags` once, after the groups and times")]
+    AfterLags { what: &'static str },
+    /// A date was given for data whose times are plain numbers.
+    #[error("the data's times were not read from dates, so a date has no place among them; give the time as a number")]
+    NoCalendar,
+    /// A text does not name exactly one date.
+    #[error("{text:?} is no date, or could be more than one; write it as 2024-03-31 or 2024-03-31 18:00")]
+    NotADate { text: String },
 }
 
 impl DataError {

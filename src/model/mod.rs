@@ -9,6 +9,7 @@ mod family;
 mod fits;
 mod fitted_model;
 mod fold;
+mod forecast;
 #[cfg(feature = "csv")]
 mod named_rows;
 mod predictor;

@@ -60,6 +60,9 @@ pub(super) fn inputs_of(schema: &Schema) -> Vec<Input<'_>> {
 
 /// The columns that `schema` reads, found by name in `sheet`.
 pub(super) fn find_inputs<'a>(sheet: &Sheet, schema: &'a Schema) -> Result<Vec<Input<'a>>, CsvError> {
+    if schema.lags.is_some() {
+        return Err(CsvError::NeedsHistory);
+    }
     let mut inputs = inputs_of(schema);
     inputs.iter_mut().try_for_each(|input| sheet.names.find(input.name).map(|position| input.position = position))?;
     sheet.names.check_distinct(inputs.iter().filter_map(|input| input.position))?;

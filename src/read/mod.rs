@@ -6,6 +6,7 @@
 
 mod amount;
 mod calendar;
+mod cut_off;
 mod dates;
 mod evidence;
 mod features;

@@ -5,9 +5,10 @@ use ndarray::{Array2, ArrayView1};
 use super::features::{Decoding, Features, OnFault, find_inputs, inputs_of, numbers_and_dates};
 use super::source::Purpose;
 use super::speller::Speller;
+use super::table::with_groups_and_times;
 use super::{Csv, FieldValue, Format, Record, Source};
-use crate::data::{Schema, Spelling};
-use crate::error::{CsvError, Result};
+use crate::data::{Schema, Spelling, Structure};
+use crate::error::{CsvError, DataError, Result};
 
 impl Schema {
     /// A source's rows as a matrix with this schema's columns and category codes.
@@ -55,6 +56,22 @@ impl Schema {
         let speller =
             Speller::new(source.settings.spelling(&sheet, &trained)).settled(&sheet, &numbers, &dates, &trained);
         Ok(Features::read(&sheet, &speller, self, &inputs, on_fault))
+    }
+
+    /// The groups and times of a source's rows, read as this schema's own were.
+    pub(crate) fn groups_and_times_of(&self, source: &Source<impl Format>) -> Result<Structure> {
+        let reason = "the history's times were not read from columns, so give those of the new rows to `forecast`";
+        let reading =
+            self.reading.as_deref().filter(|own| !own.time.is_empty()).ok_or(DataError::CannotLag { reason })?;
+        let sheet = source.sheet(&reading.time[0].column, Purpose::Predicting)?;
+        sheet.check_whole()?;
+        let [mut numbers, mut dates] = [Vec::new(), Vec::new()];
+        for time in &reading.time {
+            if time.holds_dates { &mut dates } else { &mut numbers }.push(sheet.names.position(&time.column)?);
+        }
+        let speller = Speller::new(source.settings.spelling(&sheet, &reading.spelling));
+        let speller = speller.settled(&sheet, &numbers, &dates, &reading.spelling);
+        with_groups_and_times(Structure::rows(sheet.rows()), &sheet, &speller, reading)
     }
 
     /// A function that names an encoded row's columns with a category that training did not see, and those with a gap.

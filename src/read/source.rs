@@ -170,7 +170,7 @@ impl<F: Format> Source<F> {
 
     /// Reads the rows just as `data` was read, with its target, features, weights, groups and time. Nothing is guessed.
     ///
-    /// Of this source's settings, only `skip_unlabelled` and those about its spelling apply.
+    /// Of this source's settings, only `skip_unlabelled` and those about its spelling apply. Lags are not added.
     ///
     /// ```
     /// use heldout::prelude::*;
@@ -197,7 +197,7 @@ impl<F: Format> Source<F> {
             sheet =
                 labelled(&sheet, sheet.names.position(&reading.target.column)?, |cell| classes.get(cell) == Code::Gap)?;
         }
-        let mut table = read_alike(&sheet, &self.settings, schema, reading, None)?;
+        let mut table = read_alike(&sheet, &self.settings, &schema.without_lags(), reading, None)?;
         table.structure.unlabelled = whole.rows_not_in(&sheet);
         Ok(table)
     }

@@ -32,6 +32,19 @@ pub(super) fn read_table(
         weights = Some(Arc::new(read));
     }
     let x = Features::read(sheet, speller, &schema, &find_inputs(sheet, &schema)?, OnFault::Stop).whole()?;
+    let structure = with_groups_and_times(structure, sheet, speller, reading)?;
+    schema.allows_missing = x.iter().any(|value| value.is_nan());
+    schema.check(x.view())?;
+    Ok(Table { x: x.into(), schema: Arc::new(schema), structure, weights, cut_from: None })
+}
+
+/// `structure`, with the groups and times that `reading` has columns for.
+pub(super) fn with_groups_and_times(
+    mut structure: Structure,
+    sheet: &Sheet,
+    speller: &Speller,
+    reading: &Reading,
+) -> Result<Structure> {
     if let Some(GroupColumn { column, keeps_spellings }) = &reading.groups {
         let id = |cell| speller.identity(cell, *keeps_spellings).ok_or(CellProblem::Missing { what: "group" });
         structure = structure.with_groups(read_column(sheet, column, id)?)?;
@@ -39,9 +52,7 @@ pub(super) fn read_table(
     if !reading.time.is_empty() {
         structure = structure.with_times(read_times(sheet, speller, &reading.time)?)?;
     }
-    schema.allows_missing = x.iter().any(|value| value.is_nan());
-    schema.check(x.view())?;
-    Ok(Table { x: x.into(), schema: Arc::new(schema), structure, weights, cut_from: None })
+    Ok(structure)
 }
 
 fn read_column<'a, V>(

@@ -76,6 +76,18 @@ pub(super) fn read_times(sheet: &Sheet, speller: &Speller, columns: &[TimeColumn
     totals.iter().enumerate().map(time).collect()
 }
 
+/// What [`read_times`] gives a row whose `columns` add up to `date`, if that is one date.
+pub(super) fn time_of_date(date: &str, speller: &Speller, columns: &[TimeColumn]) -> Option<i64> {
+    let (shortest, mut cells) = (shortest_unit(columns)?, Cells::default());
+    speller.moment(Cell::text(date)).ok()??.date?;
+    cells.push(Cell::text(date));
+    let Total { months, nanoseconds } = moments(&cells, speller, shortest).ok()?[0];
+    // Beside a number of years, a column of months counts January as 1.
+    let counts_months = shortest == TimeUnit::Months && columns.iter().all(|column| !column.holds_dates);
+    let amount = if shortest <= TimeUnit::Months { months + i128::from(counts_months) } else { nanoseconds };
+    amount.div_euclid(length(shortest)).try_into().ok()
+}
+
 /// The time in `row` of a sheet whose times have been read, in a form that shows how.
 pub(super) fn shown_time(sheet: &Sheet, speller: &Speller, columns: &[TimeColumn], row: usize) -> String {
     let show = |column: &TimeColumn| {

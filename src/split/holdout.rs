@@ -54,7 +54,7 @@ impl Holdout {
         Self::new(Size::Rows(count))
     }
 
-    /// Holds out the rows at `time` or later.
+    /// Holds out the rows at `time` or later. For data that was read from dates, `Dataset::time_of` gives the time of one.
     pub fn since(time: i64) -> Self {
         Self::new(Size::Since(time))
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::data::{Column, ColumnKind, Reading, Schema};
+use crate::data::{Column, ColumnKind, Lagged, Reading, Schema};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -13,6 +13,8 @@ pub(crate) struct StoredColumns {
     allows_missing: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     reading: Option<Arc<Reading>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    lags: Option<Arc<Lagged>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -31,7 +33,12 @@ impl StoredColumns {
             ColumnKind::Categorical(levels) => StoredColumn { name, levels: Some(levels) },
         };
         let columns = schema.columns().iter().cloned().map(store).collect();
-        Self { columns, allows_missing: schema.allows_missing, reading: schema.reading.clone() }
+        Self {
+            columns,
+            allows_missing: schema.allows_missing,
+            reading: schema.reading.clone(),
+            lags: schema.lags.clone(),
+        }
     }
 
     /// `before`, with these columns.
@@ -41,6 +48,11 @@ impl StoredColumns {
             kind: levels.map_or(ColumnKind::Numeric, ColumnKind::Categorical),
         };
         let columns = self.columns.into_iter().map(restore).collect();
-        Schema { allows_missing: self.allows_missing, reading: self.reading, ..before.with_columns(columns) }
+        Schema {
+            allows_missing: self.allows_missing,
+            reading: self.reading,
+            lags: self.lags,
+            ..before.with_columns(columns)
+        }
     }
 }
