@@ -42,6 +42,11 @@ impl<T: Task, O: Metric<T> + Sync, C: Metric<T> + Sync> Constrained<T, O, C> {
         Self { objective, constraint, bound, task: PhantomData }
     }
 
+    fn phrase(&self, objective: String, constraint: String) -> String {
+        let relation = if self.constraint.direction() == Direction::Maximise { ">=" } else { "<=" };
+        format!("{objective} at {constraint} {relation} {}", self.bound)
+    }
+
     fn parts(&self) -> Bound<'_, T> {
         Bound { objective: &self.objective, constraint: &self.constraint, limit: self.bound }
     }
@@ -56,8 +61,11 @@ impl<T: Task, O: Metric<T> + Sync, C: Metric<T> + Sync> Constrained<T, O, C> {
 
 impl<T: Task, O: Metric<T> + Sync, C: Metric<T> + Sync> Metric<T> for Constrained<T, O, C> {
     fn name(&self) -> String {
-        let relation = if self.constraint.direction() == Direction::Maximise { ">=" } else { "<=" };
-        format!("{} at {} {relation} {}", self.objective.name(), self.constraint.name(), self.bound)
+        self.phrase(self.objective.name(), self.constraint.name())
+    }
+
+    fn identity(&self) -> String {
+        self.phrase(self.objective.identity(), self.constraint.identity())
     }
 
     fn direction(&self) -> Direction {

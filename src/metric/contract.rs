@@ -13,6 +13,12 @@ pub trait Metric<T: Task> {
     /// The name in tables and errors. Metrics that differ must differ in name.
     fn name(&self) -> String;
 
+    /// What a journal knows the metric by. A built-in metric's stays the same when its name is reworded.
+    #[doc(hidden)]
+    fn identity(&self) -> String {
+        self.name()
+    }
+
     /// Which way is better.
     fn direction(&self) -> Direction;
 

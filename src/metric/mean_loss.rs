@@ -21,6 +21,11 @@ pub(super) trait MeanLoss<T: Task> {
 
     fn title(&self) -> String;
 
+    /// See `Metric::identity`.
+    fn stored_title(&self) -> String {
+        self.title()
+    }
+
     /// Each row's loss, or NaN where it has none.
     fn losses(&self, outcomes: &Outcomes<'_, T>) -> Result<impl Fill>;
 
@@ -104,6 +109,10 @@ macro_rules! mean_loss_metric {
 
                 fn name(&self) -> String {
                     self.title()
+                }
+
+                fn identity(&self) -> String {
+                    self.stored_title()
                 }
 
                 fn direction(&self) -> Direction {

@@ -12,6 +12,7 @@ use super::{Direction, Outcomes, SamplingForm};
 use crate::data::{Classification, IntoFeatures, Label, label_name, listed};
 use crate::error::{DataError, MetricError, OutOfRange, Result};
 use crate::numeric::sum::{Fill, pairwise};
+use crate::text::inert;
 
 fn mistakes(metric: &impl MeanLoss<Classification>, outcomes: &Outcomes<'_, Classification>) -> Result<impl Fill> {
     let predicted = outcomes.predicted_for(|| metric.title())?;
@@ -74,6 +75,7 @@ impl MeanLoss<Classification> for MisclassificationRate {
 /// let cost = CostMatrix::new(["fraud", "honest"], array![[0.0, 50.0], [2.0, 0.0]])?;
 /// let outcomes = Truth::labels(["fraud", "honest"]).predicted(["honest", "honest"])?;
 /// assert_eq!(cost.score(&outcomes)?, 25.0);
+/// assert_eq!(cost.name(), "mean cost (fraud as honest: 50, honest as fraud: 2)");
 /// # Ok::<(), heldout::Error>(())
 /// ```
 #[derive(Debug, Clone)]
@@ -81,6 +83,8 @@ pub struct CostMatrix {
     positions: HashMap<String, usize>,
     costs: Array2<f64>,
     name: String,
+    /// It tells matrices apart.
+    digest: u32,
 }
 
 impl CostMatrix {
@@ -105,10 +109,14 @@ impl CostMatrix {
                 return Err(DataError::DuplicateName { name: name.clone() }.into());
             }
         }
-        // The whole matrix would not fit in a heading, so a digest tells matrices apart.
         let cells = costs.iter().flat_map(|cost| cost.to_le_bytes());
-        let digest = xxh3_64(&format!("{names:?}").bytes().chain(cells).collect::<Vec<u8>>());
-        Ok(Self { positions, costs, name: format!("mean cost (matrix {:08x})", digest as u32) })
+        let digest = xxh3_64(&format!("{names:?}").bytes().chain(cells).collect::<Vec<u8>>()) as u32;
+        Ok(Self { name: format!("mean cost ({})", summary(&names, &costs, digest)), positions, costs, digest })
+    }
+
+    /// Gives it a name of your own for tables and reports, such as "loss per loan". Other metrics must not have it too.
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
     }
 
     /// Where each class, by code, is in the matrix.
@@ -120,11 +128,35 @@ impl CostMatrix {
     }
 }
 
+/// The costs that are not zero. If those would not fit in a heading, their range, and the digest to keep names distinct.
+fn summary(classes: &[String], costs: &Array2<f64>, digest: u32) -> String {
+    const MOST_CELLS: usize = 6;
+    const MOST_CHARACTERS: usize = 90;
+    let cell = |((truth, predicted), cost): ((usize, usize), &f64)| {
+        (*cost != 0.0).then(|| format!("{} as {}: {cost}", classes[truth], classes[predicted]))
+    };
+    let cells = Vec::from_iter(costs.indexed_iter().filter_map(cell).take(MOST_CELLS + 1));
+    let listed = inert(&cells.join(", "));
+    match cells.len() {
+        0 => "all 0".to_owned(),
+        1..=MOST_CELLS if listed.chars().count() <= MOST_CHARACTERS => listed,
+        _ => {
+            let [least, most] =
+                [f64::min, f64::max].map(|pick| costs.fold(costs[[0, 0]], |end, &cost| pick(end, cost)));
+            format!("{} classes, costs from {least} to {most}, id {digest:08x}", classes.len())
+        }
+    }
+}
+
 impl MeanLoss<Classification> for CostMatrix {
     const RANGE: RangeInclusive<f64> = f64::NEG_INFINITY..=f64::INFINITY;
 
     fn title(&self) -> String {
         self.name.clone()
+    }
+
+    fn stored_title(&self) -> String {
+        format!("mean cost (matrix {:08x})", self.digest)
     }
 
     fn losses(&self, outcomes: &Outcomes<'_, Classification>) -> Result<impl Fill> {

@@ -15,6 +15,10 @@ macro_rules! forward {
                 (**self).name()
             }
 
+            fn identity(&self) -> String {
+                (**self).identity()
+            }
+
             fn direction(&self) -> Direction {
                 (**self).direction()
             }

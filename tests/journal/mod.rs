@@ -4,4 +4,5 @@ mod array;
 #[cfg(unix)]
 mod crashes;
 mod format;
+mod metric_names;
 mod resume;

@@ -4,6 +4,7 @@ mod bad_input;
 mod cases;
 mod catalogue;
 mod folds;
+mod names;
 mod properties;
 mod ranking;
 mod scikit_learn;

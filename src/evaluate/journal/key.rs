@@ -37,7 +37,7 @@ pub(super) fn header<T: Task>(plan: &Plan<'_, T>) -> Header {
     }
     let mut metrics = Digest::default();
     for metric in plan.metrics() {
-        metrics.text(&metric.name()).words([u64::from(metric.direction() == Direction::Maximise)]);
+        metrics.text(&metric.identity()).words([u64::from(metric.direction() == Direction::Maximise)]);
     }
     let settings = Digest::default().words([rows.seed(), u64::from(plan.wants.training)]).hex();
     Header { version: VERSION, data: data.hex(), folds: folds.hex(), metrics: metrics.hex(), settings }
