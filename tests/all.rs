@@ -4,10 +4,13 @@ mod auto;
 mod cancellation;
 mod common;
 mod conformance;
+mod contributions;
 mod csv;
 mod curves;
 mod engine;
 mod ensembles;
+mod forecasting;
+mod importance;
 #[cfg(feature = "serde")]
 mod journal;
 mod knn;
@@ -15,6 +18,7 @@ mod leaks;
 #[cfg(feature = "serde")]
 mod ledger;
 mod linear;
+mod log_target;
 mod logistic;
 mod metrics;
 mod own_models;
@@ -24,6 +28,7 @@ mod preprocess;
 #[cfg(feature = "serde")]
 mod saving;
 mod search;
+mod segments;
 mod select;
 mod split;
 mod stats;

@@ -7,6 +7,8 @@ mod branch;
 #[cfg(all(test, feature = "models"))]
 mod cancellation;
 pub(crate) mod constant;
+#[cfg(feature = "models")]
+mod contributions;
 mod derive;
 #[cfg(feature = "models")]
 mod ensemble;
@@ -27,6 +29,8 @@ pub(crate) mod wrappers;
 pub use boosting::{Boosting, BoostingFamily, FittedBoosting, Objective};
 pub use constant::{Constant, FittedConstant};
 #[cfg(feature = "models")]
+pub use contributions::{ContributionScale, Contributions};
+#[cfg(feature = "models")]
 pub use forest::{FittedForest, Forest, ForestFamily};
 #[cfg(feature = "models")]
 pub use knn::{FittedKnn, Knn, KnnFamily};
@@ -44,6 +48,7 @@ pub use tree::{FittedTree, Tree, TreeFamily, TreeNode, TreeSplit};
 pub use wrappers::{
     ClassWeighted, FittedPipeline, FittedThreshold, Pipeline, Resampled, Threshold, Thresholds, Unweighted,
 };
+pub use wrappers::{FittedLogTarget, LogTarget};
 
 pub(crate) use own::ThreadBound;
 

@@ -3,6 +3,8 @@
 mod audit;
 mod blend;
 mod confusion;
+#[cfg(feature = "models")]
+mod contributions;
 #[cfg(feature = "csv")]
 mod csv_summary;
 mod curves;
@@ -11,6 +13,7 @@ mod dropped;
 mod export;
 mod findings;
 mod folds;
+mod importances;
 mod ledger;
 mod number;
 #[cfg(feature = "plot")]
@@ -19,6 +22,7 @@ mod page;
 pub mod plot;
 #[cfg(feature = "indicatif")]
 pub(crate) mod progress_bar;
+mod segments;
 mod selection;
 mod table;
 mod test_report;

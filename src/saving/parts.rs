@@ -6,18 +6,17 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
-use crate::data::{Classification, Schema, Task};
+use crate::data::{Classification, Regression, Schema, Task};
 use crate::description::{Description, StoredDescription};
 use crate::error::SaveError;
 use crate::model::{AnyPredictor, Part, Predictor};
 use crate::models::constant::StoredConstant;
-use crate::models::wrappers::{Chosen, FittedBlend, StoredBlend, StoredThreshold};
+use crate::models::wrappers::{Chosen, FittedBlend, FittedLogTarget, StoredBlend, StoredLogTarget, StoredThreshold};
 use crate::models::{FittedPipeline, FittedThreshold};
 use crate::preprocess::StoredStage;
 use crate::store::{Loaded, SavedPart, Tag, invalid, require};
 #[cfg(feature = "models")]
 use {
-    crate::data::Regression,
     crate::models::{boosting::StoredBoosting, forest::StoredForest},
     crate::models::{knn::StoredKnn, linear::StoredLinear, logistic::StoredLogistic, tree::StoredTree},
 };
@@ -78,6 +77,11 @@ fn restore_next<T: Task>(
             let weights = read::<StoredBlend>(&state)?.restore()?;
             let members = weights.0.iter().map(|_| restore_next(parts, schema, depth + 1)).collect::<Loaded<_>>()?;
             Ok(Arc::new(FittedBlend { weights, members }))
+        }
+        Tag::LogTarget => {
+            let back = read::<StoredLogTarget>(&state)?.restore()?;
+            let model = restore_next::<Regression>(parts, schema, depth + 1)?;
+            for_task::<Regression, T>(Arc::new(FittedLogTarget { model, back }))
         }
         Tag::Constant => Ok(Arc::new(read::<StoredConstant>(&state)?.restore(schema)?)),
         #[cfg(feature = "models")]

@@ -28,6 +28,7 @@ pub(crate) enum Tag {
     Pipeline,
     Threshold,
     Blend,
+    LogTarget,
     Constant,
     Linear,
     Logistic,

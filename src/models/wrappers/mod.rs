@@ -4,6 +4,8 @@ mod blend;
 mod chosen;
 mod class_weighted;
 mod forward;
+mod log_target;
+mod mean_factor;
 mod pipeline;
 mod resampled;
 #[cfg(feature = "serde")]
@@ -13,14 +15,16 @@ mod thresholds;
 mod unweighted;
 
 pub use class_weighted::ClassWeighted;
+pub use log_target::{FittedLogTarget, LogTarget};
 pub use pipeline::{FittedPipeline, Pipeline};
 pub use resampled::Resampled;
 #[cfg(feature = "serde")]
-pub(crate) use stored::{StoredBlend, StoredThreshold};
+pub(crate) use stored::{StoredBlend, StoredLogTarget, StoredThreshold};
 pub use threshold::{FittedThreshold, Threshold};
 pub use thresholds::Thresholds;
 pub use unweighted::Unweighted;
 
 pub(crate) use blend::{BlendWeights, FittedBlend, can_be_averaged, weighted_mean};
 pub(crate) use chosen::Chosen;
-pub(crate) use threshold::threshold_of;
+pub(crate) use log_target::Exponential;
+pub(crate) use threshold::{Rule, threshold_of};

@@ -1,8 +1,9 @@
-//! The stored forms of a threshold's [`Rule`], and of [`BlendWeights`].
+//! The stored forms of what the wrappers learn.
 
 use serde::{Deserialize, Serialize};
 
 use super::BlendWeights;
+use super::log_target::Exponential;
 use super::threshold::Rule;
 use crate::data::Schema;
 use crate::error::SaveError;
@@ -52,5 +53,27 @@ impl StoredBlend {
         let adds_up = (weights.iter().sum::<f64>() - 1.0).abs() <= weights.len() as f64 * f64::EPSILON;
         require(adds_up && weights.iter().all(|&weight| weight > 0.0), "a blend's weights must be shares of 1")?;
         Ok(BlendWeights(weights))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct StoredLogTarget {
+    log_factor: Number,
+    shift: Number,
+}
+
+impl Save for Exponential {
+    fn save(&self) -> Result<SavedPart, SaveError> {
+        let stored = StoredLogTarget { log_factor: Number(self.log_factor), shift: Number(self.shift) };
+        Ok(SavedPart::new(Tag::LogTarget, &stored))
+    }
+}
+
+impl StoredLogTarget {
+    pub fn restore(self) -> Loaded<Exponential> {
+        let Self { log_factor: Number(log_factor), shift: Number(shift) } = self;
+        require(log_factor.is_finite() && shift.is_finite(), "a log target's factor and shift must be finite")?;
+        Ok(Exponential { log_factor, shift })
     }
 }
