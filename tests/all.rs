@@ -9,6 +9,7 @@ mod csv;
 mod curves;
 mod engine;
 mod ensembles;
+mod finishing;
 mod forecasting;
 mod importance;
 #[cfg(feature = "serde")]

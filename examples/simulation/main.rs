@@ -2,7 +2,7 @@
 //!
 //! `cargo run --release --example simulation [STUDY]...`
 //!
-//! The study `tables` reads the folder that `HELDOUT_TABLES` names, and is empty without it.
+//! The study `tables` reads the folder that `HELDOUT_TABLES` names, and is empty without it. `finishing` reads it too.
 
 mod studies;
 

@@ -125,9 +125,9 @@ impl Description {
 
     /// If this is a [blend](crate::select::ModelSelector::blend), each member with its weight. The best comes first.
     pub fn members(&self) -> impl Iterator<Item = (f64, &Self)> {
-        let weights =
-            self.parts.first().filter(|first| first.model == BLEND).into_iter().flat_map(Self::hyperparameters);
-        weights.filter_map(|(_, weight)| weight.as_f64()).zip(self.parts.iter().skip(1))
+        let mut lists = self.with_all_parts().into_iter().filter_map(|part| part.parts.split_first());
+        let blend = lists.find(|(first, _)| first.model == BLEND).into_iter();
+        blend.flat_map(|(weights, members)| weights.hyperparameters().filter_map(|(_, one)| one.as_f64()).zip(members))
     }
 
     pub(crate) fn is_blend(&self) -> bool {

@@ -58,7 +58,7 @@ impl<T: Task> Results<'_, T> {
         if !self.user_listed_winner() {
             return Vec::new();
         }
-        let winner = self.best().description();
+        let winner = self.chosen_row().description();
         let grid: Vec<&Description> = self.listed().filter(|other| other.model() == winner.model()).collect();
         winner.hyperparameters().filter_map(|(name, value)| self.edge(&grid, name, value)).collect()
     }
@@ -74,7 +74,7 @@ impl<T: Task> Results<'_, T> {
             (own, &[.., next, greatest]) if own == greatest => (GridEnd::Largest, next),
             _ => return None,
         };
-        let (winner, score) = (self.best().description(), self.best().validation_score());
+        let (winner, score) = (self.chosen_row().description(), self.chosen_row().validation_score());
         let is_next = |other: &Description| other.model() == winner.model() && number_of(other) == Some(next);
         let neighbour = self.ranking().iter().position(|row| is_next(row.description()));
         let has_levelled_off = neighbour.is_some_and(|place| {

@@ -70,6 +70,9 @@ pub enum ModelError {
     /// A prediction cannot be shared out among the columns.
     #[error("{model} gives no contributions, since {reason}")]
     NoContributions { model: String, reason: &'static str },
+    /// Ranges or sets were asked of a model that has none.
+    #[error("the model gives no ranges or sets; call `with_coverage` on its selection first")]
+    NoCoverage,
     /// Probabilities were asked of a model that gives none.
     #[error("{model} gives no class probabilities")]
     NoProbabilities { model: String },

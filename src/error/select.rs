@@ -58,6 +58,12 @@ pub enum SelectError {
     /// The training score of a blend was asked for.
     #[error("a blend is made from validation predictions, and has no training score")]
     BlendHasNoTrainingScore,
+    /// The validation rows are too few to show where so many targets lie.
+    #[error("a coverage of {coverage} needs at least {needed} validation rows of equal weight, and there are {found}")]
+    TooFewToCover { coverage: f64, needed: usize, found: usize },
+    /// No threshold has a score.
+    #[error("cannot choose a threshold by {metric}: {cause}")]
+    NoThreshold { metric: String, cause: Box<Error> },
     /// A row of another selection's ranking was given.
     #[error("{name} is not a row of this selection's ranking")]
     NotRanked { name: String },

@@ -49,19 +49,21 @@ impl<'m, T: Task> Evaluated<'m, T> {
         Self::new(candidate, plan, scores)
     }
 
-    /// A row for `candidate`, from its `predictions` of the same validated rows. It has no training scores.
-    pub(super) fn with_predictions(
-        &self,
+    /// A row for `candidate`, from `predictions` of the rows of [`Plan::validated`]. Any training scores are undefined.
+    pub fn of_predictions(
         candidate: Arc<Candidate<'m, T>>,
+        plan: &Arc<Plan<'m, T>>,
         predictions: &Predictions<T>,
     ) -> Result<Self> {
-        let (plan, mut scores, mut end) = (&self.plan, Scores::new(), 0);
-        for (batch, own) in self.scores.batches.iter().enumerate() {
-            let len = own.predictions.as_ref().ok_or(SelectError::PredictionsNotKept)?.values().len();
+        let (folds, mut scores, mut end) = (plan.folds(), Scores::new(), 0);
+        for batch in 0..plan.batches() {
+            let len =
+                if folds.is_leave_one_out() { plan.folds_of(batch).len() } else { folds.fold(batch).validation.len() };
             let rows = RowSet::from(end..end + len);
             let reading =
                 Scorer::new(plan, Side::Validation, &plan.validated().subset(&rows)).read(predictions.pick(&rows))?;
-            let training = vec![Err(SelectError::BlendHasNoTrainingScore.into()); own.training.len()];
+            let undefined = |_| Err(SelectError::BlendHasNoTrainingScore.into());
+            let training = plan.metrics().iter().filter(|_| plan.has_training_scores()).map(undefined).collect();
             scores.insert(batch, BatchScores { training, ..reading.with_training(None) });
             end += len;
         }
@@ -82,7 +84,7 @@ impl<'m, T: Task> Evaluated<'m, T> {
         &self.candidate
     }
 
-    pub fn plan(&self) -> &Plan<'m, T> {
+    pub fn plan(&self) -> &Arc<Plan<'m, T>> {
         &self.plan
     }
 
@@ -120,7 +122,7 @@ impl<'m, T: Task> Evaluated<'m, T> {
     pub fn with_and_without_margin(&self, constraint: &(dyn Metric<T> + Sync)) -> Result<(f64, f64)> {
         let predictions = self.predictions()?;
         let plain = checked_score(constraint, &Outcomes::of_rows(self.plan.validated(), &predictions))?;
-        Ok((cautious_score(&self.plan, constraint, &predictions)?, plain))
+        Ok((cautious_score(self.plan.validated(), constraint, &predictions)?, plain))
     }
 
     /// `None` if training scores are off.

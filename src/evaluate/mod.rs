@@ -37,6 +37,7 @@ pub(crate) use fit_cache::FitCache;
 #[cfg(feature = "serde")]
 pub(crate) use journal::Journal;
 pub(crate) use lineup::Lineup;
+pub(crate) use margin::{cautious_score, score_with_margins};
 pub(crate) use plan::{AnyMetric, Plan, Recording};
 pub(crate) use scheduler::Scheduler;
 pub(crate) use scores::checked_score;

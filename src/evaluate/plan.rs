@@ -194,7 +194,6 @@ impl<'m, T: Task> Plan<'m, T> {
     }
 
     /// Whether kept predictions hold all that a model gives, which for classes includes the scores.
-    #[cfg(feature = "plot")]
     pub fn has_all_outputs(&self) -> bool {
         self.wants.scores || self.rows.schema().classes().is_empty()
     }

@@ -93,7 +93,7 @@ impl<T: Task> Scores<T> {
         let predictions = predictions.expect("a metric that takes rows keeps them");
         let metric = &*plan.metrics()[position];
         match position {
-            0 => score_with_margins(plan, metric, &predictions),
+            0 => score_with_margins(plan.validated(), metric, &predictions),
             _ => checked_score(metric, &Outcomes::of_rows(plan.validated(), &predictions)),
         }
     }

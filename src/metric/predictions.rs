@@ -6,6 +6,7 @@ use crate::data::{Classification, Float, RowSet, Targets, Task, first_non_finite
 use crate::error::ModelError;
 use crate::numeric::order::{first_largest, midranks};
 use crate::numeric::{parallel, sum};
+use crate::split::Fold;
 
 /// What a fitted model says about some rows.
 ///
@@ -94,6 +95,14 @@ impl<T: Task> Predictions<T> {
             scores: scores.and_then(|scores| ndarray::concatenate(Axis(0), &scores).ok()).map(f64::widen),
             are_probabilities: parts.into_iter().all(|part| part.are_probabilities),
         }
+    }
+
+    /// In the order of the rows, from the predictions for each of `folds`, which validate every row once.
+    pub(crate) fn of_folds(folds: &[Fold], each: &[Self]) -> Self {
+        let rows = Vec::from_iter(folds.iter().flat_map(|fold| fold.validation.to_vec()));
+        let mut places = vec![0; rows.len()];
+        rows.into_iter().enumerate().for_each(|(place, row)| places[row] = place);
+        Self::concatenate(each.iter()).pick(&places.into())
     }
 
     /// Checks that there is one valid prediction for each of `rows` rows. `id` numbers a row for the error.

@@ -12,6 +12,7 @@ mod contributions;
 mod derive;
 #[cfg(feature = "models")]
 mod ensemble;
+pub(crate) mod finish;
 #[cfg(feature = "models")]
 pub(crate) mod forest;
 #[cfg(feature = "models")]

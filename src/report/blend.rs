@@ -28,7 +28,8 @@ pub(super) fn blend_lines<T: Task>(selection: &Results<'_, T>) -> Vec<String> {
         predict_checked(*member, &rows.inputs()).ok()?;
         Some(start.elapsed().as_secs_f64() * 1e6 / rows.len() as f64)
     };
-    let times: Option<Vec<f64>> = Part::of(&**selection.winner()).inner.iter().map(microseconds).collect();
+    let blend = Part::all_of(&**selection.winner()).find(|part| part.inner.len() > 1);
+    let times: Option<Vec<f64>> = blend.and_then(|blend| blend.inner.iter().map(microseconds).collect());
     let times = times.map_or_else(String::new, |times| {
         let [all, alone] = [times.iter().sum(), times[0]].map(|time| significant(time, 2));
         format!(", and predicts a row in about {alone} µs where the blend takes {all}")

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::audit::hint_lines;
 use super::blend::blend_lines;
+use super::finishing::finishing_lines;
 use super::number::{counted, score, span};
 use crate::data::{Targets, Task, count_codes};
 use crate::diagnose::{FitVerdict, GridEdge, GridEnd, Reading};
@@ -62,6 +63,7 @@ impl Findings {
             let mut lines = vec![headline(selection.best(), verdict)];
             lines.extend(blend_lines(selection));
             lines.push(scores(selection, reading));
+            lines.extend(finishing_lines(selection));
             lines.extend(expectation(selection));
             if reading.has_signal() != Some(false) {
                 lines.extend(rivals(selection, &standings, &ties));
@@ -119,7 +121,7 @@ fn can_hide_signal<T: Task>(selection: &Results<'_, T>) -> bool {
     let commonest = count_codes(codes, selection.rows().schema().classes().len()).into_iter().max().unwrap_or(0);
     selection.metric().needs() == Needs::Predictions
         && commonest as f64 >= DOMINANT_SHARE * codes.len() as f64
-        && selection.listed().all(|candidate| threshold_of(candidate).is_none())
+        && selection.listed().chain([selection.best().description()]).all(|candidate| threshold_of(candidate).is_none())
 }
 
 fn scores<T: Task>(selection: &Results<'_, T>, reading: &Reading<'_, '_, T>) -> String {
@@ -172,7 +174,7 @@ fn rivals<T: Task>(
 fn tied<T: Task>(selection: &Results<'_, T>, standings: &[Standing]) -> Option<String> {
     let rows = selection.ranking().iter().zip(standings);
     let tied: Vec<_> = rows.filter(|(_, standing)| **standing == Standing::Tied).map(|(row, _)| row).collect();
-    let simpler = tied.iter().filter(|row| row.description().is_simpler_than(selection.best().description()));
+    let simpler = tied.iter().filter(|row| row.description().is_simpler_than(selection.chosen_row().description()));
     let simplest = simpler.reduce(|a, b| if b.description().is_simpler_than(a.description()) { b } else { a });
     let ending = simplest.map_or_else(String::new, |row| format!("; the simplest of its kind is {}", row.name()));
     (!tied.is_empty()).then(|| format!("{} cannot be told from it{ending}.", counted(tied.len(), "other candidate")))

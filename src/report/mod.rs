@@ -12,6 +12,7 @@ mod dropped;
 #[cfg(feature = "serde")]
 mod export;
 mod findings;
+mod finishing;
 mod folds;
 mod importances;
 mod ledger;

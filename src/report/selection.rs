@@ -68,8 +68,8 @@ pub(super) fn ranking_table<T: Task>(ranking: &[Evaluated<'_, T>], findings: &Fi
 }
 
 fn shortened(name: &str, longest: usize) -> String {
-    let cut = name.match_indices(", ").map(|(at, _)| at).take_while(|&at| name[..at].chars().count() < longest).last();
-    match cut {
+    let cuts = || name.match_indices(", ").map(|(at, _)| at);
+    match cuts().take_while(|&at| name[..at].chars().count() < longest).last().or_else(|| cuts().next()) {
         Some(at) if name.chars().count() > longest && name.ends_with(')') => format!("{}, …)", &name[..at]),
         _ => name.to_owned(),
     }

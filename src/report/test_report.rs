@@ -2,13 +2,14 @@ use std::any::Any;
 use std::fmt;
 
 use super::findings::unreliable;
+use super::finishing::coverage_lines;
 use super::ledger::looks;
 use super::number::{counted, score, score_if_defined, span};
 use super::selection::overrides;
 use super::table::{Align, TextTable};
 use crate::data::{Classification, Rows, Task, compiled_here};
 use crate::evaluate::checked_score;
-use crate::metric::{ClassReport, ConfusionMatrix, Outcomes};
+use crate::metric::{Bound, ClassReport, ConfusionMatrix, Outcomes};
 use crate::stats::LEVEL;
 use crate::test_set::{Judgement, Opened, Report, TestVerdict};
 use crate::text::inert;
@@ -17,8 +18,8 @@ use crate::text::inert;
 const MOST_CLASSES: usize = 30;
 
 pub(super) fn scores_table<T: Task>(report: &Opened<'_, T>, judged: &Judgement) -> TextTable {
-    let (plan, winner) = (report.results().plan(), report.results().best());
-    let (metrics, mut table) = (plan.metrics().iter(), TextTable::default());
+    let (winner, metrics, mut table) =
+        (report.results().best(), report.results().metrics().iter(), TextTable::default());
     table.column("metric", Align::Left, metrics.clone().map(|metric| metric.name()));
     let test = metrics.clone().map(|metric| checked_score(&**metric, &report.outcomes()));
     table.column("test", Align::Right, test.map(score_if_defined));
@@ -40,20 +41,22 @@ fn interval_lines<T: Task>(report: &Opened<'_, T>, judged: &Judgement) -> Vec<St
     let causes = judged.intervals.iter().filter_map(|interval| interval.as_ref().err());
     let mut lines: Vec<String> = causes.map(|cause| format!("No interval: {cause}.")).collect();
     lines.dedup();
-    let mut metrics = report.results().plan().metrics().iter().zip(&judged.doubts);
+    let mut metrics = report.results().metrics().iter().zip(&judged.doubts);
     lines.extend(metrics.find_map(|(metric, doubt)| Some(unreliable(&metric.name(), (*doubt)?))));
     lines
 }
 
-/// Whether the winner beats the baseline, or under a bound, whether it holds that.
+/// Whether the test rows meet a bound.
+fn bound_line<T: Task>(report: &Opened<'_, T>, bound: &Bound<'_, T>) -> String {
+    let (name, value) = (bound.constraint.name(), checked_score(bound.constraint, &report.outcomes()));
+    let outcome = if value.as_ref().is_ok_and(|&value| bound.shortfall(value) <= 0.0) { "meet" } else { "miss" };
+    let likely = report.interval_of(bound.constraint, LEVEL);
+    let likely = likely.map_or_else(|_| String::new(), |ends| format!(" (95% interval {})", span(&ends)));
+    format!("The test rows {outcome} the bound: {name} is {}{likely}.", score_if_defined(value))
+}
+
+/// Whether the winner beats the baseline.
 fn merit_line<T: Task>(report: &Opened<'_, T>) -> String {
-    if let Some(bound) = report.results().metric().bound() {
-        let (name, value) = (bound.constraint.name(), checked_score(bound.constraint, &report.outcomes()));
-        let outcome = if value.as_ref().is_ok_and(|&value| bound.shortfall(value) <= 0.0) { "meet" } else { "miss" };
-        let likely = report.interval_of(bound.constraint, LEVEL);
-        let likely = likely.map_or_else(|_| String::new(), |ends| format!(" (95% interval {})", span(&ends)));
-        return format!("The test rows {outcome} the bound: {name} is {}{likely}.", score_if_defined(value));
-    }
     match report.lead_over_baseline() {
         Ok(lead) if *lead.start() > 0.0 => format!("It beats the baseline, by {} (95% interval).", span(&lead)),
         Ok(lead) if *lead.end() < 0.0 => {
@@ -97,7 +100,10 @@ pub(super) fn test_heading<T: Task>(report: &Opened<'_, T>) -> String {
 
 /// Everything that is said below the scores.
 pub(super) fn remarks<T: Task>(report: &Opened<'_, T>, judged: &Judgement) -> Vec<String> {
-    let lines = [interval_lines(report, judged), vec![merit_line(report)], verdict_lines(report, judged)];
+    let bounds = report.results().metrics().iter().filter_map(|metric| Some(bound_line(report, &metric.bound()?)));
+    let merit = report.results().metric().bound().is_none().then(|| merit_line(report));
+    let merits = merit.into_iter().chain(bounds).chain(coverage_lines(report)).collect();
+    let lines = [interval_lines(report, judged), merits, verdict_lines(report, judged)];
     let mut lines: Vec<String> = lines.iter().flatten().map(inert).collect();
     lines.extend(super::audit::leak_lines(report, judged));
     lines.extend(report.other_openings().map(looks));

@@ -11,13 +11,14 @@ use crate::description::{Description, StoredDescription};
 use crate::error::SaveError;
 use crate::model::{AnyPredictor, Part, Predictor};
 use crate::models::constant::StoredConstant;
+use crate::models::finish::{StoredCalibration, StoredSets, finished};
 use crate::models::wrappers::{Chosen, FittedBlend, FittedLogTarget, StoredBlend, StoredLogTarget, StoredThreshold};
 use crate::models::{FittedPipeline, FittedThreshold};
 use crate::preprocess::StoredStage;
 use crate::store::{Loaded, SavedPart, Tag, invalid, require};
 #[cfg(feature = "models")]
 use {
-    crate::models::{boosting::StoredBoosting, forest::StoredForest},
+    crate::models::{boosting::StoredBoosting, finish::StoredRanges, forest::StoredForest},
     crate::models::{knn::StoredKnn, linear::StoredLinear, logistic::StoredLogistic, tree::StoredTree},
 };
 
@@ -83,6 +84,19 @@ fn restore_next<T: Task>(
             let model = restore_next::<Regression>(parts, schema, depth + 1)?;
             for_task::<Regression, T>(Arc::new(FittedLogTarget { model, back }))
         }
+        Tag::Calibration => {
+            let calibration = Arc::new(read::<StoredCalibration>(&state)?.restore(schema)?);
+            for_task::<Classification, T>(finished(calibration, restore_next(parts, schema, depth + 1)?))
+        }
+        Tag::Sets => {
+            let sets = Arc::new(read::<StoredSets>(&state)?.restore()?);
+            for_task::<Classification, T>(finished(sets, restore_next(parts, schema, depth + 1)?))
+        }
+        #[cfg(feature = "models")]
+        Tag::Ranges => {
+            let ranges = Arc::new(read::<StoredRanges>(&state)?.restore(schema)?);
+            for_task::<Regression, T>(finished(ranges, restore_next(parts, schema, depth + 1)?))
+        }
         Tag::Constant => Ok(Arc::new(read::<StoredConstant>(&state)?.restore(schema)?)),
         #[cfg(feature = "models")]
         Tag::Linear => for_task::<Regression, T>(Arc::new(read::<StoredLinear>(&state)?.restore(schema)?)),
@@ -97,7 +111,7 @@ fn restore_next<T: Task>(
         #[cfg(feature = "models")]
         Tag::Forest => Ok(Arc::new(read::<StoredForest>(&state)?.restore(schema)?)),
         #[cfg(not(feature = "models"))]
-        Tag::Linear | Tag::Logistic | Tag::Tree | Tag::Knn | Tag::Boosting | Tag::Forest => {
+        Tag::Linear | Tag::Logistic | Tag::Tree | Tag::Knn | Tag::Boosting | Tag::Forest | Tag::Ranges => {
             Err(crate::error::LoadProblem::NeedsModels)
         }
     }

@@ -4,6 +4,7 @@
 mod auto;
 mod checks;
 mod controls;
+mod finish;
 #[cfg(feature = "serde")]
 mod job_array;
 mod nested;

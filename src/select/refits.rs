@@ -21,7 +21,9 @@ impl<'m, T: Task> Results<'m, T> {
         }
         let row = &self.ranking[place];
         let winner = row.candidate().fit(&self.plan().final_rows()).map_err(|cause| refit_failed(row, cause))?;
-        Ok(Self { chosen: place, winner, ..self.clone() })
+        let steps = self.finishing.as_ref().map(|finishing| finishing.steps.clone());
+        let plain = Self { chosen: place, winner, finishing: None, ..self.clone() };
+        steps.map_or_else(|| Ok(plain.clone()), |steps| plain.finished_by(steps))
     }
 
     /// A constant, as a row that the ranking's rows can be compared with. It has no training scores.
@@ -51,7 +53,7 @@ impl<'m, T: Task> Results<'m, T> {
         self.score(row.candidate().clone(), Plan::new(self.rows().clone(), folds, metrics, 1, recording)?)
     }
 
-    fn score(&self, candidate: Arc<Candidate<'m, T>>, plan: Plan<'m, T>) -> Result<Evaluated<'m, T>> {
+    pub(super) fn score(&self, candidate: Arc<Candidate<'m, T>>, plan: Plan<'m, T>) -> Result<Evaluated<'m, T>> {
         score_only(&plan.into(), &Lineup::of(vec![candidate])?, &self.run.settings.controls.unlimited())
     }
 

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use super::finish::Finishing;
 use super::run::{Choice, choose};
 use super::settings::Settings;
 use crate::data::{Rows, Table, Task};
 use crate::description::Description;
 use crate::error::Result;
-use crate::evaluate::{Candidate, Dropped, Evaluated, Failure, Plan, RunResult};
+use crate::evaluate::{AnyMetric, Candidate, Dropped, Evaluated, Failure, Plan, RunResult};
 use crate::metric::Metric;
 use crate::model::AnyPredictor;
 use crate::numeric::once::Once;
@@ -19,7 +20,10 @@ pub(crate) struct Results<'m, T: Task> {
     pub(super) run: Arc<Run<'m, T>>,
     pub(super) ranking: Arc<[Evaluated<'m, T>]>,
     pub(super) chosen: usize,
+    /// The chosen candidate, fitted.
     pub(super) winner: AnyPredictor<'m, T>,
+    /// What was added to it after the choice.
+    pub(super) finishing: Option<Finishing<'m, T>>,
 }
 
 /// What does not depend on which candidate is chosen.
@@ -46,7 +50,7 @@ pub(super) fn select<'m, T: Task>(settings: &Settings<'m, T>, rows: Rows<T>) -> 
         luck: Once::default(),
         constant: Once::default(),
     };
-    Ok(Results { run: Arc::new(run), ranking: ranking.into(), chosen: 0, winner })
+    Ok(Results { run: Arc::new(run), ranking: ranking.into(), chosen: 0, winner, finishing: None })
 }
 
 impl<'m, T: Task> Results<'m, T> {
@@ -60,8 +64,14 @@ impl<'m, T: Task> Results<'m, T> {
         self.chosen
     }
 
-    pub fn best(&self) -> &Evaluated<'m, T> {
+    /// The winner's row as it was ranked.
+    pub fn chosen_row(&self) -> &Evaluated<'m, T> {
         &self.ranking[self.chosen]
+    }
+
+    /// The winner with all that was added after the choice. If anything was, its results pair with no other row's.
+    pub fn best(&self) -> &Evaluated<'m, T> {
+        self.finishing.as_ref().map_or(self.chosen_row(), |finishing| &finishing.row[0])
     }
 
     /// The winner's row, or that of its best member if it is a blend.
@@ -69,12 +79,12 @@ impl<'m, T: Task> Results<'m, T> {
         let member = self.best().description().members().next();
         member
             .and_then(|(_, member)| self.ranking.iter().find(|row| row.description() == member))
-            .unwrap_or(self.best())
+            .unwrap_or(self.chosen_row())
     }
 
-    /// The winner, fitted.
+    /// The [`best`](Self::best), fitted.
     pub fn winner(&self) -> &AnyPredictor<'m, T> {
-        &self.winner
+        self.finishing.as_ref().map_or(&self.winner, |finishing| &finishing.model)
     }
 
     pub fn failures(&self) -> &[Failure] {
@@ -96,7 +106,12 @@ impl<'m, T: Task> Results<'m, T> {
     }
 
     pub fn plan(&self) -> &Plan<'m, T> {
-        self.best().plan()
+        self.chosen_row().plan()
+    }
+
+    /// Those of the plan, and that of any threshold. The first one ranks.
+    pub fn metrics(&self) -> &[AnyMetric<'m, T>] {
+        self.best().plan().metrics()
     }
 
     /// The development rows.

@@ -18,6 +18,8 @@ pub struct Selection<'m, T: Task, L = f64, K = Shared> {
     results: Results<'m, T>,
     development: Dataset<T, L>,
     ranking: Arc<[Scored<'m, T, L>]>,
+    /// The winner, if anything was added to it after the choice.
+    finished: Option<Arc<Scored<'m, T, L>>>,
     model: FittedModel<'m, T, L, K>,
 }
 
@@ -33,6 +35,7 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
         };
         Self {
             ranking: (0..results.ranking().len()).map(row).collect(),
+            finished: results.finishing.as_ref().map(|own| Scored::new(&own.row, 0, &development.labels).into()),
             development: development.clone(),
             model,
             results,
@@ -48,9 +51,9 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
         &self.ranking
     }
 
-    /// The winner's row of the ranking.
+    /// The winner's row of the ranking, or a row of its own once it is calibrated or has a threshold or a coverage.
     pub fn best(&self) -> &Scored<'m, T, L> {
-        &self.ranking[self.results.chosen()]
+        self.finished.as_deref().unwrap_or(&self.ranking[self.results.chosen()])
     }
 
     /// The candidates that failed, as listed, each with its cause.
@@ -129,6 +132,8 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
 
     /// Tests whether two rows of the ranking differ, by the corrected resampled t-test of Nadeau and Bengio.
     ///
+    /// The winner counts as it was ranked, without what was added after the choice.
+    ///
     /// # Errors
     /// If a row is not of this ranking, a score is infinite, or the stored results cannot show any spread.
     pub fn compare(&self, first: &Scored<'m, T, L>, second: &Scored<'m, T, L>) -> Result<Comparison> {
@@ -195,18 +200,20 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
     }
 
     fn place_of(&self, row: &Scored<'m, T, L>) -> Result<usize> {
-        let place = row.place_in(&self.results.ranking);
+        let finished = self.results.finishing.as_ref().and_then(|own| row.place_in(&own.row));
+        let place = row.place_in(&self.results.ranking).or(finished.map(|_| self.results.chosen()));
         Ok(place.ok_or_else(|| SelectError::NotRanked { name: row.name().to_owned() })?)
     }
 }
 
 impl<T: Task, L, K> Clone for Selection<'_, T, L, K> {
     fn clone(&self) -> Self {
-        let Self { results, development, ranking, model } = self;
+        let Self { results, development, ranking, finished, model } = self;
         Self {
             results: results.clone(),
             development: development.clone(),
             ranking: ranking.clone(),
+            finished: finished.clone(),
             model: model.clone(),
         }
     }

@@ -27,11 +27,18 @@ impl<T: Task> Results<'_, T> {
     }
 
     pub fn corrected_score(&self) -> Result<f64> {
-        let (top, own, luck) = (self.ranking()[0].validation_score(), self.best().validation_score(), self.luck()?);
+        let (top, own, luck) =
+            (self.ranking()[0].validation_score(), self.chosen_row().validation_score(), self.luck()?);
         // A rule's choice cannot be repeated on resamples, so it gets no more credit than choosing the top score.
-        Ok(match self.metric().direction() {
+        let corrected = match self.metric().direction() {
             Direction::Minimise => own.max(top + luck),
             Direction::Maximise => own.min(top - luck),
+        };
+        // What was added after the choice is scored on other rows than it learned from, so it brings no luck.
+        Ok(match self.best().validation_score() {
+            finished if finished == own => corrected,
+            finished if !own.is_finite() => finished,
+            finished => finished + (corrected - own),
         })
     }
 

@@ -17,7 +17,7 @@ pub(crate) struct Judgement {
 
 impl Judgement {
     pub fn of<T: Task>(report: &Opened<'_, T>) -> Self {
-        let metrics = report.results().plan().metrics();
+        let metrics = report.results().metrics();
         let intervals = Vec::from_iter(metrics.iter().map(|metric| report.interval_of(&**metric, LEVEL)));
         let doubts = metrics
             .iter()

@@ -1,6 +1,7 @@
 //! The test set, which opens once, and its report.
 
 mod align;
+mod coverage;
 mod hold_out;
 mod interval;
 mod judgement;
@@ -15,6 +16,7 @@ mod structure;
 mod verdict;
 
 pub use crate::error::ledger::Opening;
+pub use coverage::Coverage;
 #[cfg(feature = "serde")]
 pub use ledger::Ledger;
 pub use report::Report;

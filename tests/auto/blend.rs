@@ -223,6 +223,12 @@ fn a_blend_predicts_the_weighted_mean_of_its_members_on_any_number_of_threads() 
     let found = selection.model().predict_csv(&all)?;
     assert_relative_eq!(found.to_vec()[..], expected.to_vec()[..], max_relative = 1e-9);
     assert_eq!(found, again.model().predict_csv(&all)?);
+    let totals = selection.model().contributions(&selection.model().schema().encode_csv(&all)?)?;
+    assert_relative_eq!(
+        Vec::from_iter(totals.iter().map(|one| one.total()))[..],
+        expected.to_vec()[..],
+        max_relative = 1e-6
+    );
     assert_eq!(selection.best().validation_score(), again.best().validation_score());
     Ok(())
 }

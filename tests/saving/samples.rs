@@ -32,8 +32,23 @@ fn ensembles_of_format_2_predict_what_they_did_when_saved() {
 }
 
 #[test]
-fn blends_and_encodings_of_format_2_predict_what_they_did_when_saved() {
-    check_samples("model_v2_blends", 4);
+fn blends_encodings_and_steps_after_the_choice_of_format_2_predict_what_they_did_when_saved() {
+    check_samples("model_v2_parts", 6);
+}
+
+#[test]
+fn ranges_and_sets_of_format_2_are_what_they_were_when_saved() -> heldout::Result<()> {
+    let sample = |name: &str| Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/model_v2_parts").join(name);
+    let stored = std::fs::read(sample("coverage.json")).unwrap();
+    let (ends, sets): (Vec<f64>, Vec<Vec<String>>) = serde_json::from_slice(&stored).unwrap();
+    let (regressor, classifier) =
+        (Regressor::load(sample("ranges.model"))?, Classifier::load(sample("finished.model"))?);
+    let x = regressor.schema().encode_csv(&penguins(29))?;
+    let found =
+        Vec::from_iter(regressor.predict_ranges(&x)?.into_iter().flat_map(|range| [*range.start(), *range.end()]));
+    assert_relative_eq!(found[..], ends[..], max_relative = 1e-12);
+    assert_eq!(classifier.predict_sets(&x)?, Vec::from_iter(sets.iter().map(Vec::from_iter)));
+    Ok(())
 }
 
 fn check_samples(folder: &str, count: usize) {

@@ -85,8 +85,10 @@ pub fn regressors() -> Vec<(&'static str, Regressor)> {
         ("blend", by_error().candidate(Ridge::new(0.3)).candidate(Tree::new().max_depth(2)).blend()),
         ("nested", by_error().candidate(by_error().candidates(ElasticNet::penalties([1.0, 0.1], 0.5)))),
     ];
+    let ranges = by_error().candidate(Constant).select(&masses()).unwrap().with_coverage(0.8).unwrap();
     let others = [
         ("polynomial", winner(by_error().candidates(Polynomial::degrees(2..=4)), &numbers)),
+        ("ranges", ranges.model().clone()),
         ("weighted_knn", winner(by_error().candidate(Knn::new(4).distance_weighted()), &weighted)),
     ];
     selectors.into_iter().map(|(name, selector)| (name, winner(selector, &masses()))).chain(others).collect()
@@ -107,7 +109,10 @@ pub fn classifiers() -> Vec<(&'static str, Classifier)> {
         ("blended_classes", by_log_loss.candidate(Constant).candidate(Tree::new().max_depth(2)).blend()),
         ("layered", by_accuracy().candidate(layered)),
     ];
-    selectors.into_iter().map(|(name, selector)| (name, winner(selector, &species()))).collect()
+    let plain = by_accuracy().candidate(Logistic::new(10.0)).select(&species()).unwrap();
+    let finished = plain.calibrated().unwrap().with_threshold("Gentoo", Accuracy).unwrap().with_coverage(0.9).unwrap();
+    let winners = selectors.into_iter().map(|(name, selector)| (name, winner(selector, &species())));
+    winners.chain([("finished", finished.model().clone())]).collect()
 }
 
 /// The JSON on the last line of a saved model.

@@ -37,9 +37,14 @@ impl Effort {
     ) -> Result<Figure> {
         let name = name.into();
         let values = self.trials(&name, runs, trial)?;
+        Ok(self.mean_of(name, values, target))
+    }
+
+    /// The mean of `values`.
+    pub fn mean_of(self, name: String, values: Vec<f64>, target: RangeInclusive<f64>) -> Figure {
         let (value, runs) = (values.iter().sum::<f64>() / values.len() as f64, values.len());
         let variance = values.iter().map(|one| (one - value).powi(2)).sum::<f64>() / (runs - 1) as f64;
-        Ok(Figure { name, value, runs, target, room: self.room(variance, runs), doubted: None })
+        Figure { name, value, runs, target, room: self.room(variance, runs), doubted: None }
     }
 
     /// The share of runs in which `trial` is true.

@@ -5,6 +5,7 @@ mod corrected_score;
 mod coverage;
 pub mod draws;
 mod figure;
+mod finishing;
 mod fit_verdicts;
 pub mod intervals;
 mod learners;
@@ -25,6 +26,7 @@ pub const STUDIES: &[Study] = &[
     Study { name: "intervals", question: "how often does a 95% test interval hold the truth?", run: intervals::run },
     Study { name: "learners", question: "how often do a selection's intervals hold the truth?", run: learners::run },
     Study { name: "tables", question: "and on samples of real tables?", run: tables::run },
+    Study { name: "finishing", question: "do ranges cover, and does calibration help?", run: finishing::run },
     Study { name: "claims", question: "how often do the other claims hold?", run: claims::run },
     Study { name: "corrected", question: "what does the best of 100 coin flips score?", run: corrected_score::run },
     Study { name: "paired", question: "how often is a candidate told from the winner?", run: paired_tests::run },

@@ -8,6 +8,7 @@ use heldout::prelude::*;
 use heldout::{Error, Result};
 
 use super::coverage::{SKEWED, USUAL, coverage};
+use super::draws::Draws;
 use super::{Effort, Figure};
 
 /// Names a folder of CSV files, each with a column `target`.
@@ -22,11 +23,21 @@ const ROWS: usize = 1000;
 const RARE: f64 = 0.1;
 
 pub fn run(effort: Effort) -> Result<Vec<Figure>> {
+    Ok(files()?.iter().map(|file| of_table(effort, file)).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+}
+
+/// The tables, if there is a folder of them.
+pub fn files() -> Result<Vec<PathBuf>> {
     let Some(folder) = std::env::var_os(FOLDER) else { return Ok(Vec::new()) };
     let files = std::fs::read_dir(folder).and_then(|files| files.map(|file| Ok(file?.path())).collect());
     let mut files: Vec<PathBuf> = files.map_err(|cause| Error::custom(format!("{FOLDER}: {cause}")))?;
     files.sort();
-    Ok(files.iter().map(|file| of_table(effort, file)).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    Ok(files)
+}
+
+/// A sample of `table`, and the rest as its test set.
+pub fn sample<T: Task, L: Clone>(table: &Dataset<T, L>, draws: &mut Draws) -> Result<(Dataset<T, L>, TestSet<T>)> {
+    table.clone().hold_out(Holdout::rows(table.len() - ROWS.min(table.len() / 4)).seed(draws.seed()))
 }
 
 fn of_table(effort: Effort, file: &Path) -> Result<Vec<Figure>> {
@@ -66,8 +77,7 @@ fn on_samples<T: Task, L: Clone + Send + Sync>(
     selector: &ModelSelector<'_, T>,
     table: &Dataset<T, L>,
 ) -> Result<Vec<Figure>> {
-    let rest = table.len() - ROWS.min(table.len() / 4);
-    Ok(coverage(effort, case, selector, |draws| table.clone().hold_out(Holdout::rows(rest).seed(draws.seed())))?.into())
+    Ok(coverage(effort, case, selector, |draws| sample(table, draws))?.into())
 }
 
 fn skewness(values: Vec<f64>) -> f64 {

@@ -81,7 +81,7 @@ impl<T: Task> Results<'_, T> {
             x.columns().into_iter().zip(columns).any(|(values, column)| column.is_numeric() && is_clock(values));
         let is_like_time = |share: f64| if has_clock { has_several } else { share >= TIME_SHARE };
         Hints {
-            twins: is_small.then(|| contents().across(self.folds())).filter(|twins| twins.flatter(self.best())),
+            twins: is_small.then(|| contents().across(self.folds())).filter(|twins| twins.flatter(self.chosen_row())),
             telling: telling.filter_map(confirm).reduce(|a, b| if b.explained > a.explained { b } else { a }),
             formula: has_formula.then(|| formula(all())).flatten(),
             // A column that is the same throughout a group passes for one too, with fewer values.

@@ -16,6 +16,7 @@ use crate::metric::Predictions;
 use crate::model::{Erased, Single};
 use crate::models::wrappers::{can_be_averaged, threshold_of, weighted_mean};
 use crate::numeric::parallel;
+use crate::split::Fold;
 use weights::Judge;
 
 const INNER_FOLDS: usize = 5;
@@ -39,7 +40,7 @@ pub(crate) fn blend<'m, T: Task>(
     let field = Vec::from_iter(ranking.iter().filter(is_eligible));
     let [best, _, ..] = field[..] else { return Ok(None) };
     let (plan, rows) = (best.plan(), best.plan().validated());
-    let mut folds = rows.inner_folds(INNER_FOLDS)?;
+    let folds = rows.inner_folds(INNER_FOLDS)?;
     let all = RowSet::all(rows.len());
     let judges = Vec::from_iter(folds.iter().map(|fold| &fold.training).chain([&all]).map(|set| Judge::new(plan, set)));
 
@@ -69,23 +70,21 @@ pub(crate) fn blend<'m, T: Task>(
         return Ok(None);
     }
 
-    let (mut parts, mut place_of_row) = (Vec::new(), vec![0; rows.len()]);
-    let mut places = 0..;
-    for (fold, members) in folds.drain(..).zip(chosen) {
+    let predict = |(fold, members): (&Fold, Option<Vec<_>>)| {
         // Where there is nothing to learn from, as in the first stretch of time, it gains nothing on the best candidate.
         let members = members.unwrap_or_else(|| vec![(1.0, best)]);
         let pick = |(weight, row): &(f64, &Evaluated<'m, T>)| Ok((*weight, row.predictions()?.pick(&fold.validation)));
         let picked = members.iter().map(pick).collect::<Result<Vec<_>>>()?;
-        parts.push(weighted_mean(picked.iter().map(|(weight, predictions)| (*weight, predictions))));
-        fold.validation.for_each(|row| place_of_row[row] = places.next().expect("the places are endless"));
-    }
-    let predictions = Predictions::concatenate(parts.iter()).pick(&place_of_row.into());
+        Ok(weighted_mean(picked.iter().map(|(weight, predictions)| (*weight, predictions))))
+    };
+    let predictions =
+        Predictions::of_folds(&folds, &folds.iter().zip(chosen).map(predict).collect::<Result<Vec<_>>>()?);
 
     let members = members.into_iter().map(|(weight, row)| (weight, row.candidate().clone())).collect();
     let blend = Blend { members, is_sequential };
     let alone = Candidate::only(Arc::new(Erased(Single(blend.clone()))))?;
     let candidate = Candidate { position: lineup.candidates.len(), kin: usize::MAX, ..alone };
-    Ok(best.with_predictions(candidate.into(), &predictions).ok().map(|row| (blend, row)))
+    Ok(Evaluated::of_predictions(candidate.into(), plan, &predictions).ok().map(|row| (blend, row)))
 }
 
 /// The first few of `best_first`. Members of one fit are much alike, so each team's best goes before any team's second.

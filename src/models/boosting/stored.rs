@@ -22,14 +22,17 @@ pub(crate) struct StoredBoosting {
 
 impl Save for FittedBoosting {
     fn save(&self) -> Result<SavedPart, SaveError> {
-        let Link { ref start, is_exponential, scale } = self.link;
-        let ensemble = StoredEnsemble::of(&self.ensemble, self.trees());
-        let stored = StoredBoosting { ensemble, start: start[..].into(), is_exponential, scale: Number(scale) };
-        Ok(SavedPart::new(Tag::Boosting, &stored))
+        Ok(SavedPart::new(Tag::Boosting, &StoredBoosting::of(self)))
     }
 }
 
 impl StoredBoosting {
+    pub fn of(model: &FittedBoosting) -> Self {
+        let Link { ref start, is_exponential, scale } = model.link;
+        let ensemble = StoredEnsemble::of(&model.ensemble, model.trees());
+        Self { ensemble, start: start[..].into(), is_exponential, scale: Number(scale) }
+    }
+
     pub fn restore(self, schema: &Arc<Schema>) -> Loaded<FittedBoosting> {
         let outputs = Loss::new(None, schema.classes().len()).outputs();
         check_count("starting margins", self.start.0.len(), outputs)?;

@@ -7,10 +7,12 @@ mod quadrature;
 pub(super) use credit::{Credit, Explain, TreeOfRow};
 
 use std::any::Any;
+use std::collections::BTreeMap;
 
 use ndarray::{AsArray, Ix2};
 
-use super::wrappers::{Exponential, Rule};
+use super::finish::{Calibration, Ranges, Sets};
+use super::wrappers::{BlendWeights, Exponential, Rule};
 use super::{FittedBoosting, FittedConstant, FittedForest, FittedLinear, FittedLogistic, FittedTree};
 use crate::data::{Classification, Inputs, Label, Schema, Task, compiled_here, label_name};
 use crate::description::Description;
@@ -138,6 +140,9 @@ impl Question<'_> {
                              `Selection::importances` serves any model";
         let part = Part::of(model);
         let state = part.state.ok_or_else(|| self.refusal(OTHER))? as &dyn Any;
+        if let Some(BlendWeights(weights)) = state.downcast_ref() {
+            return self.blended(weights, &part.inner, inputs);
+        }
         let [inner] = part.inner[..] else {
             return self.answer(leaf(state).ok_or_else(|| self.refusal(OTHER))?, inputs);
         };
@@ -151,12 +156,44 @@ impl Question<'_> {
                 _ => Err(self.refusal("it takes a logarithm twice")),
             };
             self.put_to(inner, inputs)?.into_iter().map(as_logarithm).collect()
-        } else if state.is::<Rule>() || state.is::<Description>() {
-            // A threshold and a nested selection pass on the numbers of the model inside.
+        } else if state.is::<Rule>() || state.is::<Description>() || state.is::<Ranges>() || state.is::<Sets>() {
+            // These pass on the numbers of the model inside.
             self.put_to(inner, inputs)
+        } else if state.is::<Calibration>() {
+            Err(self.refusal("calibration bends its sums; ask the model of the selection before `calibrated`"))
         } else {
             Err(self.refusal(OTHER))
         }
+    }
+
+    /// A mean of sums is a sum, if they are on the scale on which the members are averaged.
+    fn blended<T: Task>(
+        &self,
+        weights: &[f64],
+        members: &[&dyn Predictor<T>],
+        inputs: &Inputs<'_>,
+    ) -> Result<Vec<Contributions>> {
+        let each = members.iter().map(|member| self.put_to(*member, inputs)).collect::<Result<Vec<_>>>()?;
+        if each
+            .iter()
+            .flatten()
+            .any(|one| !matches!(one.scale, ContributionScale::Value | ContributionScale::Probability))
+        {
+            return Err(self.refusal("a member's sum is on a logarithmic scale; pick one member with `choose_by`"));
+        }
+        let of_row = |row: usize| {
+            let (mut base, mut amounts) = (0.0, BTreeMap::<&String, f64>::new());
+            for (member, weight) in each.iter().zip(weights) {
+                base += weight * member[row].base;
+                member[row]
+                    .columns
+                    .iter()
+                    .for_each(|(name, amount)| *amounts.entry(name).or_default() += weight * amount);
+            }
+            let columns = largest_first(amounts.into_iter().map(|(name, amount)| (name.clone(), amount)));
+            Contributions { base, columns, scale: each[0][row].scale, class: each[0][row].class.clone() }
+        };
+        Ok((0..inputs.len()).map(of_row).collect())
     }
 
     fn answer(&self, model: &dyn Explain, inputs: &Inputs<'_>) -> Result<Vec<Contributions>> {
@@ -165,8 +202,7 @@ impl Question<'_> {
             let mut credit = Credit::new(&players);
             let cells = x.row(row).to_slice().expect("features are row-major");
             model.explain(cells, class, &mut credit).map_err(|reason| self.refusal(reason))?;
-            let mut columns = Vec::from_iter(players.names.iter().cloned().zip(credit.amounts));
-            columns.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+            let columns = largest_first(players.names.iter().cloned().zip(credit.amounts));
             let class = self.schema.classes().get(class).cloned();
             let all = Contributions { scale: model.scale(), class, base: credit.base, columns };
             match all.total() {
@@ -176,6 +212,12 @@ impl Question<'_> {
         };
         parallel::map(self.classes.iter().enumerate(), of_row).into_iter().collect()
     }
+}
+
+fn largest_first(columns: impl Iterator<Item = (String, f64)>) -> Vec<(String, f64)> {
+    let mut columns = Vec::from_iter(columns);
+    columns.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+    columns
 }
 
 /// The model whose `state` this is, if it can explain itself.

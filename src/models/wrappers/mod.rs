@@ -27,4 +27,5 @@ pub use unweighted::Unweighted;
 pub(crate) use blend::{BlendWeights, FittedBlend, can_be_averaged, weighted_mean};
 pub(crate) use chosen::Chosen;
 pub(crate) use log_target::Exponential;
-pub(crate) use threshold::{Rule, threshold_of};
+pub(crate) use threshold::{Rule, mark as mark_threshold, threshold_of};
+pub(crate) use thresholds::usual_thresholds;

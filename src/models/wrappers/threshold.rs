@@ -5,6 +5,7 @@ use crate::description::Description;
 use crate::error::{ModelError, OutOfRange, Result};
 use crate::metric::{Predictions, class_code};
 use crate::model::{Model, Part, Predictor};
+use crate::models::finish::Finish;
 
 const NAME: &str = "Threshold";
 
@@ -26,7 +27,7 @@ impl<M> Threshold<M> {
     }
 }
 
-pub(super) fn mark(description: Description, positive: &str, threshold: f64) -> Description {
+pub(crate) fn mark(description: Description, positive: &str, threshold: f64) -> Description {
     description.wrapped_in(Description::built_in(NAME).with("positive", positive).with("threshold", threshold))
 }
 
@@ -60,19 +61,19 @@ pub(crate) struct Rule {
 }
 
 /// A model's predictions, laid out so that any threshold is one comparison per row.
-pub(super) struct Odds {
+pub(crate) struct Odds {
     predictions: Predictions<Classification>,
     /// Each row's probability of the positive class, and its likeliest other class.
     rows: Vec<(f64, u32)>,
 }
 
 impl Rule {
-    pub(super) fn new(model: &Description, positive: u32, threshold: f64) -> Result<Self> {
+    pub(crate) fn new(model: &Description, positive: u32, threshold: f64) -> Result<Self> {
         OutOfRange::check_share("the threshold", threshold)?;
         Ok(Self { model: model.to_string(), positive, threshold })
     }
 
-    pub(super) fn odds(&self, predictions: Predictions<Classification>, inputs: &Inputs<'_>) -> Result<Odds> {
+    pub(crate) fn odds(&self, predictions: Predictions<Classification>, inputs: &Inputs<'_>) -> Result<Odds> {
         let (classes, positive) = (inputs.schema().classes().len(), self.positive as usize);
         predictions.check(inputs.len(), classes, &|row| inputs.id(row))?;
         let probabilities = predictions.probabilities().filter(|_| positive < classes);
@@ -86,10 +87,20 @@ impl Rule {
         Ok(Odds { rows, predictions: if inputs.wants_scores() { predictions } else { Predictions::new(Vec::new()) } })
     }
 
-    pub(super) fn decide(&self, odds: &Odds) -> Predictions<Classification> {
+    pub(crate) fn decide(&self, odds: &Odds) -> Predictions<Classification> {
         let class =
             |&(probability, other): &(f64, u32)| if probability >= self.threshold { self.positive } else { other };
         odds.predictions.clone().with_classes(odds.rows.iter().map(class).collect())
+    }
+}
+
+impl Finish<Classification> for Rule {
+    fn predict(
+        &self,
+        model: &dyn Predictor<Classification>,
+        inputs: &Inputs<'_>,
+    ) -> Result<Predictions<Classification>> {
+        Ok(self.decide(&self.odds(model.predict(&inputs.wanting_scores(true))?, inputs)?))
     }
 }
 
@@ -102,8 +113,7 @@ pub struct FittedThreshold<P> {
 
 impl<P: Predictor<Classification>> Predictor<Classification> for FittedThreshold<P> {
     fn predict(&self, inputs: &Inputs<'_>) -> Result<Predictions<Classification>> {
-        let predictions = self.model.predict(&inputs.wanting_scores(true))?;
-        Ok(self.rule.decide(&self.rule.odds(predictions, inputs)?))
+        self.rule.predict(&*self.model, inputs)
     }
 
     fn part(&self) -> Option<Part<'_, Classification>> {

@@ -32,6 +32,16 @@ pub struct Thresholds<F> {
     thresholds: Vec<f64>,
 }
 
+/// From the highest.
+pub(crate) fn usual_thresholds() -> Vec<f64> {
+    let is_step = |units: &u32| match (*units).min(10_000 - units) {
+        ..10 => true,
+        10..100 => units.is_multiple_of(10),
+        _ => units.is_multiple_of(100),
+    };
+    (1..10_000).rev().filter(is_step).map(|units| f64::from(units) / 10_000.0).collect()
+}
+
 impl<M: Model<Classification>> Thresholds<Vec<M>> {
     /// Thresholds on the probability that `model` gives to the label `positive`.
     pub fn of_model(model: M, positive: impl Label) -> Self {
@@ -45,13 +55,7 @@ impl<F: Family<Classification>> Thresholds<F> {
     /// There are 135 thresholds by default: from 0.9999 down to 0.0001, in steps of 0.01, or of 0.001 and 0.0001 near
     /// either end. So a tie goes to the highest.
     pub fn of_family(family: F, positive: impl Label) -> Self {
-        let is_step = |units: &u32| match (*units).min(10_000 - units) {
-            ..10 => true,
-            10..100 => units.is_multiple_of(10),
-            _ => units.is_multiple_of(100),
-        };
-        let thresholds = (1..10_000).rev().filter(is_step).map(|units| f64::from(units) / 10_000.0).collect();
-        Self { family, positive: label_name(&positive), thresholds }
+        Self { family, positive: label_name(&positive), thresholds: usual_thresholds() }
     }
 
     /// Tries these thresholds instead.

@@ -16,7 +16,7 @@ use crate::report::ledger::looks;
 use crate::report::test_report::{class_outcomes, override_notes};
 use crate::stats::LEVEL;
 use crate::store::{Number, Numbers};
-use crate::test_set::{Judgement, Opened, Opening};
+use crate::test_set::{Coverage, Judgement, Opened, Opening};
 
 #[derive(Serialize)]
 pub(super) struct TestReport {
@@ -32,6 +32,8 @@ pub(super) struct TestReport {
     lead_over_baseline: Known<Interval>,
     corrected_score: Score,
     verdict: Known<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    coverage: Option<Covered>,
     twins: Twins,
     drift: Vec<Drifted>,
     /// `None` if no ledger was used.
@@ -52,6 +54,14 @@ struct Scores {
     interval_doubt: Option<String>,
     validation: Score,
     baseline: Score,
+}
+
+#[derive(Serialize)]
+struct Covered {
+    asked: Number,
+    found: Number,
+    mean_size: Number,
+    by_class: Named<Number>,
 }
 
 #[derive(Serialize)]
@@ -92,9 +102,9 @@ impl Confusion {
 impl TestReport {
     pub fn of<T: Task>(report: &Opened<'_, T>) -> Self {
         let (selection, judged, twins) = (report.results(), Judgement::of(report), report.twins());
-        let (plan, winner, corrected) = (selection.plan(), selection.best(), selection.corrected_score());
+        let (winner, corrected) = (selection.best(), selection.corrected_score());
         let verdict = corrected.clone().and(judged.verdict.clone());
-        let scores = plan.metrics().iter().enumerate().map(|(position, metric)| {
+        let scores = selection.metrics().iter().enumerate().map(|(position, metric)| {
             let scores = Scores {
                 better: better(&**metric),
                 test: checked_score(&**metric, &report.outcomes()).into(),
@@ -107,6 +117,12 @@ impl TestReport {
         });
         let drifted =
             |one: Drift| Drifted { column: one.column, distance: Number(one.distance), p_value: Number(one.p_value) };
+        let covered = |Coverage { asked, found, mean_size, by_class }| Covered {
+            asked: Number(asked),
+            found: Number(found),
+            mean_size: Number(mean_size),
+            by_class: by_class.into_iter().map(|(class, share)| (class, Number(share))).collect(),
+        };
         let look =
             |Opening { winner, time, shared_rows, is_estimate, .. }| Look { winner, time, shared_rows, is_estimate };
         Self {
@@ -121,6 +137,7 @@ impl TestReport {
             lead_over_baseline: Known::new(report.lead_over_baseline(), Interval::of),
             corrected_score: corrected.into(),
             verdict: Known::new(verdict, |verdict| verdict.to_string()),
+            coverage: report.coverage().ok().map(covered),
             twins: Twins { rows: twins.positions.len(), score_without: twins.score_without.map(Score::from) },
             drift: report.drift().into_iter().map(drifted).collect(),
             other_openings: report.other_openings().map(|others| others.iter().cloned().map(look).collect()),

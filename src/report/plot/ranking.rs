@@ -55,7 +55,8 @@ impl Plot {
 
         let ends = |interval: &Option<(f64, f64)>| interval.map(<[f64; 2]>::from).into_iter().flatten();
         let reached: Vec<f64> = intervals.iter().flat_map(ends).chain(scores.iter().copied()).collect();
-        let needed: Vec<f64> = ends(&intervals[0]).chain([scores[0], selection.best().validation_score()]).collect();
+        let needed: Vec<f64> =
+            ends(&intervals[0]).chain([scores[0], selection.chosen_row().validation_score()]).collect();
         let x = Axis::of_scores(&format!("validation {}", metric.name()), &reached, &needed);
         let y = Axis::of_names("", places.iter().map(|&place| ranking[place].name().to_owned())).reversed();
         let bars = match intervals.iter().any(Option::is_some) {

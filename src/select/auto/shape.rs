@@ -8,6 +8,9 @@ use crate::split::{CrossValidator, Folds, Holdout, KFold, default_folds};
 /// Fewer rows get ten folds. A fit on four fifths of them would be much worse than the refit, and its score too low.
 const MOST_ROWS_FOR_TEN: usize = 12_000;
 
+/// That is, if the rows times the trees in a round are at most this.
+const MOST_TREE_ROWS_FOR_TEN: usize = 40_000;
+
 /// One validation set will do for more rows than this. With many classes, which cost more, it will for fewer.
 const MOST_FOLDED_ROWS: usize = 100_000;
 const ALWAYS_FOLDED_ROWS: usize = 20_000;
@@ -21,11 +24,14 @@ const MOST_LEVELS: usize = 100;
 
 /// The folds of a selector that is given no cross-validator.
 pub(in crate::select) fn folds<T: Task>(rows: &Structure, metrics: &[AnyMetric<'_, T>]) -> Result<Folds> {
-    if rows.len() > (MOST_FOLDED_ROWS / outputs(rows.class_names().len())).max(ALWAYS_FOLDED_ROWS) {
+    let outputs = outputs(rows.class_names().len());
+    if rows.len() > (MOST_FOLDED_ROWS / outputs).max(ALWAYS_FOLDED_ROWS) {
         return Holdout::fraction(0.2).folds(rows);
     }
     // It refuses times, and too few rows or groups.
-    let many = (rows.len() <= MOST_ROWS_FOR_TEN).then(|| KFold::new(10).folds(rows).ok()).flatten();
+    let many = (rows.len() <= MOST_ROWS_FOR_TEN.min(MOST_TREE_ROWS_FOR_TEN / outputs))
+        .then(|| KFold::new(10).folds(rows).ok())
+        .flatten();
     let suits = |folds: &Folds| metrics.iter().all(|metric| metric.check_folds(rows, folds).is_ok());
     many.filter(suits).map_or_else(|| default_folds(rows), Ok)
 }
