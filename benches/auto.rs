@@ -10,9 +10,10 @@ use std::time::Instant;
 
 use common::Draws;
 use heldout::Result;
-use heldout::data::{AllowMissing, ColumnKind, Task};
+use heldout::data::{AllowMissing, ColumnKind, Structure, Task};
 use heldout::ndarray::Array2;
 use heldout::prelude::*;
+use heldout::split::{Fold, Split};
 
 fn main() -> Result<()> {
     let arguments = Vec::from_iter(std::env::args().skip(1).filter(|argument| !argument.starts_with("--")));
@@ -108,10 +109,24 @@ fn against_chance<T: Task, L>(selector: ModelSelector<'_, T>, data: Dataset<T, L
     Ok(excess)
 }
 
-/// The logarithm of the corrected score over the test score.
-fn against_test<T: Task, L>(selector: ModelSelector<'_, T>, data: Dataset<T, L>, seed: u64) -> Result<f64> {
-    let (selection, test) = selector.auto().splitter(Holdout::fraction(1.0 / 3.0).seed(seed)).run(data)?;
-    let (corrected, found) = (selection.corrected_score()?, test.evaluate(&selection)?.score());
+/// Holds out the same rows as one fold validates.
+struct AsFold(Fold);
+
+impl Splitter for AsFold {
+    fn split(&self, _: &Structure) -> Result<Split> {
+        Ok(Split::new(self.0.training.clone(), self.0.validation.clone()))
+    }
+}
+
+/// The logarithm of the corrected score over the test score. Each third of the rows is the test set in turn, so the
+/// luck of the split cancels.
+fn against_test<T: Task, L: Clone>(selector: ModelSelector<'_, T>, data: Dataset<T, L>, seed: u64) -> Result<f64> {
+    let (mut corrected, mut found) = (0.0, 0.0);
+    for fold in KFold::new(3).seed(seed).folds(data.structure())?.iter() {
+        let (selection, test) = selector.clone().auto().splitter(AsFold(fold)).run(data.clone())?;
+        corrected += selection.corrected_score()? / 3.0;
+        found += test.evaluate(&selection)?.score() / 3.0;
+    }
     println!("corrected {corrected:10.4}  test {found:10.4}  {:+.1}%", 100.0 * (corrected / found - 1.0));
     Ok((corrected / found).ln())
 }
