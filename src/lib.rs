@@ -98,6 +98,7 @@
 #![cfg_attr(not(feature = "models"), allow(dead_code, unused_imports, reason = "hooks that only built-in models use"))]
 #![forbid(unsafe_code)]
 
+pub mod check;
 pub mod conformance;
 pub mod data;
 mod description;

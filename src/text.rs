@@ -44,3 +44,13 @@ pub(crate) fn list_names<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> S
     let shown = names.take(SHOWN).map(|name| format!("{name:?}")).collect::<Vec<_>>().join(", ");
     if hidden == 0 { shown } else { format!("{shown} and {hidden} more") }
 }
+
+/// Up to `most` of `items` as a phrase: `a, b and c`, or `a, b and 4 more`.
+pub(crate) fn in_words(items: &[impl Display], most: usize) -> String {
+    let mut words = Vec::from_iter(items.iter().take(most).map(ToString::to_string));
+    words.extend((items.len() > most).then(|| format!("{} more", separated((items.len() - most) as u64))));
+    match words.pop() {
+        Some(last) if !words.is_empty() => format!("{} and {last}", words.join(", ")),
+        only => only.unwrap_or_default(),
+    }
+}

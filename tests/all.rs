@@ -2,6 +2,7 @@
 
 mod auto;
 mod cancellation;
+mod checking;
 mod common;
 mod conformance;
 mod contributions;

@@ -41,6 +41,14 @@ impl Column {
         &self.kind
     }
 
+    /// Empty for numbers.
+    pub(crate) fn levels(&self) -> &[String] {
+        match &self.kind {
+            ColumnKind::Numeric => &[],
+            ColumnKind::Categorical(levels) => levels,
+        }
+    }
+
     pub(crate) fn is_numeric(&self) -> bool {
         self.kind == ColumnKind::Numeric
     }

@@ -21,4 +21,12 @@ impl Schema {
         }
         sources
     }
+
+    /// Whether the feature at `position` comes from a date, or from a column that was declared as the time.
+    pub(crate) fn tells_time(&self, position: usize) -> bool {
+        self.reading.as_ref().is_some_and(|reading| {
+            matches!(reading.features.get(position), Some(Feature::Calendar { .. }))
+                || reading.time.iter().any(|time| time.column == self.columns[position].name())
+        })
+    }
 }

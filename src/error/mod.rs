@@ -1,5 +1,6 @@
 //! Everything that can go wrong, as one enum per area inside [`Error`].
 
+mod check;
 mod conformance;
 mod csv;
 mod data;
@@ -23,6 +24,7 @@ use std::sync::Arc;
 
 use crate::text::inert;
 
+pub use check::CheckError;
 pub use conformance::{Check, ConformanceError};
 pub use csv::{CellProblem, CsvError};
 pub use data::DataError;
@@ -85,6 +87,8 @@ pub enum Error {
     Save(SaveError),
     /// A saved model cannot be loaded.
     Load(LoadError),
+    /// New rows cannot be checked against a model.
+    Check(CheckError),
     /// A plot or page cannot be made or saved.
     Plot(PlotError),
     /// An error from your own code. `downcast_ref` gets its type back.
@@ -127,7 +131,7 @@ areas! {
     Metric(MetricError), Model(ModelError), Preprocess(PreprocessError), Select(SelectError),
     Search(SearchError), Journal(JournalError), Diagnose(DiagnoseError), TestSet(TestSetError),
     Stats(StatsError), Ledger(LedgerError), Conformance(ConformanceError), Save(SaveError),
-    Load(LoadError), Plot(PlotError),
+    Load(LoadError), Check(CheckError), Plot(PlotError),
 }
 
 impl std::error::Error for Error {

@@ -12,6 +12,7 @@
 //! ```
 
 mod bound;
+mod by_name;
 mod classes;
 mod constrained;
 mod contract;
@@ -56,6 +57,7 @@ pub use tally::{Additive, Tally};
 pub use truth::Truth;
 pub use variance::{ExplainedVariance, RSquared};
 
+pub(crate) use by_name::by_name;
 pub(crate) use classes::class_code;
 pub(crate) use predictions::with_absent_classes;
 pub(crate) use tally::{SquaredError, pool};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ndarray::{Array1, Array2, ArrayView2, AsArray, Ix2};
 
-use super::{AnyPredictor, Part, predict_checked};
+use super::{AnyPredictor, LazyReference, Part, predict_checked};
 use crate::data::{Classification, Column, Inputs, Labels, Schema, Task};
 use crate::description::Description;
 use crate::error::{ModelError, Result};
@@ -22,12 +22,14 @@ pub struct Local(PhantomData<*const ()>);
 
 /// A chosen model, fitted, that predicts in your own label type. Cheap to clone.
 ///
-/// `'m` is `'static` unless a candidate borrows.
+/// `'m` is `'static` unless a candidate borrows. It keeps its selection's rows alive, to summarise them when it is saved or
+/// [checked](Self::check). A loaded model has only the summary.
 pub struct FittedModel<'m, T: Task, L = f64, K = Shared> {
     pub(crate) predictor: AnyPredictor<'m, T>,
     pub(crate) description: Description,
     pub(crate) schema: Arc<Schema>,
     pub(crate) labels: Labels<T, L>,
+    pub(crate) reference: LazyReference<'m, T>,
     pub(crate) threading: PhantomData<K>,
 }
 
@@ -121,6 +123,7 @@ impl<T: Task, L, K> Clone for FittedModel<'_, T, L, K> {
             description: self.description.clone(),
             schema: self.schema.clone(),
             labels: self.labels.clone(),
+            reference: self.reference.clone(),
             threading: PhantomData,
         }
     }

@@ -13,6 +13,7 @@ mod forecast;
 #[cfg(feature = "csv")]
 mod named_rows;
 mod predictor;
+mod reference;
 mod shortcut;
 
 pub use contract::{Family, Model};
@@ -33,4 +34,5 @@ pub(crate) use family::{MOST_CANDIDATES, Single, fit_guarded, fit_one, one_each,
 pub(crate) use fits::{Fits, Side, fits_of, for_usable};
 pub(crate) use fold::FoldContext;
 pub(crate) use predictor::{AnyPredictor, Part, predict_checked};
+pub(crate) use reference::{Bins, ColumnReference, ExpectedScore, LazyReference, Reference};
 pub(crate) use shortcut::{LeftOut, Setup, Shortcut, Wants};

@@ -19,6 +19,7 @@ mod new_rows;
 mod roles;
 mod settings;
 mod sheet;
+mod shipped;
 mod source;
 mod speller;
 mod summary;

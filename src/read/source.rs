@@ -8,7 +8,7 @@ use super::settings::{Settings, listed};
 use super::sheet::Sheet;
 use super::speller::Speller;
 use super::table::{labelled, read_alike};
-use crate::data::{Classification, Dataset, DecimalMark, Labels, Regression, Table, Task, TimeUnit};
+use crate::data::{Classification, Dataset, DecimalMark, Labels, Reading, Regression, Schema, Table, Task, TimeUnit};
 use crate::error::{CsvError, DataError, Result};
 
 /// Rows with named columns, and how to turn them into a [`Dataset`]: a [`Csv`](super::Csv) file, `Records` (feature
@@ -190,8 +190,18 @@ impl<F: Format> Source<F> {
     fn table_like(&self, Table { schema, .. }: &Table) -> Result<Table> {
         let reading = schema.reading.as_deref().ok_or(CsvError::NeverRead)?;
         let whole = self.labelled_sheet(&reading.target.column)?;
+        self.read_labelled(&whole, schema, reading, self.settings.skips_unlabelled)
+    }
+
+    pub(super) fn read_labelled(
+        &self,
+        whole: &Arc<Sheet>,
+        schema: &Schema,
+        reading: &Reading,
+        skips_unlabelled: bool,
+    ) -> Result<Table> {
         let mut sheet = whole.clone();
-        if self.settings.skips_unlabelled {
+        if skips_unlabelled {
             let speller = Speller::new(self.settings.spelling(&sheet, &reading.spelling));
             let classes = Codes::of(schema.classes(), &speller);
             sheet =

@@ -114,31 +114,52 @@ pub(super) fn read_alike(
     own: Option<&Table>,
 ) -> Result<Table> {
     let inputs = find_inputs(sheet, schema)?;
-    let [mut numbers, mut dates] = numbers_and_dates(&inputs);
-    for Quantity { column, .. } in
-        schema.classes().is_empty().then_some(&reading.target).into_iter().chain(&reading.weights)
-    {
-        numbers.push(sheet.names.position(column)?);
+    let amounts = schema.classes().is_empty().then_some(&reading.target).into_iter().chain(&reading.weights);
+    let speller = settings.speller(sheet, &inputs, &Vec::from_iter(amounts), reading)?;
+    read_table(sheet, &speller, with_new_levels(sheet, &speller, schema, &inputs)?, reading, own)
+}
+
+impl Settings {
+    /// The speller for `inputs`, `amounts` and the time, in another sheet than the one that `reading` was learned from.
+    pub(super) fn speller(
+        &self,
+        sheet: &Sheet,
+        inputs: &[Input<'_>],
+        amounts: &[&Quantity],
+        reading: &Reading,
+    ) -> Result<Speller> {
+        let [mut numbers, mut dates] = numbers_and_dates(inputs);
+        for Quantity { column, .. } in amounts {
+            numbers.push(sheet.names.position(column)?);
+        }
+        for time in &reading.time {
+            if time.holds_dates { &mut dates } else { &mut numbers }.push(sheet.names.position(&time.column)?);
+        }
+        Ok(Speller::new(self.spelling(sheet, &reading.spelling)).settled(sheet, &numbers, &dates, &reading.spelling))
     }
-    for time in &reading.time {
-        if time.holds_dates { &mut dates } else { &mut numbers }.push(sheet.names.position(&time.column)?);
-    }
-    let speller =
-        Speller::new(settings.spelling(sheet, &reading.spelling)).settled(sheet, &numbers, &dates, &reading.spelling);
+}
+
+/// `schema`, with the categories that only `sheet` has.
+pub(super) fn with_new_levels(
+    sheet: &Sheet,
+    speller: &Speller,
+    schema: &Schema,
+    inputs: &[Input<'_>],
+) -> Result<Schema> {
     let mut widened = schema.clone();
-    for Input { decoding, slots, position, .. } in &inputs {
+    for Input { decoding, slots, position, .. } in inputs {
         let (Decoding::Categories(levels), &Some(position)) = (decoding, position) else { continue };
         let mut levels = levels.to_vec();
         // A new spelling of levels that were kept apart is found only letter for letter.
         for is_exact in [false, true] {
-            let codes = Codes::of(&levels, &speller);
+            let codes = Codes::of(&levels, speller);
             let unseen = sheet.columns[position].counted().filter(|one| codes.get(one.cell) == Code::Unseen);
-            let new = Levels::of(unseen, &speller, is_exact, MOST_CATEGORIES).map_err(sheet.locate(position))?;
+            let new = Levels::of(unseen, speller, is_exact, MOST_CATEGORIES).map_err(sheet.locate(position))?;
             levels.extend(new.names);
         }
         widened.columns[slots.start].kind = ColumnKind::Categorical(levels);
     }
-    read_table(sheet, &speller, widened, reading, own)
+    Ok(widened)
 }
 
 /// The cells of a dataset, and what the user said of them.

@@ -2,6 +2,7 @@
 
 mod audit;
 mod blend;
+mod checkup;
 mod confusion;
 #[cfg(feature = "models")]
 mod contributions;

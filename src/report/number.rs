@@ -31,3 +31,13 @@ pub(crate) fn score_if_defined<E>(value: Result<f64, E>) -> String {
 pub(crate) fn span(ends: &RangeInclusive<f64>) -> String {
     format!("{} to {}", score(*ends.start()), score(*ends.end()))
 }
+
+/// A share in whole per cent, with more digits where those would round it to none or all.
+pub(crate) fn percent(share: f64) -> String {
+    let value = 100.0 * share;
+    match value {
+        _ if value > 0.0 && value < 1.0 => format!("{}%", significant(value, 1)),
+        _ if value > 99.0 && value < 100.0 => format!("{:.1}%", value.min(99.9)),
+        _ => format!("{value:.0}%"),
+    }
+}

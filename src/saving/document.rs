@@ -11,7 +11,7 @@ use super::{PredictedBy, parts};
 use crate::data::{Classification, Labels, Regression, Schema, Task, compiled_here, distinct_names};
 use crate::description::{Description, StoredDescription};
 use crate::error::{LoadProblem, SaveError};
-use crate::model::{AnyPredictor, FittedModel, Predictor};
+use crate::model::{AnyPredictor, FittedModel, LazyReference, Predictor, Reference};
 use crate::store::{Loaded, SavedPart, StoredColumns, invalid};
 
 #[derive(Serialize, Deserialize)]
@@ -24,6 +24,8 @@ pub(super) struct Document {
     default_steps: bool,
     #[serde(default)]
     parts: Vec<SavedPart>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    reference: Option<Reference>,
     /// Format 1 has the same parts as these two fields.
     #[serde(default, skip_serializing)]
     wrappers: Vec<SavedPart>,
@@ -55,6 +57,7 @@ impl Document {
             input,
             default_steps: schema.preprocesses_by_default,
             parts,
+            reference: fitted.reference.get().cloned(),
             wrappers: Vec::new(),
             model: None,
         })
@@ -72,6 +75,7 @@ impl Document {
         let bare = Schema { preprocesses_by_default: self.default_steps, ..Schema::numbered(0, classes.into(), false) };
         let schema = Arc::new(self.input.restore(&bare));
         distinct_names(schema.columns().iter().map(|column| column.name())).map_err(invalid)?;
+        self.reference.iter().try_for_each(|reference| reference.check(&schema))?;
         let parts = self.wrappers.into_iter().chain(self.model).chain(self.parts).collect();
         let restore =
             compiled_here!(parts::restore as fn(Vec<SavedPart>, &Arc<Schema>) -> Loaded<AnyPredictor<'static, T>>);
@@ -80,6 +84,7 @@ impl Document {
             description: self.description.restore(),
             schema,
             labels: Labels::new(labels, L::decode),
+            reference: LazyReference::loaded(self.reference),
             threading: PhantomData,
         })
     }

@@ -25,7 +25,8 @@ use crate::store::Loaded;
 use document::Document;
 
 impl<T: Task, L: Serialize, K> FittedModel<'_, T, L, K> {
-    /// Saves the model with its preprocessing, columns and labels, for [`load`](FittedModel::load).
+    /// Saves the model with its preprocessing, columns and labels, for [`load`](FittedModel::load), and with the
+    /// summary that a [`check`](Self::check) needs.
     ///
     /// A file at `path` is replaced in one step, once the new one is whole. A k-NN model's file holds its training
     /// rows. The [guide](crate::guide::saving) has the format.

@@ -8,8 +8,8 @@ use super::{Results, Scored};
 use crate::data::{Dataset, Task, compiled_here};
 use crate::error::{Result, SelectError};
 use crate::evaluate::{Dropped, Failure};
-use crate::model::{FittedModel, Shared};
-use crate::stats::{Comparison, Doubt};
+use crate::model::{FittedModel, LazyReference, Reference, Shared};
+use crate::stats::{Comparison, Doubt, Trained};
 
 /// A ranking of candidates, and the winner fitted on all development rows. Cheap to clone.
 ///
@@ -24,11 +24,13 @@ pub struct Selection<'m, T: Task, L = f64, K = Shared> {
 impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
     pub(super) fn new(results: Results<'m, T>, development: &Dataset<T, L>) -> Self {
         let row = |place| Scored::new(&results.ranking, place, &development.labels);
+        let (kept, reference) = (results.clone(), compiled_here!(reference as fn(&Results<'_, T>) -> Reference));
         let model = FittedModel {
             predictor: results.winner().clone(),
             description: results.best().description().clone(),
             schema: development.table.schema.clone(),
             labels: development.labels.clone(),
+            reference: LazyReference::new(results.plan().metrics()[0].clone(), move || reference(&kept)),
             threading: PhantomData,
         };
         Self {
@@ -198,6 +200,12 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
         let place = row.place_in(&self.results.ranking);
         Ok(place.ok_or_else(|| SelectError::NotRanked { name: row.name().to_owned() })?)
     }
+}
+
+fn reference<T: Task>(results: &Results<'_, T>) -> Reference {
+    let trained = Trained { model: &**results.winner(), rows: results.rows(), is_sequential: results.is_sequential() };
+    let score = results.expected_score().and_then(|score| Ok((score, results.interval()?)));
+    trained.reference(results.plan().objective().name(), score, results.plan().validated().len())
 }
 
 impl<T: Task, L, K> Clone for Selection<'_, T, L, K> {

@@ -10,6 +10,8 @@ mod optimism;
 mod paired;
 mod panel;
 mod ranking;
+mod reference;
+mod shift;
 mod shuffles;
 mod unpaired;
 
@@ -23,5 +25,7 @@ pub(crate) use interval::{LEVEL, Scoring, interval_from_variance};
 pub(crate) use optimism::optimism;
 pub(crate) use paired::corrected_variance;
 pub(crate) use panel::{Cells, Panel};
+pub(crate) use reference::{Trained, group_size};
+pub(crate) use shift::{LEAST_EXPECTED, LEAST_SHIFT, SHIFT_SIGNIFICANCE, chi_squared, kolmogorov_tail, rank_sum};
 pub(crate) use shuffles::Shuffles;
 pub(crate) use unpaired::Measured;

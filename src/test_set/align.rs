@@ -75,7 +75,7 @@ fn check_readings(test: &Table, development: &Table) -> Result<(), TestSetError>
     }
 }
 
-fn align_columns(test: &mut Table, wanted: &Schema) -> Result<(), TestSetError> {
+pub(crate) fn align_columns(test: &mut Table, wanted: &Schema) -> Result<(), TestSetError> {
     let (expected, found) = (wanted.columns.len(), test.schema.columns.len());
     if expected != found {
         return Err(TestSetError::ColumnCount { expected, found });
@@ -130,7 +130,7 @@ fn describe(column: &Column) -> String {
     format!("{:?} ({})", column.name, if column.kind == ColumnKind::Numeric { "numeric" } else { "categorical" })
 }
 
-fn align_classes(test: &mut Structure, wanted: &Schema) -> Result<(), TestSetError> {
+pub(crate) fn align_classes(test: &mut Structure, wanted: &Schema) -> Result<(), TestSetError> {
     let TargetColumn::Classes(own) = &test.targets else { return Ok(()) };
     let codes = codes_in(&mut wanted.classes.to_vec(), &test.class_names);
     if let Some(&unknown) = own.iter().find(|&&class| codes[class as usize] >= wanted.classes.len()) {

@@ -21,5 +21,6 @@ pub use report::Report;
 pub use sealed::{EvaluateError, TestSet};
 pub use verdict::TestVerdict;
 
+pub(crate) use align::{align_classes, align_columns};
 pub(crate) use judgement::Judgement;
 pub(crate) use opened::Opened;

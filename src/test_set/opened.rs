@@ -11,6 +11,7 @@ use crate::model::{AnyPredictor, predict_checked};
 use crate::select::Results;
 
 /// Test rows that have passed every check, in the selection's terms, and the fitted baseline. No model has seen them.
+#[derive(Clone)]
 pub(super) struct Admitted<'m, T: Task> {
     pub results: Results<'m, T>,
     pub rows: Rows<T>,
@@ -26,6 +27,7 @@ impl<T: Task> Admitted<'_, T> {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Opened<'m, T: Task> {
     admitted: Admitted<'m, T>,
     predictions: Predictions<T>,

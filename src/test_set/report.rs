@@ -3,13 +3,15 @@ use std::fmt;
 use ndarray::{Array1, ArrayView2};
 
 use super::Opening;
+use super::align::rejoin;
 use super::opened::Opened;
 use crate::data::{Classification, Dataset, Task, compiled_here};
 use crate::error::Result;
 use crate::evaluate::checked_score;
 use crate::metric::{Metric, Outcomes};
-use crate::model::{AnyPredictor, FittedModel, Shared};
+use crate::model::{AnyPredictor, FittedModel, LazyReference, Reference, Shared};
 use crate::select::Selection;
+use crate::stats::{LEVEL, Trained};
 
 /// The winner's result on the test set, with the rows and predictions for error analysis.
 ///
@@ -71,7 +73,8 @@ impl<'m, T: Task, L, K> Report<'m, T, L, K> {
         self.opened.outcomes()
     }
 
-    /// Fits the winner on the development and test rows together, to ship.
+    /// Fits the winner on the development and test rows together, to ship. Its [checks](FittedModel::check) expect the
+    /// test score.
     ///
     /// # Errors
     /// If the model fails on them.
@@ -79,8 +82,26 @@ impl<'m, T: Task, L, K> Report<'m, T, L, K> {
         let refit =
             compiled_here!((|opened| opened.refit()) as for<'m> fn(&Opened<'m, T>) -> Result<AnyPredictor<'m, T>>);
         let schema = self.opened.rows().shared_schema().clone();
-        Ok(FittedModel { predictor: refit(&self.opened)?, schema, ..self.selection.model().clone() })
+        let (predictor, reference) =
+            (refit(&self.opened)?, compiled_here!(reference as fn(&Opened<'_, T>, &AnyPredictor<'_, T>) -> Reference));
+        let (opened, model) = (self.opened.clone(), predictor.clone());
+        let metric = self.opened.results().plan().metrics()[0].clone();
+        let reference = LazyReference::new(metric, move || reference(&opened, &model));
+        Ok(FittedModel { predictor, schema, reference, ..self.selection.model().clone() })
     }
+}
+
+/// That of a `model` that was fitted on all rows, of which the test score is the one fair measure.
+fn reference<T: Task>(opened: &Opened<'_, T>, model: &AnyPredictor<'_, T>) -> Reference {
+    let (results, metric) = (opened.results(), opened.results().plan().objective());
+    let rows = results.rows().with_table(rejoin(results.table(), opened.rows().table()));
+    let score =
+        checked_score(metric, &opened.outcomes()).and_then(|score| Ok((score, opened.interval_of(metric, LEVEL)?)));
+    Trained { model: &**model, rows: &rows, is_sequential: results.is_sequential() }.reference(
+        metric.name(),
+        score,
+        opened.rows().len(),
+    )
 }
 
 impl<L, K> Report<'_, Classification, L, K> {

@@ -76,6 +76,8 @@ fn exercise<T: Task, L: serde::Serialize>(model: &FittedModel<T, L>, csv: &Csv) 
     model.downcast_ref().map(FittedLogistic::intercepts);
     model.downcast_ref().map(FittedKnn::scales);
     model.to_bytes().unwrap();
+    model.check(&zeros(model, 9)).map(|checkup| checkup.to_string()).ok();
+    model.check_source(csv).map(|checkup| succeeds(checkup.has_decayed())).ok();
     succeeds(model.predict_csv(csv))
 }
 

@@ -1,0 +1,67 @@
+//! Summarising a model's training rows, without refitting it.
+
+mod bins;
+mod dependence;
+mod importance;
+
+use std::ops::{Range, RangeInclusive};
+
+use super::effective_groups;
+use crate::data::{Rows, Task};
+use crate::error::Result;
+use crate::model::{ColumnReference, ExpectedScore, Predictor, Reference};
+use crate::numeric::parallel;
+use bins::Binner;
+use dependence::Dependence;
+
+/// A fitted model, and the whole table that it was fitted on.
+pub(crate) struct Trained<'a, T: Task> {
+    pub model: &'a (dyn Predictor<T> + Sync),
+    pub rows: &'a Rows<T>,
+    /// Whether the model must stay on the calling thread.
+    pub is_sequential: bool,
+}
+
+impl<T: Task> Trained<'_, T> {
+    /// The summary, with the `score` and interval that `metric` gave on a number of `judged` rows.
+    pub fn reference(&self, metric: String, score: Result<(f64, RangeInclusive<f64>)>, judged: usize) -> Reference {
+        // A matrix of new rows has no weights, so rows are counted plainly on both sides.
+        let (rows, sources) = (self.rows.with_weights(None), self.rows.schema().sources());
+        let (binner, dependence) = (Binner::of(&rows), Dependence::of(&rows, sources.len()));
+        let importances = importance::of(self, &Vec::from_iter(sources.iter().map(|(_, features)| features.clone())));
+        let summarise = |(position, (_, features)): (usize, &(&str, Range<usize>))| {
+            let values = rows.raw_x().column(features.start).to_vec();
+            let bins = binner.bins(features.start, &values);
+            let counts = bins.count(&values, rows.schema().columns()[features.start].levels().len());
+            let design_effect = dependence.design_effect(&values, &bins, &counts);
+            ColumnReference { bins, counts, design_effect, importance: importances.as_ref().map(|all| all[position]) }
+        };
+        let expected = |(value, interval): (f64, RangeInclusive<f64>)| {
+            let (low, high) = interval.into_inner();
+            ExpectedScore { metric, value, low, high, rows: judged as u64 }
+        };
+        Reference {
+            rows: rows.len() as u64,
+            group_size: group_size(&rows),
+            follows_time: rows.table().structure.binding_times().is_some(),
+            has_weights: self.rows.has_weights(),
+            columns: parallel::map(sources.iter().enumerate(), summarise),
+            score: score.ok().map(expected).filter(ExpectedScore::is_valid),
+        }
+    }
+}
+
+/// The size of the average row's group, if groups are unseen. `rows` must have no weights.
+pub(crate) fn group_size<T: Task>(rows: &Rows<T>) -> Option<f64> {
+    effective_groups(rows).map(|groups| (rows.len() as f64 / groups).max(1.0))
+}
+
+/// The middle of each bin, from 0 to 1, if the rows that `counts` tells of are put in order.
+pub(crate) fn mid_ranks(counts: &[f64]) -> Vec<f64> {
+    let (total, mut below) = (counts.iter().sum::<f64>(), 0.0);
+    let middle = |count: &f64| {
+        below += count;
+        (below - count / 2.0) / total
+    };
+    counts.iter().map(middle).collect()
+}
