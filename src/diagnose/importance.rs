@@ -126,9 +126,15 @@ struct Shuffled<T: Task> {
 
 impl<T: Task> Results<'_, T> {
     pub fn importances(&self) -> Result<Importances> {
+        self.importances_within(usize::MAX)
+    }
+
+    /// The same from at most this many `refits`, which is at least 1.
+    pub fn importances_within(&self, refits: usize) -> Result<Importances> {
         let (columns, metric) = (self.rows().schema().sources(), self.plan().objective());
         let budget = self.rows_per_column(columns.len());
-        let folds = self.judged_folds(budget)?;
+        let mut folds = self.judged_folds(budget)?;
+        folds.truncate(refits);
         let rows = self.judged_rows(&folds);
         let shuffles = (budget / rows.len()).clamp(1, MOST_SHUFFLES);
         let structure = self.folds().obeyed(&self.table().structure);

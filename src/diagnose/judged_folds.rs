@@ -69,6 +69,11 @@ impl<'m, T: Task> Results<'m, T> {
 
     /// The validation rows that have weight, in their order, each with the winner's prediction in its last fold.
     pub(super) fn predicted_once(&self) -> Result<(Rows<T>, Predictions<T>)> {
+        self.predicted_within(usize::MAX)
+    }
+
+    /// The same, of only as many folds as `refits` if the predictions were not kept.
+    pub(super) fn predicted_within(&self, refits: usize) -> Result<(Rows<T>, Predictions<T>)> {
         let kept = match self.plan().objective().pooling() {
             Pooling::MeanOfFolds => self.best().comparable_predictions(),
             _ => self.best().predictions(),
@@ -76,7 +81,8 @@ impl<'m, T: Task> Results<'m, T> {
         let (rows, predictions) = match kept {
             Ok(kept) => (self.plan().validated().clone(), kept),
             Err(_) => {
-                let folds = self.judged_folds(usize::MAX)?;
+                let mut folds = self.judged_folds(usize::MAX)?;
+                folds.truncate(refits);
                 let predict = |fold: &JudgedFold<T>| {
                     self.predict_on_fold(&self.fitted_on(fold)?, &fold.judged, fold.judged.raw_x())
                 };

@@ -121,7 +121,22 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
 
 /// The segments of `column`, or else the weakest of all columns.
 fn segments<T: Task>(results: &Results<'_, T>, column: Option<usize>) -> Result<Segments> {
-    let (rows, predictions) = results.predicted_once()?;
+    segments_of(results, column, results.predicted_once()?)
+}
+
+#[cfg(feature = "plot")]
+impl<T: Task> Results<'_, T> {
+    /// The weakest segments, from at most this many `refits`, which is at least 1.
+    pub fn weakest_within(&self, refits: usize) -> Result<Segments> {
+        segments_of(self, None, self.predicted_within(refits)?)
+    }
+}
+
+fn segments_of<T: Task>(
+    results: &Results<'_, T>,
+    column: Option<usize>,
+    (rows, predictions): (Rows<T>, Predictions<T>),
+) -> Result<Segments> {
     let metric = absolute(results.plan().objective());
     let all = Scoring { metric, rows: &rows, predictions: &predictions, seed: rows.seed() };
     let score = checked_score(metric, &Outcomes::of_rows(&rows, &predictions))?;

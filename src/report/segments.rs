@@ -24,25 +24,30 @@ impl fmt::Display for Segment {
     }
 }
 
+pub(super) fn segments_table(segments: &Segments) -> TextTable {
+    let all = segments.segments.iter();
+    let mut table = TextTable::default();
+    table.column("segment", Align::Left, all.clone().map(Segment::to_string));
+    table.column("rows", Align::Right, all.clone().map(|one| separated(one.rows as u64)));
+    table.column(&segments.metric, Align::Right, all.clone().map(|one| score_if_defined(one.score.clone())));
+    let ends = all.clone().map(|one| one.interval.as_ref().map_or_else(|_| "none".to_owned(), span));
+    table.column("95% interval", Align::Right, ends);
+    let note = |one: &Segment| match one.against_rest {
+        Ok(_) if one.is_clearly_worse => "clearly worse",
+        Ok(_) => "",
+        Err(_) => "not tested",
+    };
+    table.column("", Align::Left, all.map(|one| note(one).to_owned()));
+    table
+}
+
 impl fmt::Display for Segments {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (metric, all) = (inert(&self.metric), self.segments.iter());
+        let metric = inert(&self.metric);
         let (model, rows) = (inert(&self.model), counted(self.rows, "validation row"));
         writeln!(f, "The {metric} of {model} is {} on {rows}.\n", score(self.score))?;
         if !self.segments.is_empty() {
-            let mut table = TextTable::default();
-            table.column("segment", Align::Left, all.clone().map(Segment::to_string));
-            table.column("rows", Align::Right, all.clone().map(|one| separated(one.rows as u64)));
-            table.column(metric, Align::Right, all.clone().map(|one| score_if_defined(one.score.clone())));
-            let ends = all.clone().map(|one| one.interval.as_ref().map_or_else(|_| "none".to_owned(), span));
-            table.column("95% interval", Align::Right, ends);
-            let note = |one: &Segment| match one.against_rest {
-                Ok(_) if one.is_clearly_worse => "clearly worse",
-                Ok(_) => "",
-                Err(_) => "not tested",
-            };
-            table.column("", Align::Left, all.map(|one| note(one).to_owned()));
-            writeln!(f, "{table}\n")?;
+            writeln!(f, "{}\n", segments_table(self))?;
         }
         let compared = counted(self.compared, "comparison");
         match self.worst() {

@@ -8,3 +8,4 @@ mod large;
 mod pages;
 mod plots;
 mod scenes;
+mod summary;

@@ -27,13 +27,13 @@ fn cars_run() -> (Selection<'static, Regression>, TestSet<Regression>) {
 fn only_a_report_has_a_test_section() {
     let (selection, test) = cars_run();
     let sealed = Page::of_selection(&selection).to_string();
-    assert_eq!(headings(&sealed), ["Data", "Ranking", "Diagnosis", "Audit", "Predictions"]);
+    assert_eq!(headings(&sealed), ["Predictions", "Drivers", "Weaknesses", "Ranking", "Diagnosis", "Audit", "Data"]);
     assert_eq!(
         plot_titles(&sealed),
-        ["Ranking", "Polynomial: MSE against degree", "Fitted curve", "Fold layout", "Residuals"]
+        ["Residuals", "Importance", "Ranking", "Polynomial: MSE against degree", "Fitted curve", "Fold layout"]
     );
     let opened = Page::of_report(&test.evaluate(&selection).unwrap()).to_string();
-    assert_eq!(headings(&opened), ["Data", "Ranking", "Diagnosis", "Audit", "Test"]);
+    assert_eq!(headings(&opened), ["Test", "Drivers", "Weaknesses", "Ranking", "Diagnosis", "Audit", "Data"]);
 }
 
 #[test]
@@ -63,8 +63,7 @@ fn a_classifier_gets_its_curves_though_no_scores_were_kept() {
     let selection = ModelSelector::new(Accuracy).candidate(Logistic::new(0.1)).select(&penguins).unwrap();
     let learning = Plot::learning_curve(&selection.learning_curve(3).unwrap());
     let html = Page::of_selection(&selection).with_source(&summary).with_plot(learning).to_string();
-    let expected =
-        "Ranking, Fold layout, Learning curve, Confusion matrix, ROC curve, Precision-recall curve, Calibration curve";
+    let expected = "Confusion matrix, ROC curve, Precision-recall curve, Calibration curve, Importance, Ranking, Fold layout, Learning curve";
     assert_eq!(plot_titles(&html).join(", "), expected);
     assert!(html.contains("344 validation rows") && html.contains("refitted on 5 of 5 folds"));
     assert!(html.contains("Read 344 rows"));
@@ -75,14 +74,14 @@ fn a_model_without_scores_gets_the_reason_in_place_of_curves() {
     let first = FnModel::classification("First", |_| Ok(()), |(), rows| Ok(Predictions::new(vec![0; rows.len()])));
     let data = classes(&["a", "b"].map(str::to_owned), 40);
     let html = Page::of_selection(&ModelSelector::new(Accuracy).candidate(first).select(&data).unwrap()).to_string();
-    assert_eq!(plot_titles(&html), ["Ranking", "Fold layout", "Confusion matrix"]);
+    assert_eq!(plot_titles(&html), ["Confusion matrix", "Importance", "Ranking", "Fold layout"]);
     assert!(html.contains("gives no scores"));
 }
 
 #[test]
 fn names_stay_text_and_nothing_is_loaded() {
     let html = page_with_awkward_names().to_string();
-    assert_eq!(plot_titles(&html).len(), 7);
+    assert_eq!(plot_titles(&html).len(), 8);
     for markup in ["<script", "<img", "<link", "url(", "@import", "\0", "\u{1b}", "\u{202e}", "\u{ffff}"] {
         assert!(!html.contains(markup), "{markup:?}");
     }

@@ -176,7 +176,7 @@ proptest! {
         let data = Dataset::regression(column(&values), values.clone()).unwrap();
         if let Ok(selection) = ModelSelector::new(MeanAbsoluteError).candidates(Tree::depths(1..=2)).select(&data) {
             let html = Page::of_selection(&selection).to_string();
-            prop_assert_eq!(plot_titles(&html).last().cloned(), Some("Residuals".to_owned()));
+            prop_assert_eq!(plot_titles(&html).first().cloned(), Some("Residuals".to_owned()));
             prop_assert!(!html.contains("NaN"));
         }
         let residuals = Drawing::of(&Plot::residuals(&Truth::values(&values).predicted(&values).unwrap()));

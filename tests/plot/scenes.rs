@@ -41,5 +41,7 @@ pub fn page_with_awkward_names() -> Page {
     let named = FnModel::classification(MARKUP, |_| Ok(()), |(), inputs| Ok(Predictions::new(vec![0; inputs.len()])));
     let selector = ModelSelector::new(Accuracy).candidates(Tree::depths(1..=3)).candidate(failing).candidate(named);
     let (selection, test) = selector.run(data).unwrap();
-    Page::of_report(&test.evaluate(&selection).unwrap()).with_title(format!("{MARKUP}{BREAKOUT}"))
+    Page::of_report(&test.evaluate(&selection).unwrap())
+        .with_title(format!("{MARKUP}{BREAKOUT}"))
+        .with_text(format!("{BREAKOUT}{CONTROLS}"))
 }

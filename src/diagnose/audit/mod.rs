@@ -84,6 +84,11 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
 
 impl<T: Task> Results<'_, T> {
     pub fn audit(&self) -> Audit {
+        self.audit_trying(&|_| true)
+    }
+
+    /// The same, refitting the winner only for those suspects of being groups that pass `is_tried`.
+    pub fn audit_trying(&self, is_tried: &dyn Fn(usize) -> bool) -> Audit {
         let (contents, mut skipped) = (Contents::of(self.table()), Vec::new());
         let rows = DistinctRows::of(self.table(), &contents);
         let (neighbours, columns) = (rows.neighbours(), 0..self.table().x.ncols());
@@ -102,7 +107,7 @@ impl<T: Task> Results<'_, T> {
                 skipped.push(format!("linear combinations: {why}"));
                 None
             }),
-            hidden_groups: hidden_groups::find(self, &rows.positions, &explained, &|_| true, &mut skipped),
+            hidden_groups: hidden_groups::find(self, &rows.positions, &explained, is_tried, &mut skipped),
             row_order: row_order(&rows.table.structure, &neighbours),
             skipped,
         }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
+use super::summary::Summary;
 use crate::report::plot::Plot;
 use crate::report::plot::text::escaped;
 use crate::report::table::{Align, TextTable};
@@ -11,9 +12,12 @@ use crate::report::table::{Align, TextTable};
 const OPEN_ROWS: usize = 20;
 const MOST_OPEN_ROWS: usize = 30;
 
+const INDENT: &str = "  ";
+
 #[derive(Debug, Clone)]
 pub(super) enum Block {
     Paragraph(String),
+    /// Lines that start with two spaces are listed within the one before them.
     List(Vec<String>),
     /// Lines in a fixed-width font, folded away under a label.
     #[cfg_attr(not(feature = "csv"), expect(dead_code, reason = "only the reader has a printout"))]
@@ -44,7 +48,9 @@ impl fmt::Display for Block {
             Self::List(items) if items.is_empty() => Ok(()),
             Self::List(items) => {
                 writeln!(f, "<ul>")?;
-                items.iter().try_for_each(|item| writeln!(f, "<li>{}</li>", escaped(item)))?;
+                items
+                    .chunk_by(|_, next| next.starts_with(INDENT))
+                    .try_for_each(|item| write_item(f, &item[0], &item[1..]))?;
                 writeln!(f, "</ul>")
             }
             Self::Printout(label, text) => {
@@ -70,6 +76,25 @@ impl fmt::Display for Block {
                 writeln!(f, "</div>")
             }
         }
+    }
+}
+
+fn write_item(f: &mut fmt::Formatter<'_>, line: &str, within: &[String]) -> fmt::Result {
+    write!(f, "<li>{}", escaped(line))?;
+    if !within.is_empty() {
+        writeln!(f, "<ul>")?;
+        within.iter().try_for_each(|line| writeln!(f, "<li>{}</li>", escaped(line.trim_start())))?;
+        f.write_str("</ul>")?;
+    }
+    writeln!(f, "</li>")
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "<dl>")?;
+        self.points.iter().try_for_each(|(label, text)| writeln!(f, "<dt>{label}</dt><dd>{}</dd>", escaped(text)))?;
+        writeln!(f, "</dl>")?;
+        self.cautions.iter().try_for_each(|text| writeln!(f, "<p class=\"caution\">{}</p>", escaped(text)))
     }
 }
 

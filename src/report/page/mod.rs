@@ -1,15 +1,18 @@
 //! A whole result as one HTML file.
 
 mod data;
+mod explanation;
 mod html;
+mod metric_words;
 mod predictions;
 mod sections;
+mod summary;
 
 use std::fmt;
 use std::path::Path;
 
 use super::findings::Findings;
-use super::number::{counted, score};
+use super::number::counted;
 use super::plot::text::escaped;
 use super::plot::{Plot, save};
 use crate::data::{Task, compiled_here};
@@ -17,8 +20,10 @@ use crate::error::Result;
 #[cfg(feature = "csv")]
 use crate::read::CsvSummary;
 use crate::select::{Results, Selection};
-use crate::test_set::{Opened, Report};
+use crate::test_set::{Judgement, Opened, Report};
+use explanation::Explanation;
 use html::{Block, Section};
+use summary::{Merit, Summary};
 
 /// The most rows of a table, or lines of a list.
 const MOST_ROWS: usize = 500;
@@ -26,8 +31,10 @@ const MOST_ROWS: usize = 500;
 /// Forbids the browser to run or fetch anything.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
-/// The data summary, ranking, diagnosis, audit, plots and any test result. It displays as one HTML document, which has
-/// no scripts and needs no other file.
+/// A result to send to someone. It displays as one HTML document, which has no scripts and needs no other file.
+///
+/// It opens with a few plain sentences: what is predicted, how well, the lead over the baseline, what drives the model
+/// and where it fails. The test result and its plots follow, and then the ranking, diagnosis, audit and data.
 ///
 /// The same result gives the same bytes. A part that cannot be made is replaced by the reason.
 ///
@@ -39,16 +46,21 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 /// let (selection, _sealed) = ModelSelector::new(Accuracy).candidates(Tree::depths(1..=6)).run(penguins)?;
 /// let page = Page::of_selection(&selection)
 ///     .with_title("Penguins")
+///     .with_text("Measured near Palmer Station, from 2007 to 2009.")
 ///     .with_source(&summary)
 ///     .with_plot(Plot::learning_curve(&selection.learning_curve(5)?));
-/// assert!(page.to_string().contains("<h2>Audit</h2>"));
+/// assert!(page.to_string().contains("The model predicts “species” (Adelie, Chinstrap or Gentoo)"));
 /// # Ok::<(), heldout::Error>(())
 /// ```
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct Page {
     title: String,
-    headline: String,
+    summary: Summary,
+    /// The user's paragraphs.
+    text: Vec<Block>,
+    drivers: Vec<Block>,
+    weaknesses: Vec<Block>,
     data: Vec<Block>,
     ranking: Vec<Block>,
     diagnosis: Vec<Block>,
@@ -62,41 +74,46 @@ pub struct Page {
 impl Page {
     /// A page about the development rows alone.
     ///
-    /// It runs the [`audit`](Selection::audit). If the winner's validation predictions were not kept, it also refits
-    /// the winner on up to 10 folds.
+    /// It costs what [`of_report`](Self::of_report) does. If the winner's validation predictions were not kept, it also
+    /// refits the winner on up to 10 folds.
     pub fn of_selection<T: Task, L, K>(selection: &Selection<'_, T, L, K>) -> Self {
         compiled_here!(Page::of_results as fn(&Results<'_, T>) -> Page)(selection.results())
     }
 
     /// A page about the report's selection, with the test result and plots of the test rows' predictions.
     ///
-    /// It runs the [`audit`](Selection::audit).
+    /// It runs the [`audit`](Selection::audit), [`importances`](Selection::importances) and
+    /// [`weakest_segments`](Selection::weakest_segments). On a large table each refits the winner less often.
     pub fn of_report<T: Task, L, K>(report: &Report<'_, T, L, K>) -> Self {
         compiled_here!(Page::of_opened as fn(&Opened<'_, T>) -> Page)(report.opened())
     }
 
     fn of_results<T: Task>(selection: &Results<'_, T>) -> Self {
         let outcome = Section { heading: "Predictions", blocks: predictions::of_validation_rows(selection) };
-        Self::new(selection, "This page shows no test result.", outcome)
+        Self::new(selection, Merit::of_validation(selection), outcome)
     }
 
     fn of_opened<T: Task>(report: &Opened<'_, T>) -> Self {
-        let (metric, rows) = (report.results().metric().name(), counted(report.rows().len(), "test row"));
-        let result = format!("On {rows}, its {metric} is {}.", score(report.score()));
-        Self::new(report.results(), &result, Section { heading: "Test", blocks: sections::test(report) })
+        let judged = Judgement::of(report);
+        let outcome = Section { heading: "Test", blocks: sections::test(report, &judged) };
+        Self::new(report.results(), Merit::of_test(report, &judged), outcome)
     }
 
-    fn new<T: Task>(selection: &Results<'_, T>, result: &str, outcome: Section) -> Self {
+    fn new<T: Task>(selection: &Results<'_, T>, merit: Merit, outcome: Section) -> Self {
+        let explanation = Explanation::of(selection);
         let findings = Findings::of(selection, (0..selection.ranking().len().min(MOST_ROWS)).collect());
         let (diagnosis, plots) = sections::diagnosis(selection, &findings);
         Self {
             title: "Model selection".to_owned(),
-            headline: format!("{} {result}", findings.lines[0]),
+            summary: Summary::new(selection, merit, &explanation, &findings),
+            text: Vec::new(),
+            drivers: explanation.drivers(),
+            weaknesses: explanation.weaknesses(),
             data: data::summary(selection.table()),
             ranking: sections::ranking(selection, &findings),
             diagnosis,
             plots,
-            audit: vec![list(selection.audit().to_string().lines().map(str::to_owned).collect())],
+            audit: sections::audit(selection),
             outcome,
         }
     }
@@ -104,6 +121,14 @@ impl Page {
     /// Replaces the title, which is "Model selection".
     pub fn with_title(self, title: impl Into<String>) -> Self {
         Self { title: title.into(), ..self }
+    }
+
+    /// Adds your own words below the opening sentences. An empty line starts a new paragraph, and markup stays text.
+    pub fn with_text(mut self, text: impl AsRef<str>) -> Self {
+        let lines = Vec::from_iter(text.as_ref().lines().map(str::trim));
+        let paragraphs = lines.split(|line| line.is_empty()).filter(|lines| !lines.is_empty());
+        self.text.extend(paragraphs.map(|lines| Block::Paragraph(lines.join(" "))));
+        self
     }
 
     /// Adds to the data summary how the file was read.
@@ -142,18 +167,22 @@ impl fmt::Display for Page {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let diagnosis = self.diagnosis.iter().cloned().chain([Block::Plots(self.plots.clone())]).collect();
         let sections = [
-            Section { heading: "Data", blocks: self.data.clone() },
+            self.outcome.clone(),
+            Section { heading: "Drivers", blocks: self.drivers.clone() },
+            Section { heading: "Weaknesses", blocks: self.weaknesses.clone() },
             Section { heading: "Ranking", blocks: self.ranking.clone() },
             Section { heading: "Diagnosis", blocks: diagnosis },
             Section { heading: "Audit", blocks: self.audit.clone() },
-            self.outcome.clone(),
+            Section { heading: "Data", blocks: self.data.clone() },
         ];
-        let (title, headline) = (escaped(&self.title), escaped(&self.headline));
+        let title = escaped(&self.title);
         writeln!(f, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">")?;
         writeln!(f, "<meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">")?;
         writeln!(f, "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">")?;
         writeln!(f, "<title>{title}</title>\n<style>\n{}</style>\n</head>", include_str!("style.css"))?;
-        writeln!(f, "<body>\n<header>\n<h1>{title}</h1>\n<p>{headline}</p>\n<nav>")?;
+        write!(f, "<body>\n<header>\n<h1>{title}</h1>\n{}", self.summary)?;
+        self.text.iter().try_for_each(|paragraph| paragraph.fmt(f))?;
+        writeln!(f, "<nav>")?;
         for Section { heading, .. } in &sections {
             writeln!(f, "<a href=\"#{}\">{heading}</a>", heading.to_lowercase())?;
         }

@@ -1,6 +1,9 @@
 //! The ranking, the diagnosis and the test result, from the tables and sentences of their printouts.
 
+use std::cell::Cell;
+
 use super::html::Block;
+use super::metric_words::readable;
 use super::{list, predictions};
 use crate::data::Task;
 use crate::report::findings::Findings;
@@ -13,6 +16,7 @@ use crate::test_set::{Judgement, Opened};
 
 const MOST_CURVES: usize = 8;
 const MOST_FAILURES: usize = 20;
+const MOST_REFITTED_ROWS: usize = 5000;
 
 pub(super) fn ranking<T: Task>(selection: &Results<'_, T>, findings: &Findings) -> Vec<Block> {
     let (ranking, heading) = (selection.ranking(), ranking_heading(selection));
@@ -47,10 +51,23 @@ pub(super) fn diagnosis<T: Task>(selection: &Results<'_, T>, findings: &Findings
     (vec![list(lines)], plots)
 }
 
-pub(super) fn test<T: Task>(report: &Opened<'_, T>) -> Vec<Block> {
-    let judged = Judgement::of(report);
-    let lines = remarks(report, &judged).join("\n").lines().map(str::to_owned).collect();
-    let result =
-        [Block::Paragraph(test_heading(report) + "."), Block::Table(scores_table(report, &judged)), list(lines)];
+/// On a large table, the search for undeclared groups would cost more than the selection did.
+pub(super) fn audit<T: Task>(selection: &Results<'_, T>) -> Vec<Block> {
+    let (is_small, has_suspects) = (selection.rows().len() <= MOST_REFITTED_ROWS, Cell::new(false));
+    let mut audit = selection.audit_trying(&|_| {
+        has_suspects.set(true);
+        is_small
+    });
+    if has_suspects.get() && !is_small {
+        audit.skipped.push("undeclared groups: on so many rows, only `audit()` refits for them".to_owned());
+    }
+    vec![list(audit.to_string().lines().map(str::to_owned).collect())]
+}
+
+pub(super) fn test<T: Task>(report: &Opened<'_, T>, judged: &Judgement) -> Vec<Block> {
+    let mut scores = scores_table(report, judged);
+    scores.columns[0].cells.iter_mut().for_each(|name| *name = readable(name));
+    let lines = remarks(report, judged).join("\n").lines().map(str::to_owned).collect();
+    let result = [Block::Paragraph(test_heading(report) + "."), Block::Table(scores), list(lines)];
     result.into_iter().chain(predictions::blocks(report.rows(), report.predictions())).collect()
 }

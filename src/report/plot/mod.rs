@@ -23,6 +23,7 @@ mod clip;
 mod confusion;
 mod draw;
 mod folds;
+mod importances;
 mod layer;
 mod ranking;
 mod regression;
