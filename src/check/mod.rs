@@ -153,7 +153,7 @@ impl<'m, T: Task, L, K> FittedModel<'m, T, L, K> {
     /// let (cars, _) = Csv::open("examples/data/Auto.csv")?.keep(["weight"]).regression("mpg")?;
     /// let file = ModelSelector::new(&shortfall).candidate(Linear::new()).select(&cars)?.model().to_bytes()?;
     ///
-    /// let model = FittedModel::<Regression>::from_bytes(&file)?.with_metric(shortfall.clone());
+    /// let model = FittedModel::<Regression>::from_bytes(&file)?.with_metric(shortfall);
     /// assert!(!model.check_dataset(&cars)?.has_decayed()?);
     /// # }
     /// # Ok::<(), heldout::Error>(())

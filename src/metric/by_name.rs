@@ -65,7 +65,7 @@ fn of_classes(classes: &[String], setting: f64, substitute: f64) -> Vec<Found<Cl
     macro_rules! add_rates {
         ($($rate:ident $(.$set:ident)?),+) => {$(
             for rate in scopes!($rate).chain([$rate::micro_average()]) {
-                let rate = rate$(.$set(setting))?;
+                $(let rate = rate.$set(setting);)?
                 all.push(Arc::new(rate.clone()));
                 all.push(Arc::new(rate.if_undefined(substitute)));
             }

@@ -15,6 +15,12 @@ const MOST_SHOWN: usize = 10;
 /// The most columns or levels that are named in one place.
 const MOST_NAMED: usize = 3;
 
+/// A change in the share of gaps that is worth naming beside a shift.
+const NOTABLE_GAPS: f64 = 0.02;
+
+/// From here on, a reader will ask why a column has not shifted.
+const LARGE_DISTANCE: f64 = 0.2;
+
 /// Up to ten columns are listed. `{:#}` lists them all.
 impl fmt::Display for Checkup {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -63,7 +69,8 @@ fn notes(column: &ColumnDrift) -> String {
     let mut notes = Vec::from_iter(
         shift.into_iter().chain(column.is_time.then_some("a time, so only gaps count")).map(str::to_owned),
     );
-    if has_first_gaps(column) || column.has_shifted && percent(column.gaps) != percent(column.gaps_before) {
+    notes.extend((!column.has_shifted && column.distance >= LARGE_DISTANCE).then(|| "could be chance".to_owned()));
+    if has_first_gaps(column) || column.has_shifted && (column.gaps - column.gaps_before).abs() >= NOTABLE_GAPS {
         notes.push(format!("{} gaps, from {}", percent(column.gaps), percent(column.gaps_before)));
     }
     match &column.unseen_levels[..] {
@@ -80,7 +87,7 @@ fn conclusion(checkup: &Checkup) -> String {
         (in_words(&shifted, MOST_NAMED), if shifted.len() == 1 { ("has", "it") } else { ("have", "them") });
     match checkup.has_drifted() {
         true => format!("The inputs have drifted: {names} {verb} shifted."),
-        false if shifted.is_empty() => "No drift: no column has clearly shifted.".to_owned(),
+        false if shifted.is_empty() => "No clear drift: every distance is small, or could be chance.".to_owned(),
         false => format!("No drift that matters: {names} {verb} shifted, but the model makes little use of {them}."),
     }
 }

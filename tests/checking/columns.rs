@@ -130,7 +130,8 @@ fn a_few_large_groups_count_as_few() {
     x.slice_mut(s![.., 0]).mapv_inplace(|value| value + 0.7);
     let new = Dataset::regression(x, vec![0.0; 3000]).unwrap();
     assert!(model.check_dataset(&new).unwrap().has_drifted());
-    assert!(!model.check_dataset(&new.with_groups(vec![0; 3000]).unwrap()).unwrap().has_drifted());
+    let checkup = model.check_dataset(&new.with_groups(vec![0; 3000]).unwrap()).unwrap();
+    assert!(!checkup.has_drifted() && checkup.to_string().contains("  could be chance"), "{checkup}");
 }
 
 #[test]

@@ -85,7 +85,9 @@ fn rare_levels_flags_and_classes_raise_few_alarms() {
 #[ignore = "prints figures"]
 fn figures() {
     let runs: u64 = std::env::var("HELDOUT_RUNS").map_or(1, |runs| runs.parse().unwrap());
-    println!("[drift in a matrix, drift in a dataset, decay] in {runs} runs, or a tenth at 200,000 rows, but half against 200");
+    println!(
+        "[drift in a matrix, drift in a dataset, decay] in {runs} runs, or a tenth at 200,000 rows, but half against 200"
+    );
     for layout in Layout::ALL {
         println!("{layout:?}");
         println!("  no shift, 200 against 200: {:?}", alarms(layout, [200, 200], runs, |_| ()));
