@@ -1,10 +1,11 @@
-//! Chooses a model for any CSV file.
+//! Chooses a model for any CSV file, or predicts and checks a file with a model that it saved.
 //!
 //! ```sh
 //! cargo run --release --features indicatif,plot,serde --example select -- examples/data/penguins.csv --target species
 //! ```
 
 mod options;
+mod saved;
 
 use std::error::Error;
 use std::io::{Write, stdout};
@@ -29,7 +30,7 @@ const LEARNING_POINTS: usize = 5;
 
 fn main() -> ExitCode {
     match run() {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(status) => status,
         Err(error) => {
             eprintln!("select: {error}");
             match error.downcast_ref() {
@@ -44,8 +45,18 @@ fn main() -> ExitCode {
     }
 }
 
-fn run() -> Result<(), Box<dyn Error>> {
-    let Some(options) = Options::parse()? else { return Ok(writeln!(stdout(), "{USAGE}")?) };
+fn run() -> Result<ExitCode, Box<dyn Error>> {
+    match Options::parse()? {
+        None => writeln!(stdout(), "{USAGE}")?,
+        Some(options) => match &options.model {
+            Some(model) => return saved::apply(model, &options),
+            None => choose(&options)?,
+        },
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn choose(options: &Options) -> Result<(), Box<dyn Error>> {
     let (csv, target) = (&options.csv, options.target.as_str());
     match options.problem.map_or_else(|| infer_problem(csv, target), Ok)? {
         Problem::Regression => {
@@ -58,7 +69,7 @@ fn run() -> Result<(), Box<dyn Error>> {
                 ("poisson", &PoissonDeviance),
                 ("r2", &RSquared),
             ];
-            select(selector(&metrics, &options)?, data, &summary, "regression", &options)
+            select(selector(&metrics, options)?, data, &summary, "regression", options)
         }
         Problem::Classification => {
             let (data, summary) = csv.classification(target)?;
@@ -71,7 +82,7 @@ fn run() -> Result<(), Box<dyn Error>> {
                 ("balanced-accuracy", &BalancedAccuracy),
                 ("accuracy", &Accuracy),
             ];
-            select(selector(&metrics, &options)?, data, &summary, "classification", &options)
+            select(selector(&metrics, options)?, data, &summary, "classification", options)
         }
     }
 }
@@ -90,7 +101,7 @@ fn selector<'m, T: Task>(
     Ok(options.max_time.into_iter().fold(selector, ModelSelector::max_time))
 }
 
-fn select<T: Task, L>(
+fn select<T: Task, L: serde::Serialize>(
     selector: ModelSelector<'_, T>,
     data: Dataset<T, L>,
     summary: &CsvSummary,
@@ -114,6 +125,16 @@ fn select<T: Task, L>(
         }
     };
     report.iter().try_for_each(|report| writeln!(stdout(), "{report}"))?;
+    if let Some(path) = &options.save {
+        // Sealed rows stay out of the model, so that they can still judge it.
+        let model = report.as_ref().map_or_else(|| Ok(selection.model().clone()), Report::refit_on_all_rows)?;
+        model.save(path)?;
+        eprintln!(
+            "Wrote {}, fitted on {} rows.",
+            path.display(),
+            if report.is_some() { "all" } else { "the development" }
+        );
+    }
     if let Some(path) = &options.report {
         (report.as_ref().map_or_else(|| Page::of_selection(&selection), Page::of_report))
             .with_title(format!("Predicting {}", options.target))

@@ -9,8 +9,10 @@ use lexopt::prelude::*;
 
 pub const USAGE: &str = "\
 usage: select FILE --target COLUMN [OPTION]...
+       select FILE --model PATH [--predictions PATH] [SPELLING OPTION]...
 
 Finds a model for a CSV file. The test rows stay sealed unless you open them.
+With --model, checks a new file against a saved model instead.
 
 Columns (COLUMNS is a list with commas between the names):
   --target COLUMN         what to predict
@@ -38,6 +40,11 @@ The search:
 
 Output:
   --report PATH           also write the result, with plots, as one HTML page
+  --save PATH             also save the model; once the test is open, it is refitted on all rows
+
+A saved model:
+  --model PATH            check FILE for drift, and for decay if it has the target; either gives exit status 3
+  --predictions PATH      also write a prediction for each row of FILE, as CSV
 
 The test set:
   --open-test             score the winner on the test rows, and record that in the ledger
@@ -59,6 +66,7 @@ pub enum TestUse {
 
 pub struct Options {
     pub csv: Csv,
+    /// Empty with a saved model, which knows its own.
     pub target: String,
     pub problem: Option<Problem>,
     pub metric: Option<String>,
@@ -67,6 +75,9 @@ pub struct Options {
     pub test_use: TestUse,
     pub ledger: PathBuf,
     pub report: Option<PathBuf>,
+    pub save: Option<PathBuf>,
+    pub model: Option<PathBuf>,
+    pub predictions: Option<PathBuf>,
 }
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -78,7 +89,13 @@ impl Options {
         let (mut test_use, mut ledger) = (TestUse::Sealed, None);
         let (mut metric, mut max_time, mut effort) = (None, None, 1.0);
         let (mut parser, mut settings) = (lexopt::Parser::from_env(), Vec::<(Setting, String)>::new());
+        let (mut save, mut model, mut predictions, mut for_choosing) = (None, None, None, None);
         while let Some(argument) = parser.next()? {
+            if let Long(name) = argument
+                && !WITH_MODEL.contains(&name)
+            {
+                for_choosing.get_or_insert(name.to_owned());
+            }
             match argument {
                 Short('h') | Long("help") => return Ok(None),
                 Value(path) if file.is_none() => file = Some(PathBuf::from(path)),
@@ -94,6 +111,9 @@ impl Options {
                 Long("reopen-test") => test_use = TestUse::Reopen,
                 Long("ledger") => ledger = Some(parser.value()?.into()),
                 Long("report") => report = Some(PathBuf::from(parser.value()?)),
+                Long("save") => save = Some(PathBuf::from(parser.value()?)),
+                Long("model") => model = Some(PathBuf::from(parser.value()?)),
+                Long("predictions") => predictions = Some(PathBuf::from(parser.value()?)),
                 Long("skip-unlabelled") => settings.push((|csv, _| Ok(csv.skip_unlabelled()), String::new())),
                 Long(name) => {
                     let apply = setting(name).ok_or_else(|| format!("there is no option --{name}; see --help"))?;
@@ -102,27 +122,65 @@ impl Options {
                 _ => return Err(format!("{}; see --help", argument.unexpected()).into()),
             }
         }
-        let (Some(file), Some(target)) = (file, target) else {
-            return Err("give a FILE and --target COLUMN; see --help".into());
+        match (&model, for_choosing) {
+            (Some(_), Some(name)) => {
+                return Err(format!("--{name} is for choosing a model, so it cannot go with --model").into());
+            }
+            (None, _) if predictions.is_some() => return Err("--predictions needs --model PATH".into()),
+            _ => {}
+        }
+        let (Some(file), Some(target)) = (file, target.or(model.as_ref().map(|_| String::new()))) else {
+            return Err("give a FILE, and --target COLUMN or --model PATH; see --help".into());
         };
         let ledger = ledger.unwrap_or_else(|| Path::new(file.file_name().unwrap_or_default()).with_extension("ledger"));
-        report.iter().try_for_each(|report| check_report(report, [file.as_ref(), &ledger]))?;
+        let mut precious = Vec::from_iter([&file, &ledger].into_iter().chain(&model));
+        for (option, path) in [("--report", &report), ("--save", &save), ("--predictions", &predictions)] {
+            path.iter().try_for_each(|path| check_output(option, path, &precious))?;
+            precious.extend(path);
+        }
         let csv = settings.iter().try_fold(Csv::open(file)?, |csv, (apply, value)| apply(csv, value))?;
-        Ok(Some(Self { csv, target, problem, metric, max_time, effort, test_use, ledger, report }))
+        Ok(Some(Self {
+            csv,
+            target,
+            problem,
+            metric,
+            max_time,
+            effort,
+            test_use,
+            ledger,
+            report,
+            save,
+            model,
+            predictions,
+        }))
     }
 }
 
-/// Refuses a bad path now, before a look at the test rows is spent on a page that cannot be written.
-fn check_report(report: &Path, precious: [&Path; 2]) -> Result<()> {
-    if report.is_dir() || !std::path::absolute(report)?.parent().is_some_and(Path::is_dir) {
-        return Err(format!("--report takes a file in a folder that exists, not {report:?}").into());
+/// Refuses a bad path now, before a look at the test rows is spent on a file that cannot be written.
+fn check_output(option: &str, output: &Path, precious: &[&PathBuf]) -> Result<()> {
+    if output.is_dir() || !std::path::absolute(output)?.parent().is_some_and(Path::is_dir) {
+        return Err(format!("{option} takes a file in a folder that exists, not {output:?}").into());
     }
     let resolved = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    match precious.into_iter().find(|&path| resolved(path) == resolved(report)) {
-        Some(path) => Err(format!("--report would overwrite {path:?}").into()),
+    match precious.iter().find(|path| resolved(path) == resolved(output)) {
+        Some(path) => Err(format!("{option} would overwrite {path:?}").into()),
         None => Ok(()),
     }
 }
+
+/// A saved model knows its columns, so of the reader's options it takes only those about spelling.
+const WITH_MODEL: [&str; 10] = [
+    "model",
+    "predictions",
+    "separator",
+    "header-line",
+    "decimal-mark",
+    "date-format",
+    "missing",
+    "earliest-year",
+    "encoding",
+    "column-names",
+];
 
 const PROBLEMS: [(&str, Problem); 2] =
     [("regression", Problem::Regression), ("classification", Problem::Classification)];
