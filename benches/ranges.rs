@@ -16,7 +16,8 @@ fn main() -> heldout::Result<()> {
     let read = |name: &str| Csv::open(Path::new(folder).join(name))?.regression("target");
     let ((training, _), (test, _)) = (read("train.csv")?, read("test.csv")?);
     let selector = ModelSelector::new(MeanSquaredError);
-    let selector = if model == "ridge" { selector.candidate(Ridge::new(0.03)) } else { selector.candidate(Forest::new()) };
+    let selector =
+        if model == "ridge" { selector.candidate(Ridge::new(0.03)) } else { selector.candidate(Forest::new()) };
 
     let start = Instant::now();
     let ranges = selector.select(&training)?.with_coverage(0.9)?.model().predict_ranges(test.x())?;

@@ -79,6 +79,11 @@ impl Description {
         self
     }
 
+    pub(crate) fn without(mut self, hyperparameters: &[&str]) -> Self {
+        self.hyperparameters.retain(|(name, _)| !hyperparameters.contains(&&**name));
+        self
+    }
+
     /// Adds a hyperparameter, if it was given.
     #[cfg(feature = "models")]
     pub(crate) fn with_given(self, name: &'static str, value: Option<impl Into<Value>>) -> Self {

@@ -61,11 +61,11 @@ impl<T: Task> Results<'_, T> {
                 Fold { training: training.pick(&part), validation }
             });
             let rows = parts.iter().map(|fold| fold.training.len()).sum::<usize>() as f64 / parts.len() as f64;
-            let scored = self.rescore(self.best(), parts, None);
+            let scored = self.rescore(self.best_single(), parts, None);
             let training = scored.as_ref().ok().and_then(|scored| scored.training_score());
             LearningPoint { rows, training, validation: scored.map(|scored| scored.validation_score()) }
         };
-        let (model, metric) = (self.best().name().to_owned(), self.metric().name());
+        let (model, metric) = (self.best_single().name().to_owned(), self.metric().name());
         Ok(LearningCurve { model, metric, points: (1..=points).map(point).collect() })
     }
 

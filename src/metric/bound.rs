@@ -1,7 +1,7 @@
 //! How an objective and a bound on another metric make one score.
 
-use super::Metric;
-use crate::data::Task;
+use super::{Metric, Needs};
+use crate::data::{Classification, Task};
 use crate::error::{Error, MetricError, OutOfRange, Result};
 
 /// The parts of a [`Constrained`](super::Constrained) metric.
@@ -48,5 +48,13 @@ impl<'a, T: Task> Bound<'a, T> {
     fn missed(&self, value: f64) -> f64 {
         let direction = self.objective.direction();
         direction.worst_of(self.objective.range()) + direction.as_loss(self.shortfall(value))
+    }
+}
+
+/// Whether `metric`, or any part of it, reads the predicted classes.
+pub(crate) fn reads_classes(metric: &dyn Metric<Classification>) -> bool {
+    match metric.bound() {
+        Some(bound) => reads_classes(bound.objective) || reads_classes(bound.constraint),
+        None => metric.needs() == Needs::Predictions,
     }
 }

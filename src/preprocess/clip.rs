@@ -17,6 +17,8 @@ enum Bounds {
     Fixed([f64; 2]),
     Quantiles([f64; 2]),
     Outliers,
+    #[cfg_attr(not(feature = "models"), expect(dead_code, reason = "only the portfolio asks for it"))]
+    FarOutliers,
 }
 
 impl Clip {
@@ -38,6 +40,12 @@ impl Clip {
         Self(Bounds::Outliers)
     }
 
+    /// Beyond the extremes by the distance between them. That leaves the long tail of a skewed column as it is.
+    #[cfg(feature = "models")]
+    pub(crate) fn far_outliers() -> Self {
+        Self(Bounds::FarOutliers)
+    }
+
     fn check(self) -> Result<()> {
         let (Bounds::Fixed([low, high]) | Bounds::Quantiles([low, high])) = self.0 else { return Ok(()) };
         if let Bounds::Quantiles(shares) = self.0 {
@@ -53,6 +61,11 @@ fn fences(sample: Sample) -> [f64; 2] {
     let (low, high) = if low < high { (low, high) } else { sample.range() };
     let margin = high / 2.0 - low / 2.0;
     [low - margin, high + margin]
+}
+
+fn far_fences(sample: Sample) -> [f64; 2] {
+    let (low, high) = sample.range();
+    [low - (high - low), high + (high - low)]
 }
 
 /// A fitted [`Clip`].
@@ -78,6 +91,7 @@ impl<T: Task> Step<T> for Clip {
             Bounds::Fixed([low, high]) => clip.with("low", low).with("high", high),
             Bounds::Quantiles([low, high]) => clip.with("low_quantile", low).with("high_quantile", high),
             Bounds::Outliers => clip,
+            Bounds::FarOutliers => clip.with("far", true),
         }
     }
 
@@ -88,6 +102,7 @@ impl<T: Task> Step<T> for Clip {
                 Bounds::Fixed(bounds) => Some(bounds),
                 Bounds::Quantiles(shares) => Sample::of(column, rows.weights()).map(|sample| sample.quantiles(shares)),
                 Bounds::Outliers => Sample::of(column, rows.weights()).map(fences),
+                Bounds::FarOutliers => Sample::of(column, rows.weights()).map(far_fences),
             };
             bounds.unwrap_or([f64::MIN, f64::MAX]).map(|bound| bound.clamp(f64::MIN, f64::MAX))
         };

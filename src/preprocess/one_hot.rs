@@ -1,7 +1,7 @@
 use ndarray::Array2;
 
 use super::step::map_rows;
-use super::summary::{Count, level_counts, level_slot, levels_of};
+use super::summary::{Count, level_counts, level_slot};
 use super::{Step, Transform};
 use crate::data::{Column, Inputs, Rows, Task};
 use crate::description::Description;
@@ -78,7 +78,7 @@ impl OneHot {
             let (column, first) = (&columns[position], fitted.names.len());
             let has_rare = counts.iter().filter(|count| count.rows > 0).count() > common.len();
             let (reference, own) = common.split_at(usize::from(self.drop_first).min(common.len()));
-            let names = own.iter().map(|&slot| levels_of(column).get(slot).map_or("(missing)", String::as_str));
+            let names = own.iter().map(|&slot| column.levels().get(slot).map_or("(missing)", String::as_str));
             let names = names.chain(has_rare.then_some("(other)"));
             fitted.names.extend(names.map(|level| [column.name(), level].join("=")));
 

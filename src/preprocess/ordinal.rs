@@ -1,7 +1,7 @@
 use foldhash::HashMap;
 
 use super::level_values::Lookup;
-use super::summary::{Count, level_counts, levels_of};
+use super::summary::{Count, level_counts};
 use super::{LevelValues, Step};
 use crate::data::{Column, Rows, Task, distinct_names, listed};
 use crate::description::Description;
@@ -54,7 +54,7 @@ impl<T: Task> Step<T> for Ordinal {
                 let unlisted = || PreprocessError::UnlistedLevel { column: name.clone(), level: level.clone() };
                 Ok(*places.get(level).ok_or_else(unlisted)? as f64)
             };
-            let mut by_slot = levels_of(&columns[column]).iter().map(place).collect::<Result<Vec<f64>>>()?;
+            let mut by_slot = columns[column].levels().iter().map(place).collect::<Result<Vec<f64>>>()?;
             let total: f64 = counts[..by_slot.len()].iter().map(|count| count.weight).sum();
             let seen = by_slot.iter().zip(&counts).filter(|(_, count)| count.rows > 0);
             let unseen = seen.map(|(place, count)| place * (count.weight / total)).sum();

@@ -2,7 +2,7 @@
 
 use ndarray::{ArrayView1, ArrayView2, Axis, aview1};
 
-use crate::data::{Column, ColumnKind, first_non_finite};
+use crate::data::{Column, first_non_finite};
 use crate::error::Result;
 use crate::numeric::moments::Scaling;
 use crate::numeric::quantiles::quantiles;
@@ -79,7 +79,7 @@ pub(super) fn level_counts(
     positions: &[usize],
     rows: &[usize],
 ) -> Vec<Vec<Count>> {
-    let none = |&position: &usize| vec![Count::default(); levels_of(&columns[position]).len() + 1];
+    let none = |&position: &usize| vec![Count::default(); columns[position].levels().len() + 1];
     let mut counts: Vec<Vec<Count>> = positions.iter().map(none).collect();
     let cells = x.to_slice().expect("features are row-major");
     for rows in rows.chunks(CACHED_ROWS) {
@@ -100,13 +100,6 @@ pub(super) fn level_counts(
 /// The positions of the numeric columns, and of the categorical ones.
 pub(super) fn by_kind(columns: &[Column]) -> (Vec<usize>, Vec<usize>) {
     (0..columns.len()).partition(|&position| columns[position].is_numeric())
-}
-
-pub(super) fn levels_of(column: &Column) -> &[String] {
-    match column.kind() {
-        ColumnKind::Categorical(levels) => levels,
-        ColumnKind::Numeric => &[],
-    }
 }
 
 /// Where [`level_counts`] counts `code`. `None` for a code that is no level's.

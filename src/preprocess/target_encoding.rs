@@ -2,7 +2,7 @@ use ndarray::Array2;
 
 use super::level_means::{classes_to_encode, prior_weight};
 use super::level_values::Lookup;
-use super::summary::{level_slot, levels_of};
+use super::summary::level_slot;
 use super::{LevelValues, MOST_CELLS, Step};
 use crate::data::{Column, Rows, Targets, Task, compiled_here};
 use crate::description::Description;
@@ -121,7 +121,7 @@ fn encode<T: Task>(rows: &Rows<T>) -> Result<(LevelValues, Array2<f64>)> {
     let of_counted = |values: &[f64]| Vec::from_iter(counted.iter().map(|&row| values[row]));
     let encode = |(column, outcome): (usize, &Outcome)| {
         // After the levels come a gap, and then any other code.
-        let levels = levels_of(&columns[column]).len();
+        let levels = columns[column].levels().len();
         let slots = Vec::from_iter(x.column(column).iter().map(|&code| level_slot(code, levels).unwrap_or(levels + 1)));
         let counted_slots = Vec::from_iter(counted.iter().map(|&row| slots[row]));
         let prior = prior_weight(&counted_slots, levels + 2, &of_counted(&outcome.centred), &of_counted(&weights));

@@ -7,6 +7,9 @@ use crate::select::Results;
 use crate::test_set::{Judgement, Opened, TestVerdict};
 use crate::text::inert;
 
+/// How each sign of a leak begins.
+pub(super) const POSSIBLE_LEAK: &str = "Possible leak";
+
 /// A report's printout names this many features that drift.
 const DRIFTS_SHOWN: usize = 3;
 
@@ -33,7 +36,7 @@ pub(super) fn hint_lines<T: Task>(selection: &Results<'_, T>) -> Vec<String> {
     // Rows that are sorted by group resemble their neighbours too.
     let order = (hints.is_ordered && hints.groups.is_none())
         .then(|| "Note: neighbouring rows have similar targets, which matters if their order is time".to_owned());
-    let lines = signs.into_iter().flatten().map(|sign| format!("Possible leak: {sign}")).chain(order);
+    let lines = signs.into_iter().flatten().map(|sign| format!("{POSSIBLE_LEAK}: {sign}")).chain(order);
     lines.map(|line| line + "; see `audit()`.").collect()
 }
 

@@ -89,7 +89,7 @@ fn restore_next<T: Task>(
             for_task::<Classification, T>(finished(calibration, restore_next(parts, schema, depth + 1)?))
         }
         Tag::Sets => {
-            let sets = Arc::new(read::<StoredSets>(&state)?.restore()?);
+            let sets = Arc::new(read::<StoredSets>(&state)?.restore(schema)?);
             for_task::<Classification, T>(finished(sets, restore_next(parts, schema, depth + 1)?))
         }
         #[cfg(feature = "models")]

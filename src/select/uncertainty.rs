@@ -34,11 +34,13 @@ impl<T: Task> Results<'_, T> {
             Direction::Minimise => own.max(top + luck),
             Direction::Maximise => own.min(top - luck),
         };
+        let range = self.metric().range();
         // What was added after the choice is scored on other rows than it learned from, so it brings no luck.
         Ok(match self.best().validation_score() {
             finished if finished == own => corrected,
             finished if !own.is_finite() => finished,
-            finished => finished + (corrected - own),
+            finished if self.metric().bound().is_some() => finished + (corrected - own),
+            finished => (finished + (corrected - own)).max(*range.start()).min(*range.end()),
         })
     }
 

@@ -34,7 +34,8 @@ fn names<T: heldout::data::Task, L>(selection: &Selection<T, L>) -> String {
 
 #[test]
 fn boosting_minimises_what_the_metric_rewards() -> Result<()> {
-    let cases: [(&(dyn Metric<Regression> + Send + Sync), &str); 9] = [
+    let cases: [(&(dyn Metric<Regression> + Send + Sync), &str); 10] = [
+        (&heldout::metric::ExplainedVariance, "Boosting(rate"),
         (&RootMeanSquaredError, "Boosting(rate"),
         (&RSquared, "Boosting(rate"),
         (&HuberLoss::new(1.0), "Boosting(rate"),

@@ -99,7 +99,19 @@ fn a_wild_value_in_a_new_row_moves_no_member_far() -> Result<()> {
         by_error().auto_with_effort(0.1).select(&Dataset::regression(x.clone(), x.dot(&array![2.0, 1.0]))?)?;
     assert!(selection.corrected_score()? < 0.01, "{selection}");
     let predicted = selection.model().predict(&array![[1e6, 0.0], [3.0, 0.0]])?;
-    assert!(predicted[0] < 12.0 && (predicted[1] - 6.0).abs() < 0.01, "{predicted}");
+    // The column spans about -3 to 3, so the far fence is near 9.
+    assert!(predicted[0] < 2.0 * 10.0 && (predicted[1] - 6.0).abs() < 0.01, "{predicted}");
+    Ok(())
+}
+
+#[test]
+fn a_line_through_a_long_tail_is_found() -> Result<()> {
+    let mut draws = Draws::new(1);
+    let x = draws.normal_matrix(1000, 1).mapv(|value| (1.2 * value).exp());
+    let y = 5.0 * &x.column(0) + draws.normal_matrix(1000, 1).column(0);
+    let selection = by_error().auto_with_effort(0.1).select(&Dataset::regression(x, y)?)?;
+    // The noise has a size of 1.
+    assert!(selection.best().validation_score() < 1.2, "{selection}");
     Ok(())
 }
 

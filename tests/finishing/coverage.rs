@@ -92,3 +92,20 @@ fn a_coverage_that_cannot_be_had_is_refused() -> Result<()> {
     assert!(message(test.evaluate(&selection)?.coverage()).contains("with_coverage"));
     Ok(())
 }
+
+#[test]
+fn classes_with_no_votes_join_a_set_from_the_commonest() -> Result<()> {
+    // On noise, one neighbour is right 62% of the time. The two common classes hold 97%, so the other eight are not needed.
+    let mut draws = Draws::new(1);
+    let x = draws.normal_matrix(3000, 1);
+    let mut class = || match draws.below(100) {
+        0..76 => 0,
+        76..97 => 1,
+        _ => 2 + draws.below(8),
+    };
+    let data = Dataset::classification(x, Vec::from_iter((0..3000).map(|_| class())))?;
+    let (selection, test) = ModelSelector::new(Accuracy).candidate(Knn::new(1)).run(data)?;
+    let coverage = test.evaluate(&selection.with_coverage(0.9)?)?.coverage()?;
+    assert!(coverage.found > 0.88 && coverage.mean_size < 2.5, "{coverage:?}");
+    Ok(())
+}

@@ -87,3 +87,27 @@ fn a_wrong_class_or_metric_is_named() -> Result<()> {
     assert!(message(selection.with_threshold(true, LogLoss)).contains("ignores the predicted classes"));
     Ok(())
 }
+
+#[test]
+fn a_second_threshold_replaces_the_first_and_keeps_the_bound_that_ranked() -> Result<()> {
+    let lenient = heldout::model::Threshold::new(teller(|chance| chance), true, 0.05);
+    let ranked_by = Constrained::new(Precision::of(true), Recall::of(true), 0.95);
+    let selection = ModelSelector::new(ranked_by).candidate(lenient).select(&chances(3000, 1))?;
+    // Accuracy is best near 0.5, where a quarter of the positives are missed.
+    assert!(message(selection.with_threshold(true, Accuracy)).contains("recall"));
+
+    let again = selection.with_threshold(true, Constrained::new(Precision::of(true), Recall::of(true), 0.96))?;
+    assert!(threshold(&again) > 0.1 && again.best().name().matches("threshold=").count() == 1, "{again}");
+    assert!(again.interval()?.contains(&again.corrected_score()?));
+    Ok(())
+}
+
+#[test]
+fn steps_that_keep_the_order_of_the_rows_keep_the_auc() -> Result<()> {
+    let selector = ModelSelector::new(heldout::metric::RocAuc::of(true)).candidate(teller(|chance| chance.powi(4)));
+    let selection = selector.select(&chances(400, 1))?;
+    let calibrated = selection.calibrated()?;
+    assert!(calibrated.best().name().contains("calibrated"));
+    assert_abs_diff_eq!(calibrated.best().validation_score(), selection.best().validation_score(), epsilon = 1e-12);
+    Ok(())
+}

@@ -83,7 +83,11 @@ fn another_choice_gets_the_same_steps_and_every_question_has_an_answer() -> Resu
     #[cfg(feature = "serde")]
     assert!(report.to_json().contains("\"by_class\"") && report.to_csv().contains("F1"));
     #[cfg(feature = "plot")]
-    assert!(heldout::plot::Page::of_report(&report).to_string().contains("Its 90% sets hold"));
+    {
+        let page = heldout::plot::Page::of_report(&report).to_string();
+        assert!(page.contains("Its 90% sets hold") && page.contains("With its threshold, its"));
+        assert!(!page.contains("names the right class"));
+    }
     Ok(())
 }
 
@@ -106,5 +110,23 @@ fn ranges_and_sets_are_saved_and_take_new_gaps_and_levels() -> Result<()> {
     assert_eq!(loaded.predict_sets(&x)?, selection.model().predict_sets(&x)?);
     assert_eq!(loaded.predict_probabilities(&x)?, selection.model().predict_probabilities(&x)?);
     assert!(loaded.contributions(&x).unwrap_err().to_string().contains("before `calibrated`"));
+    Ok(())
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn ranges_are_saved_after_a_refit_that_meets_a_new_level() -> Result<()> {
+    // The last rows are the test set, and only they have the third shop.
+    let shop = |day: usize| if day >= 190 { "c" } else { ["a", "b"][day % 2] };
+    let line = |day: usize| {
+        format!("2024-{:02}-{:02},{},{}\n", 1 + day / 28, 1 + day % 28, shop(day), day % 2 * 9 + day * 7 % 5)
+    };
+    let csv = Csv::from_reader(format!("day,shop,sales\n{}", String::from_iter((0..200).map(line))).as_bytes())?;
+    let (data, _) = csv.clone().time("day", heldout::data::TimeUnit::Days).regression("sales")?;
+    let (selection, test) = ModelSelector::new(MeanSquaredError).candidate(Ridge::new(0.01)).run(data)?;
+    let model = test.evaluate(&selection.with_coverage(0.8)?)?.refit_on_all_rows()?;
+    let loaded = heldout::model::FittedModel::<Regression>::from_bytes(&model.to_bytes()?)?;
+    let x = loaded.schema().encode_csv(&csv)?;
+    assert_eq!(loaded.predict_ranges(&x)?, model.predict_ranges(&x)?);
     Ok(())
 }

@@ -6,22 +6,27 @@ use crate::error::{ModelError, Result};
 use crate::metric::Predictions;
 use crate::model::{FittedModel, predict_checked};
 
+/// How much of its share of the rows is added to a class's probability, to order classes that the model finds equal.
+const TIE_BREAK: f64 = 1e-6;
+
 /// A set has the predicted class, and each other one whose likelier classes add up to at most `limit`.
 pub(crate) struct Sets {
     pub coverage: f64,
     pub limit: f64,
+    /// Each class's share of the validated rows.
+    pub shares: Vec<f64>,
 }
 
 impl Sets {
     /// Each class, from the likeliest, with the least limit that admits it.
-    pub fn limits(probabilities: ArrayView1<'_, f64>, predicted: u32) -> Vec<(u32, f64)> {
-        let mut classes = Vec::from_iter((0..).zip(probabilities.iter().copied()));
+    pub fn limits(&self, probabilities: ArrayView1<'_, f64>, predicted: u32) -> Vec<(u32, f64)> {
+        let chances =
+            probabilities.iter().zip(&self.shares).map(|(probability, share)| probability + TIE_BREAK * share);
+        let mut classes = Vec::from_iter((0..).zip(chances));
         classes.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let mut before = 0.0_f64;
-        for equals in classes.chunk_by_mut(|a, b| a.1 == b.1) {
-            let share = equals[0].1 * equals.len() as f64;
-            equals.iter_mut().for_each(|(class, limit)| *limit = if *class == predicted { 0.0 } else { before });
-            before += share;
+        let mut before = 0.0;
+        for (class, own) in &mut classes {
+            (*own, before) = (if *class == predicted { 0.0 } else { before }, before + *own);
         }
         classes
     }
@@ -30,7 +35,7 @@ impl Sets {
     pub fn of(&self, predictions: &Predictions<Classification>) -> Result<Vec<Vec<u32>>> {
         let missing = || ModelError::NoProbabilities { model: "the model with a coverage".to_owned() };
         let set = |(probabilities, &predicted): (ArrayView1<'_, f64>, &u32)| {
-            let classes = Self::limits(probabilities, predicted).into_iter();
+            let classes = self.limits(probabilities, predicted).into_iter();
             classes.filter_map(|(class, limit)| (limit <= self.limit).then_some(class)).collect()
         };
         Ok(predictions

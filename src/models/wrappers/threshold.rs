@@ -28,7 +28,11 @@ impl<M> Threshold<M> {
 }
 
 pub(crate) fn mark(description: Description, positive: &str, threshold: f64) -> Description {
-    description.wrapped_in(Description::built_in(NAME).with("positive", positive).with("threshold", threshold))
+    // An outer threshold decides alone.
+    let stale: &[&str] = if threshold_of(&description).is_some() { &["positive", "threshold"] } else { &[] };
+    description
+        .without(stale)
+        .wrapped_in(Description::built_in(NAME).with("positive", positive).with("threshold", threshold))
 }
 
 /// If a candidate has a threshold: that wrapper, and the model inside it.

@@ -36,7 +36,7 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 /// It opens with a few plain sentences: what is predicted, how well, the lead over the baseline, what drives the model
 /// and where it fails. The test result and its plots follow, and then the ranking, diagnosis, audit and data.
 ///
-/// The same result gives the same bytes. A part that cannot be made is replaced by the reason.
+/// The same result gives the same bytes, but for a blend's time to predict. A part that cannot be made is replaced by the reason.
 ///
 /// ```
 /// use heldout::plot::{Page, Plot};

@@ -11,7 +11,10 @@ use crate::error::Result;
 use crate::evaluate::checked_score;
 use crate::metric::{Accuracy, Direction, Metric, Needs};
 use crate::model::{Constant, Model};
+use crate::models::wrappers::threshold_of;
+use crate::report::audit::POSSIBLE_LEAK;
 use crate::report::findings::Findings;
+use crate::report::finishing::coverage_lines;
 use crate::report::number::{counted, percent};
 use crate::report::selection::which_is_better;
 use crate::select::Results;
@@ -44,7 +47,7 @@ impl Summary {
         findings: &Findings,
     ) -> Self {
         let Merit { how_well, against_baseline, mut cautions } = merit;
-        if findings.lines.iter().any(|line| line.starts_with("Possible leak")) {
+        if findings.lines.iter().any(|line| line.starts_with(POSSIBLE_LEAK)) {
             let sign = "The data shows signs of a leak, so the model may do worse in use than here. See Diagnosis.";
             cautions.push(sign.to_owned());
         }
@@ -88,7 +91,14 @@ impl Merit {
         let rows = format!("On {} that played no part in making it", counted(report.rows().len(), "test row"));
         let mut how_well =
             value.map_or_else(|cause| format!("{rows}, {cause}."), |value| scored(&rows, metric, value, interval));
-        how_well.extend(share_right(report).filter(|_| metric.needs() > Needs::Predictions));
+        if metric.needs() > Needs::Predictions {
+            how_well.extend(if threshold_of(selection.best().description()).is_some() {
+                with_threshold(report)
+            } else {
+                share_right(report)
+            });
+        }
+        how_well.extend(coverage_lines(report).first().map(|line| format!(" {line}")));
 
         let mut cautions = Vec::from_iter(judged.doubts[0].map(|doubt| format!("The range is unreliable: {doubt}.")));
         if let Some(bound) = bound.filter(|_| !selection.plan().can_win(report.score())) {
@@ -116,6 +126,20 @@ impl Merit {
             cautions,
         }
     }
+}
+
+/// The metric that a threshold was set for. It gives up accuracy on purpose, so that would mislead.
+fn with_threshold<T: Task>(report: &Opened<'_, T>) -> Option<String> {
+    let last: &dyn Metric<T> = &**report.results().metrics().last()?;
+    let metric = last.bound().map_or(last, |bound| bound.objective);
+    let (name, own) = (metric.name(), checked_score(metric, &report.outcomes()).ok()?);
+    let baseline = report.baseline_score_by(metric).map(|its| format!(", and the baseline's {}", figure(&name, its)));
+    Some(format!(
+        " With its threshold, its {} is {}{}.",
+        readable(&name),
+        figure(&name, own),
+        baseline.unwrap_or_default()
+    ))
 }
 
 /// How often a classifier is right, for the many readers who have no feel for a score of probabilities.

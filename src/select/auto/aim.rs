@@ -5,7 +5,7 @@ use ndarray::Array1;
 use crate::data::{Classification, Regression, Rows, count_codes};
 use crate::error::Result;
 use crate::evaluate::checked_score;
-use crate::metric::{Metric, Needs, Outcomes, Predictions, Truth};
+use crate::metric::{Metric, Outcomes, Predictions, Truth, reads_classes};
 use crate::models::Objective;
 use crate::stats::ROUNDING;
 
@@ -17,10 +17,10 @@ const LEVEL: f64 = 1000.0;
 
 /// What boosting should minimise, unless that is the squared error.
 pub(super) fn objective(metric: &dyn Metric<Regression>, rows: &Rows<Regression>) -> Option<Objective> {
-    let loss = |truth: &[f64], predicted: f64| -> Result<f64> {
-        let predicted = Array1::from_elem(truth.len(), predicted);
+    let loss_of = |truth: &[f64], predicted: Array1<f64>| -> Result<f64> {
         Ok(metric.direction().as_loss(checked_score(metric, &Truth::values(truth).predicted(&predicted)?)?))
     };
+    let loss = |truth: &[f64], constant: f64| loss_of(truth, Array1::from_elem(truth.len(), constant));
     let exponential = |step: usize| -(1.0 - step as f64 / STEPS as f64).ln();
     let rising = Vec::from_iter((1..STEPS).map(|step| LEVEL + exponential(step)));
     let mirrored = Vec::from_iter((1..STEPS).rev().map(|step| LEVEL - exponential(step)));
@@ -28,6 +28,13 @@ pub(super) fn objective(metric: &dyn Metric<Regression>, rows: &Rows<Regression>
         let losses = truth.iter().zip(1..).filter_map(|(&constant, step)| Some((loss(truth, constant).ok()?, step)));
         losses.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, step): (f64, usize)| step)
     };
+    let [low, high] = [rising[0], LEVEL + 10.0].map(|constant| loss(&rising, constant));
+    if let (Ok(low), Ok(high), Ok(perfect)) = (low, high, loss_of(&rising, rising.clone().into()))
+        && (low - high).abs() <= ROUNDING * (low - perfect).abs()
+    {
+        // It ignores the level, as the explained variance does.
+        return None;
+    }
     // A mean follows the skew. Only a quantile stays at the same step either way.
     match best_step(&rising)? {
         step if Some(step) != best_step(&mirrored) => {
@@ -56,5 +63,5 @@ pub(super) fn class_to_favour(metric: &dyn Metric<Classification>, rows: &Rows<C
         (Some(miss), Some(false_alarm)) => (miss - false_alarm).abs() <= ROUNDING * miss.abs(),
         _ => false,
     };
-    (metric.bound().is_some() || metric.needs() == Needs::Predictions && !costs_the_same()).then_some(rarest)
+    (reads_classes(metric) && (metric.bound().is_some() || !costs_the_same())).then_some(rarest)
 }

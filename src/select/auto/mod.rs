@@ -32,7 +32,7 @@ impl<T: Task, K> ModelSelector<'_, T, K> {
 
     /// [`auto`](Self::auto) with about `effort` times the work, which must be above 0.
     ///
-    /// At 0.1 only linear models and a forest are left. On a small table, little is gained above 3.
+    /// At 0.1 no boosting is left. On a small table, little is gained above 3.
     pub fn auto_with_effort(mut self, effort: f64) -> Self {
         self.settings.auto_effort = Some(effort);
         self.blend()

@@ -58,15 +58,17 @@ fn for_values(portfolio: &mut Portfolio<'_, '_, Regression>, metric: &dyn Metric
     let objective = objective(metric, portfolio.rows);
     // A line goes below zero somewhere, where such a metric is undefined.
     if objective != Some(Objective::Poisson) {
-        let steps = portfolio.linear_steps();
-        portfolio.add(0.0, steps.then(Ridge::penalties(portfolio.penalties(&[1e-3, 1e-6]))));
-        portfolio.add(0.0, steps.then(Lasso::path().thinned(9)));
+        // A long tail may be an error, or carry the signal. Validation tells which.
+        let [near, far] = [Clip::outliers(), Clip::far_outliers()].map(|clip| portfolio.linear_steps(clip));
+        portfolio.add(0.0, near.then(Ridge::penalties(portfolio.penalties(&[1e-3, 1e-6]))));
+        portfolio.add(0.0, near.then(Lasso::path().thinned(9)));
+        portfolio.add(0.0, far.then(Ridge::penalties(portfolio.penalties(&[1e-6]).split_off(7))));
     }
     portfolio.add_flexible(objective);
 }
 
 fn for_classes(portfolio: &mut Portfolio<'_, '_, Classification>, metric: &dyn Metric<Classification>) {
-    let (steps, penalties) = (portfolio.linear_steps(), portfolio.penalties(&[]));
+    let (steps, penalties) = (portfolio.linear_steps(Clip::outliers()), portfolio.penalties(&[]));
     portfolio.add(0.0, steps.then(Logistic::penalties(penalties.clone())));
     let middling = steps.then(Logistic::new(penalties[penalties.len() / 2]));
     if portfolio.shape.numbers > portfolio.shape.rows / 4 {
@@ -173,8 +175,8 @@ impl<'a, 'm, T: Task> Portfolio<'a, 'm, T> {
         }
     }
 
-    fn linear_steps(&self) -> Pipeline<T> {
-        let steps = Pipeline::new().step(Clip::outliers());
+    fn linear_steps(&self, clip: Clip) -> Pipeline<T> {
+        let steps = Pipeline::new().step(clip);
         match self.has_too_many_levels() {
             true => self.completed(steps.step(TargetEncoding), true),
             false => self.completed(steps, false),

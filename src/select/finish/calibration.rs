@@ -7,7 +7,7 @@ use crate::data::{Classification, RowSet};
 use crate::description::Description;
 use crate::error::{ModelError, Result};
 use crate::evaluate::checked_score;
-use crate::metric::{LogLoss, Needs, Outcomes, Predictions};
+use crate::metric::{LogLoss, Outcomes, Predictions, reads_classes};
 use crate::models::finish::Calibration;
 use crate::models::wrappers::threshold_of;
 use crate::numeric::moments::Moments;
@@ -39,8 +39,7 @@ fn calibrate(draft: &mut Draft<'_, Classification>) -> Result<()> {
     let (raw, metric) = (&draft.predictions, &draft.metrics[0]);
     let missing = || ModelError::NoProbabilities { model: draft.description().to_string() };
     raw.scores().ok_or_else(missing)?;
-    let keeps_classes =
-        metric.needs() == Needs::Predictions || metric.bound().is_some() || threshold_of(draft.description()).is_some();
+    let keeps_classes = reads_classes(&**metric) || threshold_of(draft.description()).is_some();
     let learn = |positions: &RowSet| {
         let count = positions.len().min(MOST_NUMBERS.div_ceil(draft.rows.schema().classes().len()));
         let sample = positions.pick(&Random::new(draft.rows.seed()).spread_sample(count, positions.len()).into());

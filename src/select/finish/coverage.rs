@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Draft, Slot};
-use crate::data::{Classification, PerTask, Regression, RowSet, Rows, TargetColumn, Task};
+use crate::data::{Classification, PerTask, Regression, RowSet, Rows, TargetColumn, Task, count_codes};
 use crate::description::Description;
 use crate::error::{Error, ModelError, OutOfRange, Result, SelectError};
 use crate::metric::Predictions;
@@ -22,6 +22,11 @@ const LARGEST_ERROR: f64 = 0.995;
 
 /// And it counts as this share of that quantile more, so that no range shrinks to a point by chance.
 const ADDED_ERROR: f64 = 0.005;
+
+/// Sets may miss at most so many times as often as was asked in the share of rows where the model is least sure.
+/// Otherwise the easy rows alone could make up the coverage.
+const DOUBTFUL_MISSES: f64 = 1.5;
+const DOUBTFUL: f64 = 0.2;
 
 pub(super) fn added_to<'m, T: Task>(results: &Results<'m, T>, coverage: f64) -> Result<Results<'m, T>> {
     struct Cover;
@@ -62,12 +67,23 @@ fn add_sets(draft: &mut Draft<'_, Classification>, coverage: f64) -> Result<()> 
     let Draft { rows, predictions, .. } = &*draft;
     let missing = || ModelError::NoProbabilities { model: draft.description().to_string() };
     let probabilities = predictions.probabilities().ok_or_else(missing)?;
+    let counts = count_codes(rows.y(), probabilities.ncols());
+    let shares = counts.iter().map(|&count| count as f64 / rows.len() as f64).collect();
+    let sets = Sets { coverage, limit: 0.0, shares };
     let least_limit = |row: usize| {
-        let mut limits = Sets::limits(probabilities.row(row), predictions.values()[row]).into_iter();
+        let mut limits = sets.limits(probabilities.row(row), predictions.values()[row]).into_iter();
         limits.find(|(class, _)| *class == rows.y()[row]).expect("every class has a limit").1
     };
     let limits = Vec::from_iter((0..rows.len()).map(least_limit));
-    draft.add(Sets { coverage, limit: conformal(rows, coverage, |row| limits[row])? }, described(draft, coverage));
+    let limit = conformal(rows, coverage, |row| limits[row])?;
+
+    let confidence = Vec::from_iter(probabilities.rows().into_iter().map(|row| row.fold(0.0, |a: f64, &b| a.max(b))));
+    let [low] = quantiles(rows.len(), |row| confidence[row], rows.weights(), [DOUBTFUL]).expect("a row has weight");
+    let doubtful = Vec::from_iter((0..rows.len()).filter(|&row| confidence[row] <= low));
+    let least_coverage = (1.0 - DOUBTFUL_MISSES * (1.0 - coverage)).max(0.0);
+    // Too few such rows ask for nothing.
+    let theirs = conformal(&rows.subset(&doubtful.clone().into()), least_coverage, |row| limits[doubtful[row]]);
+    draft.add(Sets { limit: theirs.map_or(limit, |theirs| limit.max(theirs)), ..sets }, described(draft, coverage));
     Ok(())
 }
 

@@ -10,7 +10,7 @@ use crate::metric::Predictions;
 use crate::model::{AnyPredictor, Erased, Model, Single};
 use crate::models::finish::{Finish, finished};
 use crate::numeric::parallel;
-use crate::split::Fold;
+use crate::split::{Fold, Folds};
 
 const INNER_FOLDS: usize = 5;
 
@@ -39,7 +39,7 @@ struct Wrapped<'m, T: Task> {
 impl<'m, T: Task> Draft<'m, T> {
     pub fn new(row: &Evaluated<'m, T>, predictions: Predictions<T>) -> Result<Self> {
         let rows = row.plan().validated().clone();
-        let mut folds = rows.inner_folds(INNER_FOLDS)?;
+        let mut folds = whole_folds(row.plan().folds()).map_or_else(|| rows.inner_folds(INNER_FOLDS), Ok)?;
         // The first stretch of time has no past. Later rows still keep it from being judged by its own targets.
         for fold in folds.iter_mut().filter(|fold| fold.training.is_empty()) {
             let own = fold.validation.to_vec();
@@ -87,6 +87,17 @@ impl<'m, T: Task> Draft<'m, T> {
         let Candidate { position, kin, .. } = *self.model.candidate;
         Ok(Candidate { position, kin, ..Candidate::only(Arc::new(Erased(Single(self.model.clone()))))? })
     }
+}
+
+/// Inner folds of the validated rows that split no `outer` fold, if those are one partition. A step that keeps the order
+/// of the rows then keeps each fold's AUC.
+fn whole_folds(outer: &Folds) -> Option<Vec<Fold>> {
+    outer.partitions().filter(|partitions| partitions.len() == 1 && outer.len() > 1)?;
+    let inner = outer.iter().enumerate().flat_map(|(number, fold)| vec![number % INNER_FOLDS; fold.validation.len()]);
+    let inner = Vec::from_iter(inner);
+    let rows = |own: usize, is_in: bool| (0..inner.len()).filter(|&row| (inner[row] == own) == is_in).collect();
+    let fold = |own| Fold { training: rows(own, false), validation: rows(own, true) };
+    Some((0..outer.len().min(INNER_FOLDS)).map(fold).collect())
 }
 
 impl<'m, T: Task> Wrapped<'m, T> {

@@ -110,7 +110,8 @@ impl<'m, L, K> Selection<'m, Classification, L, K> {
     /// The metric may be a [`CostMatrix`](crate::metric::CostMatrix), a [`Constrained`](crate::metric::Constrained) one,
     /// whose bound must hold with a margin, or any other that reads the predicted classes. It joins the reported metrics.
     /// The choice is among the 135 of [`Thresholds`](crate::model::Thresholds), on the out-of-fold predictions, and each
-    /// validation row is scored with a threshold that was chosen on other rows.
+    /// validation row is scored with a threshold that was chosen on other rows. Under a bound, of this metric or of the
+    /// one that ranks, all are scored with the final threshold, and the margin allows for its choice.
     ///
     /// ```
     /// use heldout::{metric::CostMatrix, ndarray::array, prelude::*};

@@ -6,7 +6,7 @@ use super::{Draft, Slot};
 use crate::data::{Classification, RowSet, Rows};
 use crate::error::{Result, SelectError};
 use crate::evaluate::{AnyMetric, cautious_score, checked_score, score_with_margins};
-use crate::metric::{Bound, Metric, Needs, Outcomes, Predictions, class_code};
+use crate::metric::{Bound, Metric, Needs, Outcomes, Predictions, class_code, reads_classes};
 use crate::models::wrappers::{Rule, mark_threshold, usual_thresholds};
 use crate::select::Results;
 
@@ -15,10 +15,7 @@ pub(super) fn added_to<'m>(
     positive: String,
     metric: AnyMetric<'m, Classification>,
 ) -> Result<Results<'m, Classification>> {
-    let objective = Bound::all_of(&*metric).last().map_or(metric.needs(), |bound| bound.objective.needs());
-    if objective != Needs::Predictions
-        && Bound::all_of(&*metric).all(|bound| bound.constraint.needs() != Needs::Predictions)
-    {
+    if !reads_classes(&*metric) {
         return Err(SelectError::ThresholdsIgnored { metric: metric.name() }.into());
     }
     results.with_step(Slot::Threshold, Arc::new(move |draft| choose(draft, &positive, &metric)))
@@ -46,7 +43,8 @@ fn choose<'m>(
     let (threshold, predictions) = draft.cross_fit(learn, predict)?;
 
     let decided = predict(&threshold, &RowSet::all(draft.rows.len()))?;
-    for bound in Bound::all_of(&**metric) {
+    let bounds = Vec::from_iter(Bound::all_of(&**metric).chain(Bound::all_of(&*draft.metrics[0])));
+    for bound in &bounds {
         let cautious = cautious_score(&draft.rows, bound.constraint, &decided);
         if !cautious.as_ref().is_ok_and(|&cautious| bound.shortfall(cautious) <= 0.0) {
             let plain = checked_score(bound.constraint, &Outcomes::of_rows(&draft.rows, &decided));
@@ -57,7 +55,8 @@ fn choose<'m>(
             );
         }
     }
-    let rule = rule(threshold)?;
+    // Thresholds from fewer rows could miss a bound that the one which ships holds. Its margin allows for the choice.
+    let (rule, predictions) = (rule(threshold)?, if bounds.is_empty() { predictions } else { decided });
     draft.add(rule, mark_threshold(draft.description().clone(), positive, threshold));
     draft.predictions = predictions;
     if draft.metrics.iter().all(|known| known.name() != metric.name()) {
