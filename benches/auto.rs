@@ -23,7 +23,10 @@ fn main() -> Result<()> {
         (Some(study @ ("chance" | "bias")), seeds) => {
             on_tables(study == "chance", seeds.first().map_or(1, |n| *n as u64))
         }
-        _ => Ok(eprintln!("usage: auto chance|bias [SEEDS], or auto ROWS COLUMNS CLASSES")),
+        _ => {
+            eprintln!("usage: auto chance|bias [SEEDS], or auto ROWS COLUMNS CLASSES");
+            Ok(())
+        }
     }
 }
 

@@ -13,11 +13,14 @@ use crate::data::{Column, Float, Inputs, LevelColumn, Rows, Schema, Task, distin
 use crate::description::Description;
 use crate::error::{DataError, PreprocessError, Result};
 
+/// A fitted step, and its own output for the training rows if that differs from what it would make of them as new rows.
+type Learned = (Box<dyn Transform>, Option<Array2<f64>>);
+
 /// A [`Step`] with its fitted type hidden.
 trait AnyStep<T: Task>: Send + Sync {
     fn is_built_in(&self) -> bool;
     fn takes(&self, column: &Column) -> bool;
-    fn fit_boxed(&self, rows: &Rows<T>) -> Result<(Box<dyn Transform>, Option<Array2<f64>>)>;
+    fn fit_boxed(&self, rows: &Rows<T>) -> Result<Learned>;
 }
 
 impl<T: Task, S: Step<T> + Send + Sync> AnyStep<T> for S {
@@ -29,7 +32,7 @@ impl<T: Task, S: Step<T> + Send + Sync> AnyStep<T> for S {
         self.accepts(column)
     }
 
-    fn fit_boxed(&self, rows: &Rows<T>) -> Result<(Box<dyn Transform>, Option<Array2<f64>>)> {
+    fn fit_boxed(&self, rows: &Rows<T>) -> Result<Learned> {
         let (fitted, features) = self.fit_with_features(rows)?;
         Ok((Box::new(fitted), features))
     }

@@ -14,7 +14,7 @@ fn weighted() -> ModelSelector<'static, Classification> {
 
 fn all_steps<L>(
     selection: &Selection<'static, Classification, L>,
-    class: impl heldout::data::Label + Clone,
+    class: impl heldout::data::Label,
 ) -> Result<Selection<'static, Classification, L>> {
     selection.calibrated()?.with_threshold(class.clone(), FScore::of(class))?.with_coverage(0.9)
 }
