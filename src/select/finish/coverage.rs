@@ -113,7 +113,7 @@ fn add_ranges(draft: &mut Draft<'_, Regression>, coverage: f64) -> Result<()> {
 
 /// A small model of the size of errors. Where that does not vary, it stops at once and gives every row the same.
 fn spread_of(sizes: &Rows<Regression>) -> Result<FittedBoosting> {
-    let model = Boosting::new().objective(Objective::Poisson).rate(0.15).max_leaves(6).min_leaf_size(20);
+    let model = Boosting::new().objective(Objective::Poisson).rate(0.35).max_leaves(6).min_leaf_size(20);
     // Weights that are all 0 say nothing against any row.
     let sizes = if sizes.check_total_weight().is_ok() { sizes.clone() } else { sizes.with_weights(None) };
     match model.fit(&sizes) {
