@@ -62,13 +62,30 @@ impl<'m, T: Task> Draft<'m, T> {
         learn: impl Fn(&RowSet) -> Result<S> + Sync,
         predict: impl Fn(&S, &RowSet) -> Result<Predictions<U>> + Sync,
     ) -> Result<(S, Predictions<U>)> {
-        if self.folds.len() < 2 {
-            return Err(StatsError::TooFew { what: self.rows.units().name(), found: 1, needed: 2 }.into());
-        }
+        self.check_units()?;
         let of_fold = |fold: &Fold| predict(&learn(&fold.training)?, &fold.validation);
         let (whole, each) =
             parallel::join(|| learn(&RowSet::all(self.rows.len())), || parallel::map(&self.folds, of_fold));
         Ok((whole?, Predictions::of_folds(&self.folds, &each.into_iter().collect::<Result<Vec<_>>>()?)))
+    }
+
+    /// What `learn` makes of all the rows, and what `predict` makes of them with that.
+    pub fn fit_in_sample<S>(
+        &self,
+        learn: impl Fn(&RowSet) -> Result<S>,
+        predict: impl Fn(&S, &RowSet) -> Result<Predictions<T>>,
+    ) -> Result<(S, Predictions<T>)> {
+        self.check_units()?;
+        let all = RowSet::all(self.rows.len());
+        let learned = learn(&all)?;
+        predict(&learned, &all).map(|predictions| (learned, predictions))
+    }
+
+    fn check_units(&self) -> Result<()> {
+        if self.folds.len() < 2 {
+            return Err(StatsError::TooFew { what: self.rows.units().name(), found: 1, needed: 2 }.into());
+        }
+        Ok(())
     }
 
     /// Puts `finish` around the winner, which then has this `description`.

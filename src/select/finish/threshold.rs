@@ -40,14 +40,17 @@ fn choose<'m>(
         if positions.len() < draft.rows.len() { Ok(best.unwrap_or(0.5)) } else { best }
     };
     let predict = |&threshold: &f64, positions: &RowSet| Ok(rule(threshold)?.decide(&odds(positions, true)?.1));
-    let (threshold, predictions) = draft.cross_fit(learn, predict)?;
-
-    let decided = predict(&threshold, &RowSet::all(draft.rows.len()))?;
     let bounds = Vec::from_iter(Bound::all_of(&**metric).chain(Bound::all_of(&*draft.metrics[0])));
+    let (threshold, predictions) = if bounds.is_empty() {
+        draft.cross_fit(learn, predict)?
+    } else {
+        // Thresholds from fewer rows could miss a bound that the one which ships holds. Its margin allows for the choice.
+        draft.fit_in_sample(learn, predict)?
+    };
     for bound in &bounds {
-        let cautious = cautious_score(&draft.rows, bound.constraint, &decided);
+        let cautious = cautious_score(&draft.rows, bound.constraint, &predictions);
         if !cautious.as_ref().is_ok_and(|&cautious| bound.shortfall(cautious) <= 0.0) {
-            let plain = checked_score(bound.constraint, &Outcomes::of_rows(&draft.rows, &decided));
+            let plain = checked_score(bound.constraint, &Outcomes::of_rows(&draft.rows, &predictions));
             let nearest = plain.ok().zip(cautious.ok());
             let nearest = nearest.map(|(plain, cautious)| (format!("a threshold of {threshold}"), plain, cautious));
             return Err(
@@ -55,8 +58,7 @@ fn choose<'m>(
             );
         }
     }
-    // Thresholds from fewer rows could miss a bound that the one which ships holds. Its margin allows for the choice.
-    let (rule, predictions) = (rule(threshold)?, if bounds.is_empty() { predictions } else { decided });
+    let rule = rule(threshold)?;
     draft.add(rule, mark_threshold(draft.description().clone(), positive, threshold));
     draft.predictions = predictions;
     if draft.metrics.iter().all(|known| known.name() != metric.name()) {
