@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use crate::data::{Rows, Task};
 use crate::error::{CheckError, Result};
 use crate::evaluate::{AnyMetric, checked_score};
-use crate::metric::{Bound, Metric, Outcomes, by_name};
+use crate::metric::{Outcomes, by_name, objective_of};
 use crate::model::{Predictor, Reference, predict_checked};
 use crate::stats::{LEVEL, ROUNDING, Scoring};
 
@@ -41,7 +41,7 @@ pub(super) fn of<T: Task>(
     let expected = reference.score.as_ref().ok_or(CheckError::NoExpectedScore)?;
     let unknown = || CheckError::NeedsMetric { metric: expected.metric.clone() };
     let ranking = metric.or_else(|| by_name(&expected.metric, rows.schema().classes())).ok_or_else(unknown)?;
-    let metric: &(dyn Metric<T> + Sync) = Bound::all_of(&*ranking).last().map_or(&*ranking, |bound| bound.objective);
+    let metric = objective_of(&*ranking);
     if metric.name() != expected.metric {
         return Err(unknown().into());
     }

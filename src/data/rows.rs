@@ -10,7 +10,7 @@ use super::{
 };
 use crate::error::{DataError, ModelError, Result};
 use crate::numeric::once::Once;
-use crate::numeric::random::DEFAULT_SEED;
+use crate::numeric::random::{DEFAULT_SEED, Random};
 
 /// Some rows of a table. A column is gathered when it is first read, once for all readers.
 pub(super) struct View {
@@ -206,6 +206,17 @@ impl<T: Task> Rows<T> {
 
     pub(crate) fn cancel(&self) -> Cancel<'_> {
         Cancel(self.cancel.as_ref())
+    }
+
+    /// The weight of one row, which is 1 if there are none.
+    #[inline]
+    pub(crate) fn weight(&self, row: usize) -> f64 {
+        self.weights().map_or(1.0, |weights| weights[row])
+    }
+
+    /// At most `most` of `positions`, spread over all of them. The rows' seed decides which.
+    pub(crate) fn sample_of(&self, positions: &RowSet, most: usize) -> RowSet {
+        positions.pick(&Random::new(self.seed()).spread_sample(positions.len().min(most), positions.len()).into())
     }
 
     pub(crate) fn has_weights(&self) -> bool {

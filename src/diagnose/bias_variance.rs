@@ -67,7 +67,7 @@ impl<T: Task> Results<'_, T> {
                 let mean_loss = |from| {
                     guesses.iter().map(|&guess| PlainLoss::between::<T>(guess, from)).sum::<f64>() / draws as f64
                 };
-                let weight = validation.weights().map_or(1.0, |weights| weights[row]);
+                let weight = validation.weight(row);
                 error += weight * mean_loss(truth);
                 bias_and_noise += weight * PlainLoss::between::<T>(main, truth);
                 variance += weight * mean_loss(main);

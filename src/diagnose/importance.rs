@@ -203,10 +203,7 @@ impl<T: Task> Results<'_, T> {
             };
             draws.iter().map(predict).collect()
         };
-        let by_column = match self.is_sequential() {
-            true => columns.iter().map(shuffle).collect(),
-            false => parallel::map(columns, shuffle),
-        };
+        let by_column = parallel::map_if(!self.is_sequential(), columns, shuffle);
         Ok(Shuffled { plain, donors: draws, by_column })
     }
 }

@@ -105,6 +105,6 @@ impl<'m, T: Task> Results<'m, T> {
 
 /// A test that passes each position among `rows` that has weight, the first time that it is shown.
 fn first_sight<T: Task>(rows: &Rows<T>) -> impl FnMut(usize) -> bool {
-    let mut is_due = Vec::from_iter((0..rows.len()).map(|row| rows.weights().is_none_or(|weights| weights[row] > 0.0)));
+    let mut is_due = Vec::from_iter((0..rows.len()).map(|row| rows.weight(row) > 0.0));
     move |row| std::mem::take(&mut is_due[row])
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use super::fold_overlap::FoldOverlap;
 use crate::data::{CancelToken, Rows, Task, Units};
 use crate::error::{MetricError, Result, SelectError};
-use crate::metric::{Bound, Metric, Needs, Pooling};
+use crate::metric::{Metric, Needs, Pooling, objective_of};
 use crate::model::{FoldContext, Setup, Wants};
 use crate::numeric::once::Once;
 use crate::split::Folds;
@@ -174,7 +174,7 @@ impl<'m, T: Task> Plan<'m, T> {
 
     /// The metric whose noise counts. That of a score under a bound would be its jumps across the bound.
     pub fn objective(&self) -> &(dyn Metric<T> + Sync) {
-        Bound::all_of(self.metric()).last().map_or(self.metric(), |bound| bound.objective)
+        objective_of(self.metric())
     }
 
     /// Whether the metric at this position is computed from the predictions of all validation rows.

@@ -89,7 +89,7 @@ impl<'a, 'm, T: Task> Scorer<'a, 'm, T> {
             .then(|| plan.blocks_of(plan.metric(), rows, 0, (DEALT_BLOCKS / plan.batches()).max(LEAST_DEALT)).ok());
         let clusters = (is_validation && plan.keeps_losses).then(|| {
             let structure = rows.structure();
-            let counted = (0..rows.len()).filter(|&row| rows.weights().is_none_or(|weights| weights[row] > 0.0));
+            let counted = (0..rows.len()).filter(|&row| rows.weight(row) > 0.0);
             let units = Units::of(&structure);
             Blocks::of_neighbours(
                 units,

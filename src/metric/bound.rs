@@ -58,3 +58,8 @@ pub(crate) fn reads_classes(metric: &dyn Metric<Classification>) -> bool {
         None => metric.needs() == Needs::Predictions,
     }
 }
+
+/// `metric` without any of its bounds.
+pub(crate) fn objective_of<T: Task>(metric: &(dyn Metric<T> + Sync)) -> &(dyn Metric<T> + Sync) {
+    Bound::all_of(metric).last().map_or(metric, |bound| bound.objective)
+}

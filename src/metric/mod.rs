@@ -57,7 +57,7 @@ pub use tally::{Additive, Tally};
 pub use truth::Truth;
 pub use variance::{ExplainedVariance, RSquared};
 
-pub(crate) use bound::reads_classes;
+pub(crate) use bound::{objective_of, reads_classes};
 pub(crate) use by_name::by_name;
 pub(crate) use classes::class_code;
 pub(crate) use predictions::with_absent_classes;

@@ -44,6 +44,8 @@ pub(crate) use default_steps::needs_default_steps;
 pub(crate) use encoder::{Encoder, Fill};
 #[cfg(feature = "models")]
 pub(crate) use level_means::{classes_to_encode, prior_weight};
+#[cfg(feature = "models")]
+pub(crate) use one_hot::LEVELS_KEPT;
 pub(crate) use stage::Stage;
 
 /// The most feature values that a built-in step or wrapper makes at once: 8 GB of them.

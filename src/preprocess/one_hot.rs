@@ -8,7 +8,7 @@ use crate::description::Description;
 use crate::error::{OutOfRange, Result};
 
 /// How many levels get a column of their own by default.
-pub(super) const LEVELS_KEPT: usize = 100;
+pub(crate) const LEVELS_KEPT: usize = 100;
 
 /// Replaces each categorical column by one column of 1 or 0 for each level seen in training, named `column=level`.
 ///

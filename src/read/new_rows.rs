@@ -65,12 +65,7 @@ impl Schema {
             self.reading.as_deref().filter(|own| !own.time.is_empty()).ok_or(DataError::CannotLag { reason })?;
         let sheet = source.sheet(&reading.time[0].column, Purpose::Predicting)?;
         sheet.check_whole()?;
-        let [mut numbers, mut dates] = [Vec::new(), Vec::new()];
-        for time in &reading.time {
-            if time.holds_dates { &mut dates } else { &mut numbers }.push(sheet.names.position(&time.column)?);
-        }
-        let speller = Speller::new(source.settings.spelling(&sheet, &reading.spelling));
-        let speller = speller.settled(&sheet, &numbers, &dates, &reading.spelling);
+        let speller = source.settings.speller(&sheet, &[], &[], reading)?;
         with_groups_and_times(Structure::rows(sheet.rows()), &sheet, &speller, reading)
     }
 

@@ -29,7 +29,7 @@ pub(crate) fn effective_groups<T: Task>(rows: &Rows<T>) -> Option<f64> {
     let (group_of_row, distinct) = number_keys(rows.positions().map(|row| groups[row]));
     let mut sizes = vec![0.0; distinct.len()];
     for (row, group) in group_of_row.into_iter().enumerate() {
-        sizes[group as usize] += rows.weights().map_or(1.0, |weights| weights[row]);
+        sizes[group as usize] += rows.weight(row);
     }
     Some(effective_count(&sizes))
 }

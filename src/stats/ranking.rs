@@ -12,7 +12,7 @@ pub(super) fn rarer_side<T: Task>(metric: &dyn Metric<T>, rows: &Rows<T>) -> Opt
     let (SamplingForm::RocAuc { class } | SamplingForm::OverClass { class }) = form else { return None };
     let mut sides = [0.0_f64; 2];
     for (row, &code) in rows.y().iter().enumerate() {
-        let has_weight = rows.weights().is_none_or(|weights| weights[row] > 0.0);
+        let has_weight = rows.weight(row) > 0.0;
         sides[usize::from(code.into() == f64::from(class))] += f64::from(has_weight);
     }
     Some(sides[0].min(sides[1]))

@@ -38,11 +38,10 @@ impl<T: Task> Opened<'_, T> {
     pub fn coverage(&self) -> Result<Coverage> {
         let (asked, by_row) = self.hits_and_sizes()?;
         let rows = self.rows();
-        let weight = |row: usize| rows.weights().map_or(1.0, |weights| weights[row]);
         let mean = |of: &[usize], value: fn(&(bool, f64)) -> f64| {
-            Moments::of(of.iter().map(|&row| (value(&by_row[row]), weight(row)))).mean()
+            Moments::of(of.iter().map(|&row| (value(&by_row[row]), rows.weight(row)))).mean()
         };
-        let counted = Vec::from_iter((0..rows.len()).filter(|&row| weight(row) > 0.0));
+        let counted = Vec::from_iter((0..rows.len()).filter(|&row| rows.weight(row) > 0.0));
         let mut of_class = vec![Vec::new(); rows.schema().classes().len()];
         for &row in counted.iter().filter(|_| !rows.schema().classes().is_empty()) {
             of_class[rows.y()[row].into() as usize].push(row);

@@ -58,7 +58,7 @@ fn taught_classes<T: Task>(rows: &Rows<T>) -> Vec<u32> {
     let Targets::Classes(codes) = T::targets(rows.y()) else { return Vec::new() };
     let mut is_taught = vec![false; rows.schema().classes().len()];
     for (row, &code) in codes.iter().enumerate() {
-        is_taught[code as usize] |= rows.weights().is_none_or(|weights| weights[row] > 0.0);
+        is_taught[code as usize] |= rows.weight(row) > 0.0;
     }
     (0..).zip(is_taught).filter_map(|(code, is_taught)| is_taught.then_some(code)).collect()
 }

@@ -4,7 +4,6 @@ use crate::data::{RowSet, Rows, Task};
 use crate::evaluate::{Plan, checked_score};
 use crate::metric::{Outcomes, Predictions};
 use crate::models::wrappers::weighted_mean;
-use crate::numeric::random::Random;
 use crate::stats::ROUNDING;
 
 /// A weight is a number of these steps.
@@ -27,10 +26,10 @@ pub(super) struct Judge<'a, 'm, T: Task> {
 impl<'a, 'm, T: Task> Judge<'a, 'm, T> {
     /// `None` if there are no `positions`.
     pub fn new(plan: &'a Plan<'m, T>, positions: &RowSet) -> Option<Self> {
-        let (rows, len) = (plan.validated(), positions.len());
+        let rows = plan.validated();
         let most = (MOST_NUMBERS / rows.schema().classes().len().max(1)).max(LEAST_SAMPLE);
-        let positions = positions.pick(&Random::new(rows.seed()).spread_sample(len.min(most), len).into());
-        (len > 0).then(|| Self { plan, rows: rows.subset(&positions), positions })
+        let positions = rows.sample_of(positions, most);
+        (!positions.is_empty()).then(|| Self { plan, rows: rows.subset(&positions), positions })
     }
 
     /// Its part of the predictions of all the validated rows.

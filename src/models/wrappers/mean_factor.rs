@@ -44,10 +44,10 @@ pub(super) fn log_factors(rows: &Rows<Regression>, count: usize, predict: Predic
         for (all, predicted) in held_out.iter_mut().zip(predicted) {
             all.extend(pairs(&judged, predicted).into_iter().flatten());
         }
-        judged_rows += (0..judged.len()).filter(|&row| weight(&judged, row) > 0.0).count();
+        judged_rows += (0..judged.len()).filter(|&row| judged.weight(row) > 0.0).count();
     }
 
-    let targets = (0..rows.len()).filter(|&row| weight(rows, row) > 0.0).map(|row| rows.y()[row]);
+    let targets = (0..rows.len()).filter(|&row| rows.weight(row) > 0.0).map(|row| rows.y()[row]);
     let range = [targets.clone().fold(f64::MAX, f64::min), targets.fold(f64::MIN, f64::max)];
     let mut in_sample = held_out.iter().any(Vec::is_empty).then(|| predict(None, &rows.inputs()).into_iter());
     let factor = |held_out: Vec<Pair>| match in_sample.as_mut().and_then(Iterator::next) {
@@ -57,14 +57,10 @@ pub(super) fn log_factors(rows: &Rows<Regression>, count: usize, predict: Predic
     Ok(held_out.into_iter().map(factor).collect())
 }
 
-fn weight(rows: &Rows<Regression>, row: usize) -> f64 {
-    rows.weights().map_or(1.0, |weights| weights[row])
-}
-
 fn pairs(rows: &Rows<Regression>, predicted: Result<Predictions<Regression>>) -> Result<Vec<Pair>> {
     let predicted = predicted?;
     predicted.check(rows.len(), 0, &|row| rows.ids()[row])?;
-    let pair = |row| Pair { target: rows.y()[row], predicted: predicted.values()[row], weight: weight(rows, row) };
+    let pair = |row| Pair { target: rows.y()[row], predicted: predicted.values()[row], weight: rows.weight(row) };
     Ok((0..rows.len()).map(pair).filter(|pair| pair.weight > 0.0).collect())
 }
 

@@ -50,7 +50,7 @@ fn resample(rows: &Rows<Classification>, upward: bool, ratio: f64) -> Result<Row
     OutOfRange::check("the class ratio", ratio, ratio > 0.0 && ratio <= 1.0, "above 0 and at most 1")?;
     rows.check_total_weight()?;
     let mut classes = vec![Vec::new(); rows.schema().classes().len()];
-    let counted = (0..rows.len()).filter(|&row| rows.weights().is_none_or(|weights| weights[row] > 0.0));
+    let counted = (0..rows.len()).filter(|&row| rows.weight(row) > 0.0);
     counted.for_each(|row| classes[rows.y()[row] as usize].push(row));
     classes.retain(|class| !class.is_empty());
 

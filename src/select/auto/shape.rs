@@ -3,6 +3,7 @@
 use crate::data::{ColumnKind, Rows, Structure, Task};
 use crate::error::Result;
 use crate::evaluate::AnyMetric;
+use crate::preprocess::LEVELS_KEPT;
 use crate::split::{CrossValidator, Folds, Holdout, KFold, default_folds};
 
 /// Fewer rows get ten folds. A fit on four fifths of them would be much worse than the refit, and its score too low.
@@ -18,9 +19,6 @@ const ALWAYS_FOLDED_ROWS: usize = 20_000;
 /// A tree costs what this many more rows and columns would, for scanning its bins and for its slopes.
 const FIXED_ROWS: usize = 2_000;
 const FIXED_COLUMNS: usize = 20;
-
-/// The levels of one column that the default steps keep apart.
-const MOST_LEVELS: usize = 100;
 
 /// The folds of a selector that is given no cross-validator.
 pub(in crate::select) fn folds<T: Task>(rows: &Structure, metrics: &[AnyMetric<'_, T>]) -> Result<Folds> {
@@ -60,7 +58,7 @@ impl Shape {
         let numbers = columns.iter().filter(|column| column.is_numeric()).count();
         let width = |kind: &ColumnKind| match kind {
             ColumnKind::Numeric => 1,
-            ColumnKind::Categorical(levels) => levels.len().min(MOST_LEVELS),
+            ColumnKind::Categorical(levels) => levels.len().min(LEVELS_KEPT),
         };
         let fits = Vec::from_iter(folds.iter().map(|fold| fold.training.len()).chain([rows.len()]));
         Self {

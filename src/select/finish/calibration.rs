@@ -11,7 +11,6 @@ use crate::metric::{LogLoss, Outcomes, Predictions, reads_classes};
 use crate::models::finish::Calibration;
 use crate::models::wrappers::threshold_of;
 use crate::numeric::moments::Moments;
-use crate::numeric::random::Random;
 use crate::select::Results;
 
 /// What may be added to each probability before its logarithm is taken. The best suits how much a zero can be trusted.
@@ -41,8 +40,7 @@ fn calibrate(draft: &mut Draft<'_, Classification>) -> Result<()> {
     raw.scores().ok_or_else(missing)?;
     let keeps_classes = reads_classes(&**metric) || threshold_of(draft.description()).is_some();
     let learn = |positions: &RowSet| {
-        let count = positions.len().min(MOST_NUMBERS.div_ceil(draft.rows.schema().classes().len()));
-        let sample = positions.pick(&Random::new(draft.rows.seed()).spread_sample(count, positions.len()).into());
+        let sample = draft.rows.sample_of(positions, MOST_NUMBERS.div_ceil(draft.rows.schema().classes().len()));
         let (rows, raw) = (draft.rows.subset(&sample), raw.pick(&sample));
         let floors = if raw.are_probabilities { FLOORS.map(Some).to_vec() } else { vec![None] };
         let start =

@@ -11,7 +11,6 @@ use crate::model::{Model, Predictor};
 use crate::models::finish::{Ranges, Sets};
 use crate::models::{Boosting, FittedBoosting, Objective};
 use crate::numeric::quantiles::quantiles;
-use crate::numeric::random::Random;
 use crate::select::Results;
 
 /// The size of errors is learned from at most this many rows.
@@ -47,8 +46,7 @@ fn described<T: Task>(draft: &Draft<'_, T>, coverage: f64) -> Description {
 /// A new row is as likely to take any place among n rows and itself, so that is the quantile at coverage × (n + 1) / n.
 fn conformal<T: Task>(rows: &Rows<T>, coverage: f64, score: impl Fn(usize) -> f64 + Sync) -> Result<f64> {
     let mut weights = vec![0.0; rows.table().len()];
-    let weight = |row: usize| rows.weights().map_or(1.0, |weights| weights[row]);
-    rows.positions().to_vec().into_iter().enumerate().for_each(|(row, position)| weights[position] = weight(row));
+    rows.positions().to_vec().into_iter().enumerate().for_each(|(row, position)| weights[position] = rows.weight(row));
     // Distinct rows of unequal weight are worth (Σ w)² / Σ w².
     let total: f64 = weights.iter().sum();
     let n = weights.iter().map(|weight| (weight / total).powi(2)).sum::<f64>().recip().round();
@@ -100,10 +98,7 @@ fn add_ranges(draft: &mut Draft<'_, Regression>, coverage: f64) -> Result<()> {
     table.structure.targets = TargetColumn::Values(Arc::new(errors.iter().map(size).collect()));
     let sizes = rows.with_table(table);
 
-    let learn = |positions: &RowSet| {
-        let sample = Random::new(rows.seed()).spread_sample(positions.len().min(MOST_ROWS), positions.len());
-        spread_of(&sizes.subset(&positions.pick(&sample.into())))
-    };
+    let learn = |positions: &RowSet| spread_of(&sizes.subset(&rows.sample_of(positions, MOST_ROWS)));
     let predict = |spread: &FittedBoosting, positions: &RowSet| spread.predict(&sizes.subset(positions).inputs());
     let (spread, expected): (_, Predictions<Regression>) = draft.cross_fit(learn, predict)?;
     let factor = conformal(rows, coverage, |row| errors[row] / expected.values()[row])?;

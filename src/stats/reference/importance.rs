@@ -25,8 +25,8 @@ const MOST_TRIES: usize = 50;
 /// gives, in which such a flag counts for little, and so does not dwarf the others.
 pub(super) fn of<T: Task>(trained: &Trained<'_, T>, columns: &[Range<usize>]) -> Option<Vec<f64>> {
     let (rows, together) = (trained.rows, columns.len().div_ceil(MOST_ALTERED).max(1));
-    let count = (ROWS_IN_ALL / columns.len().max(1)).clamp(ROWS_PER_COLUMN.0, ROWS_PER_COLUMN.1).min(rows.len());
-    let sample = rows.subset(&RowSet::from(Random::new(rows.seed()).spread_sample(count, rows.len())));
+    let count = (ROWS_IN_ALL / columns.len().max(1)).clamp(ROWS_PER_COLUMN.0, ROWS_PER_COLUMN.1);
+    let sample = rows.subset(&rows.sample_of(&RowSet::all(rows.len()), count));
     let (all, plain) = (rows.raw_x(), predict_checked(trained.model, &sample.inputs()).ok()?);
     let moves = |neighbours: &[Range<usize>]| {
         let features = neighbours[0].start..neighbours[neighbours.len() - 1].end;
