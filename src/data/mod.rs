@@ -4,6 +4,7 @@ mod arrays;
 mod cancel;
 mod checks;
 mod dataset;
+mod derived_rows;
 mod group_ids;
 mod history;
 mod inputs;

@@ -110,9 +110,12 @@ impl Description {
         self.with(name, penalty).with_complexity_in(scale, -penalty.log10())
     }
 
-    /// This model inside `wrapper`, whose hyperparameters it takes on.
-    pub(crate) fn wrapped_in(self, wrapper: Self) -> Self {
+    /// This model inside `wrapper`, whose hyperparameters it takes on. It has a version only if both have one.
+    pub fn wrapped_in(self, wrapper: Self) -> Self {
         let mut whole = Self { parts: Vec::new(), ..self.clone() };
+        if !wrapper.is_built_in() {
+            whole.version = whole.version.and(wrapper.version.clone());
+        }
         whole.hyperparameters.extend_from_slice(&wrapper.hyperparameters);
         Self { parts: vec![wrapper, self], ..whole }
     }
@@ -161,7 +164,12 @@ impl Description {
     }
 
     /// Refuses a model that would ignore the weights of `rows` without saying so.
-    pub(crate) fn check_weights<T: Task>(&self, rows: &Rows<T>) -> Result<()> {
+    ///
+    /// A selector checks each candidate. A wrapper that gives the rows weights must check the model inside it.
+    ///
+    /// # Errors
+    /// If `rows` have weights, and the model neither [uses them](Self::uses_weights) nor is [`Unweighted`](crate::model::Unweighted).
+    pub fn check_weights<T: Task>(&self, rows: &Rows<T>) -> Result<()> {
         if rows.has_weights() && self.weights == WeightUse::Unstated {
             return Err(ModelError::IgnoresWeights { model: self.to_string() }.into());
         }

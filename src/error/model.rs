@@ -55,6 +55,12 @@ pub enum ModelError {
         "the rows have weights, which {model} would ignore; if it reads `Rows::weights`, say so with `Description::uses_weights`, or else wrap it in `Unweighted`"
     )]
     IgnoresWeights { model: String },
+    /// A wrapper asked for a row that its own rows do not have.
+    #[error("cannot take row {row} of {rows}; positions count from 0 among these rows, and are not ids")]
+    NoSuchRow { row: usize, rows: usize },
+    /// A wrapper gave a row a class that the data does not have.
+    #[error("cannot give row {row} the class code {code}; the data has {classes} classes, with codes from 0")]
+    NoSuchClass { row: usize, code: u32, classes: usize },
     /// Your code panicked.
     #[error("panicked: {message}")]
     Panicked { message: String },

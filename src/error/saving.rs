@@ -6,16 +6,17 @@ use std::sync::Arc;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message shows what its fields hold")]
 pub enum SaveError {
-    /// The model is your own, or another library's.
+    /// The model is your own, or another library's, and does not say what to save.
     #[error(
-        "cannot save {model:?}, since its model is not built in; get that with `downcast_ref`, and store it yourself"
+        "cannot save {model:?}, since its model is not built in; implement `Predictor::saved` for it, or call `saved_as` on closures or an adapter"
     )]
     OwnModel { model: String },
-    /// A preprocessing step is your own.
-    #[error(
-        "cannot save the step {step:?}, since it is not built in; apply it to the data first, if it learns nothing"
-    )]
+    /// A preprocessing step is your own, and does not say what to save.
+    #[error("cannot save the step {step:?}, since it is not built in; implement `Transform::saved` for it")]
     OwnStep { step: String },
+    /// The state of your own model or step refused to be serialised.
+    #[error("cannot save the state {name:?}: {cause}")]
+    OwnState { name: String, cause: String },
     /// A label has no JSON form of its own.
     #[error("cannot save the label {class:?}: {cause}")]
     Label { class: String, cause: String },
@@ -64,6 +65,14 @@ pub enum LoadProblem {
     /// The labels do not fit the type that was asked for.
     #[error("its labels were saved from the type {saved:?}, and {label} is no value of {expected:?}")]
     WrongLabelType { saved: String, expected: &'static str, label: String },
+    /// It holds a model or step of your own, under a name that the `Loader` was not given.
+    #[error(
+        "it holds a {what} of your own, which this program has not named; load it with `Loader::new().{what}::<YourType>({name:?})`"
+    )]
+    UnnamedType { what: &'static str, name: String },
+    /// What was saved under a name does not fit the type that was given for it.
+    #[error("cannot restore what was saved as {name:?}: {}", crate::text::inert(cause))]
+    WrongState { name: String, cause: String },
     /// The program was built without the built-in models.
     #[error("it holds a built-in model; switch on heldout's `models` feature")]
     NeedsModels,

@@ -15,6 +15,11 @@ pub enum SearchError {
     /// Racing has no fold to save, or halving would take a sample for every row.
     #[error("{method} cannot use {folds}; use `KFold`")]
     UnsuitableFolds { method: &'static str, folds: String },
+    /// A Bayesian search has only its first candidates at the start.
+    #[error(
+        "{method} needs all the candidates at the start; use `Search::random`, or leave it out and race the Bayesian search"
+    )]
+    NeedsAllCandidates { method: &'static str },
     /// The budget does not pay for one candidate.
     #[error("a budget of {fits} fits cannot score one candidate on {folds} folds; allow at least {folds}")]
     BudgetTooSmall { fits: usize, folds: usize },

@@ -7,7 +7,6 @@ use foldhash::HashMap;
 
 use super::candidate::behind;
 use super::lineup::Team;
-use super::monitor::lock;
 use super::scorer::{Scorer, candidates_per_turn, score_fits};
 use super::scores::BatchScores;
 use super::{Lineup, Plan};
@@ -15,7 +14,7 @@ use crate::data::{Inputs, Rows, Task};
 use crate::error::{Error, Result, catch_panic};
 use crate::metric::Predictions;
 use crate::model::{AnyPredictor, Fits, FoldContext, LeftOut, Poolable, Shortcut, Side, fits_of};
-use crate::numeric::parallel;
+use crate::numeric::parallel::{self, lock};
 use crate::preprocess::{Chain, needs_default_steps};
 
 /// A shortcut may hold a copy of the rows, so no more than this many are ready at once.
@@ -45,7 +44,7 @@ impl<'a, 'm, T: Task> Fitter<'a, 'm, T> {
         }
         let (lineup, setup) = (self.lineup, self.plan.setup());
         // A user's steps are fitted on each fold, so the model behind them has no rows in common between folds.
-        let prepare = |pool: usize| match &lineup.pools[pool] {
+        let prepare = |pool: usize| match lineup.pool(pool) {
             Poolable { steps, pool: models, .. } if steps.is_empty() => (pool, models.shortcut(&setup)),
             _ => (pool, None),
         };
@@ -53,12 +52,12 @@ impl<'a, 'm, T: Task> Fitter<'a, 'm, T> {
     }
 
     fn shortcut(&self, candidate: usize) -> Option<&dyn Shortcut<T>> {
-        let Team::Pool(pool) = self.lineup.seats[candidate].team else { return None };
+        let Team::Pool(pool) = self.lineup.seat(candidate).team else { return None };
         self.shortcuts.get(&pool)?.as_deref()
     }
 
     fn members(&self, candidates: &[usize]) -> Vec<usize> {
-        candidates.iter().map(|&candidate| self.lineup.seats[candidate].member).collect()
+        candidates.iter().map(|&candidate| self.lineup.seat(candidate).member).collect()
     }
 
     pub fn score_fold(&self, candidates: &[usize], fold: &FoldContext<T>) -> Vec<Result<BatchScores<T>>> {
@@ -77,7 +76,7 @@ impl<'a, 'm, T: Task> Fitter<'a, 'm, T> {
 
     /// Whether the candidates get their rows through the default steps.
     pub fn is_encoded(&self, candidates: &[usize]) -> bool {
-        let reads_raw = |&candidate: &usize| self.lineup.candidates[candidate].description.reads_raw_features;
+        let reads_raw = |&candidate: &usize| self.lineup.seat(candidate).candidate.description.reads_raw_features;
         needs_default_steps(self.plan.rows().schema()) && !candidates.iter().all(reads_raw)
     }
 
@@ -87,10 +86,10 @@ impl<'a, 'm, T: Task> Fitter<'a, 'm, T> {
         fold.training.check_total_weight()?;
         let encoded = self.is_encoded(candidates).then(|| fold.default_steps()).transpose()?;
         let (rows, members) = (encoded.map_or(&fold.training, |(_, rows)| rows), self.members(candidates));
-        let family = &self.lineup.candidates[candidates[0]].family;
-        match self.lineup.seats[candidates[0]].team {
+        let family = &self.lineup.seat(candidates[0]).candidate.family;
+        match self.lineup.seat(candidates[0]).team {
             Team::Pool(pool) => {
-                let Poolable { steps, pool, .. } = &self.lineup.pools[pool];
+                let Poolable { steps, pool, .. } = self.lineup.pool(pool);
                 if steps.is_empty() {
                     return Ok(pool.fit(rows, &members));
                 }
@@ -100,7 +99,7 @@ impl<'a, 'm, T: Task> Fitter<'a, 'm, T> {
             Team::From(candidate) if self.plan.keeps_models => {
                 let model = family.fit_one(rows, members[0])?;
                 // Even on plain numbers, the default steps fill the gaps that prediction may meet.
-                let reads_raw = || self.lineup.candidates[candidate].description.reads_raw_features;
+                let reads_raw = || self.lineup.seat(candidate).candidate.description.reads_raw_features;
                 let steps = match encoded {
                     Some((steps, _)) => steps.clone(),
                     None => Chain::fit(&[], rows, reads_raw)?.0,
@@ -174,11 +173,11 @@ impl<'a, 'm, T: Task> Fitter<'a, 'm, T> {
         let quick = || {
             let shortcut = self.shortcut(candidate)?;
             let steps = Chain::of_default_steps(&rows, shortcut.encoder());
-            let model = shortcut.refit(&rows, &steps, self.lineup.seats[candidate].member)?;
+            let model = shortcut.refit(&rows, &steps, self.lineup.seat(candidate).member)?;
             Some(behind(steps, model))
         };
         let kept = lock(&self.models).remove(&candidate);
-        kept.or_else(quick).map_or_else(|| self.lineup.candidates[candidate].fit(&rows), Ok)
+        kept.or_else(quick).map_or_else(|| self.lineup.seat(candidate).candidate.fit(&rows), Ok)
     }
 }
 

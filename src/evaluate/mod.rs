@@ -7,6 +7,7 @@ mod blend;
 mod candidate;
 mod controls;
 mod evaluated;
+mod feed;
 mod fit_cache;
 mod fitter;
 mod fold_overlap;

@@ -1,6 +1,6 @@
 //! The state of a run that all its threads share: how far it is, and whether it must stop.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::Instant;
 
 use super::{Controls, Event, Progress};
@@ -9,12 +9,7 @@ use crate::description::Description;
 use crate::error::{Error, Result};
 use crate::metric::Direction;
 use crate::numeric::once::Once;
-use crate::numeric::parallel::alone;
-
-/// A panic in an observer is already on its way to the caller, so other threads need not add theirs.
-pub(super) fn lock<V>(value: &Mutex<V>) -> MutexGuard<'_, V> {
-    value.lock().unwrap_or_else(PoisonError::into_inner)
-}
+use crate::numeric::parallel::{alone, lock};
 
 #[derive(Default)]
 struct State {
@@ -70,9 +65,11 @@ impl<'a, 'm> Monitor<'a, 'm> {
         progress.planned = progress.done.saturating_add(fits).min(self.controls.max_fits.unwrap_or(usize::MAX));
     }
 
-    /// Notes the leader of a round.
+    /// Notes the leader of a round, unless some candidate has been scored on every fold.
     pub fn lead(&self, candidate: &Description, score: f64) {
-        lock(&self.state).progress.best = Some((candidate.clone(), score));
+        if let State { progress, best_is_final: false } = &mut *lock(&self.state) {
+            progress.best = Some((candidate.clone(), score));
+        }
     }
 
     /// Counts `fits` fits as done, and tells the observers of `event`.

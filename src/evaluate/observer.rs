@@ -47,7 +47,7 @@ impl<F: Fn(&Event<'_>, &Progress)> Observer for F {
 pub enum Event<'a> {
     /// The run begins.
     Started,
-    /// A round begins. A run without racing or halving has one.
+    /// A round begins. A run without racing, halving or a Bayesian search has one.
     Round {
         /// How many candidates take part.
         candidates: usize,

@@ -7,14 +7,14 @@ use foldhash::HashMap;
 use super::fit_cache::{FitCache, FitKey};
 use super::fitter::{Fitter, MOST_SHORTCUTS};
 use super::lineup::Team;
-use super::monitor::{Monitor, lock};
+use super::monitor::Monitor;
 use super::scores::BatchScores;
 use super::{Effort, Entry, Event, Plan};
 use crate::data::{ColumnKind, Task};
 use crate::error::Result;
 use crate::model::FoldContext;
 use crate::numeric::once::Once;
-use crate::numeric::parallel;
+use crate::numeric::parallel::{self, lock};
 
 /// Folds that will be read again stay gathered and encoded if they hold at most this many cells in all.
 const MOST_KEPT_CELLS: usize = 1 << 25;
@@ -37,13 +37,18 @@ impl<'m, T: Task> Round<'_, 'm, T> {
     ///
     /// Once time is up, only the first team and those under way go on.
     pub fn run(&self, fitter: &mut Fitter<'_, 'm, T>, entries: &mut [Entry<'_, 'm, T>]) {
-        let seats = &fitter.lineup.seats;
+        let lineup = fitter.lineup;
         let mut firsts = HashMap::default();
-        entries.iter().enumerate().for_each(|(at, entry)| _ = firsts.entry(seats[entry.place].team).or_insert(at));
-        entries.sort_by_cached_key(|entry| (firsts[&seats[entry.place].team], entry.place));
-        let teams = entries.chunk_by_mut(|a, b| seats[a.place].team == seats[b.place].team);
-        let teams: Vec<_> =
-            teams.enumerate().map(|(number, team)| (number, seats[team[0].place].team, Mutex::new(team))).collect();
+        entries
+            .iter()
+            .enumerate()
+            .for_each(|(at, entry)| _ = firsts.entry(lineup.seat(entry.place).team).or_insert(at));
+        entries.sort_by_cached_key(|entry| (firsts[&lineup.seat(entry.place).team], entry.place));
+        let teams = entries.chunk_by_mut(|a, b| lineup.seat(a.place).team == lineup.seat(b.place).team);
+        let teams: Vec<_> = teams
+            .enumerate()
+            .map(|(number, team)| (number, lineup.seat(team[0].place).team, Mutex::new(team)))
+            .collect();
 
         // A wave is as many teams as can have their shortcuts ready together.
         let pool_of = |(_, team, _): &(usize, Team, _)| if let Team::Pool(pool) = team { Some(*pool) } else { None };
@@ -110,7 +115,7 @@ impl<'m, T: Task> Round<'_, 'm, T> {
         let training_rows = if monitor.is_observed() { plan.folds().fold(folds.start).training.len() } else { 0 };
         let is_full = self.effort == Effort::Full;
         for (member, (result, from_journal)) in results.into_iter().enumerate() {
-            let candidate = &fitter.lineup.candidates[candidates[member]].description;
+            let candidate = &fitter.lineup.seat(candidates[member]).candidate.description;
             let cause = result.as_ref().err().cloned();
             let finished = {
                 let entry = &mut lock(team)[member];
@@ -141,7 +146,8 @@ impl<'m, T: Task> Round<'_, 'm, T> {
     ) -> Option<Vec<(Result<BatchScores<T>>, bool)>> {
         let (plan, effort) = (fitter.plan, self.effort);
         let key = |place: usize| {
-            let (candidate, is_encoded) = (&fitter.lineup.candidates[place].description, fitter.is_encoded(&[place]));
+            let (candidate, is_encoded) =
+                (&fitter.lineup.seat(place).candidate.description, fitter.is_encoded(&[place]));
             FitKey { plan, effort, batch, candidate, is_encoded }
         };
         let recalled: Vec<_> = candidates.iter().map(|&place| self.cache?.recall(&key(place))).collect();

@@ -29,30 +29,30 @@ impl<'a, 'm, T: Task> Scheduler<'a, 'm, T> {
         Self { standings: Standings::new(plan, lineup, controls), fitter, controls, cache, blend: None }
     }
 
-    /// Follows each of `strategies` to its end.
-    pub fn follow(&mut self, strategies: impl IntoIterator<Item = Box<dyn Strategy<'m, T>>>) -> Result<()> {
+    /// Follows `strategy` to its end.
+    pub fn follow(&mut self, strategy: &mut dyn Strategy<'m, T>) -> Result<()> {
         let (fits, folds) = (self.controls.max_fits.unwrap_or(usize::MAX), self.standings.plan.folds().len());
         if fits < folds {
             return Err(SearchError::BudgetTooSmall { fits, folds }.into());
         }
-        self.standings.monitor.plan(self.standings.running.len().saturating_mul(folds));
+        self.standings.monitor.plan((self.standings.running.len() + self.standings.waiting()).saturating_mul(folds));
         self.standings.monitor.tell(Event::Started);
-        for mut strategy in strategies {
-            while let Some(request) = strategy.ask(&mut self.standings) {
-                self.run(&request);
-                strategy.tell(&request, &mut self.standings);
-            }
+        while let Some(request) = strategy.ask(&mut self.standings) {
+            self.run(&request);
+            strategy.tell(&request, &mut self.standings);
         }
+        self.standings.note_luck_of_race();
         self.standings.monitor.tell(Event::Finished);
         self.standings.monitor.check()
     }
 
     fn run(&mut self, request: &Request<'m, T>) {
+        let later_fits = request.later_fits + self.standings.waiting() * self.standings.plan.folds().len();
         let Standings { plan, running, monitor, fits_left, .. } = &mut self.standings;
         let fits = running.len() * request.batches.iter().map(|&batch| plan.folds_of(batch).len()).sum::<usize>();
         let effort = request.reduced.as_ref().map_or(Effort::Full, |(effort, _)| *effort);
         *fits_left -= fits;
-        monitor.plan(fits.div_ceil(request.share.1) + request.later_fits);
+        monitor.plan(fits.div_ceil(request.share.1) + later_fits);
         monitor.tell(Event::Round { candidates: running.len(), effort });
         let round = Round {
             batches: &request.batches,
@@ -97,7 +97,7 @@ impl<'a, 'm, T: Task> Scheduler<'a, 'm, T> {
         let (fitter, monitor) = (&self.fitter, &self.standings.monitor);
         monitor.tell(Event::Refitting { candidate: row.description() });
         let model = match &self.blend {
-            Some(blend) if row.position() == fitter.lineup.candidates.len() => {
+            Some(blend) if row.position() == fitter.lineup.len() => {
                 blend.fit_by(|member| fitter.refit(member.position))
             }
             _ => fitter.refit(row.position()),

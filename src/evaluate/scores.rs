@@ -58,6 +58,21 @@ impl<T: Task> Scores<T> {
         self.numbers.binary_search(&batch).is_ok()
     }
 
+    fn get(&self, batch: usize) -> &BatchScores<T> {
+        &self.batches[self.numbers.binary_search(&batch).expect("it has the batch")]
+    }
+
+    /// Its results on `batches`, which it must have.
+    pub(super) fn only(&self, batches: &[usize]) -> Self {
+        Self { numbers: batches.to_vec(), batches: batches.iter().map(|&batch| self.get(batch).clone()).collect() }
+    }
+
+    /// The ranking metric as a loss on `batches`, which it must have and which are not all. It is infinite if undefined.
+    pub fn loss_on(&self, batches: &[usize], plan: &Plan<'_, T>) -> f64 {
+        let score = combine(plan, 0, batches.iter().map(|&batch| &self.get(batch).validation[0]));
+        score.map_or(f64::INFINITY, |score| plan.metric().direction().as_loss(score))
+    }
+
     pub fn is_complete(&self, plan: &Plan<'_, T>) -> bool {
         self.numbers.len() == plan.batches()
     }
@@ -102,9 +117,10 @@ impl<T: Task> Scores<T> {
         plan.wants.training.then(|| combine(plan, metric, self.batches.iter().map(|one| &one.training[metric])))
     }
 
-    /// How much more it loses than `other`: on each cluster of rows, or else on each batch where both have a score.
+    /// How much more it loses than `other`, which must have all its batches: on each cluster of rows, or else on each
+    /// batch where both have a score.
     pub fn excess_losses(&self, other: &Self, plan: &Plan<'_, T>) -> Vec<f64> {
-        let pairs = self.batches.iter().zip(&other.batches);
+        let pairs = self.batches.iter().zip(self.numbers.iter().map(|&batch| other.get(batch)));
         if pairs.clone().all(|(own, other)| !own.losses.is_empty() && own.losses.len() == other.losses.len()) {
             return pairs.flat_map(|(own, other)| own.losses.iter().zip(&other.losses).map(|(a, b)| a - b)).collect();
         }

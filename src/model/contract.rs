@@ -1,6 +1,6 @@
 //! What a candidate implements.
 
-use super::{Poolable, Predictor};
+use super::{Poolable, Predictor, Proposer};
 use crate::data::{Inputs, Rows, Task};
 use crate::description::Description;
 use crate::error::Result;
@@ -88,6 +88,12 @@ pub trait Family<T: Task> {
     /// One member's [`Model::poolable`].
     #[doc(hidden)]
     fn poolable_member(&self, _member: usize) -> Option<Poolable<T>> {
+        None
+    }
+
+    /// What chooses the members to try, if they are not simply the first [`size`](Self::size).
+    #[doc(hidden)]
+    fn proposer(&self) -> Option<Box<dyn Proposer>> {
         None
     }
 }

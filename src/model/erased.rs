@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{AnyPredictor, Family, Fits, Poolable, fit_one, fits_of, one_each};
+use super::{AnyPredictor, Family, Fits, Poolable, Proposer, fit_one, fits_of, one_each};
 use crate::data::{Rows, Task};
 use crate::description::Description;
 use crate::error::{Result, catch_panic};
@@ -12,8 +12,10 @@ pub(crate) type AnyFamily<'m, T> = Arc<dyn ErasedFamily<'m, T> + 'm>;
 pub(crate) trait ErasedFamily<'m, T: Task>: Send + Sync {
     fn size(&self) -> usize;
     fn shares_work(&self) -> bool;
+    fn proposer(&self) -> Option<Box<dyn Proposer>>;
     fn describe(&self, member: usize) -> Result<Description>;
-    fn poolable(&self, member: usize) -> Result<Option<Poolable<T>>>;
+    /// `None` also if the model cannot be built, which its fit then reports.
+    fn poolable(&self, member: usize) -> Option<Poolable<T>>;
     fn fit_one(&self, rows: &Rows<T>, member: usize) -> Result<AnyPredictor<'m, T>>;
     fn fit(&self, rows: &Rows<T>, members: &[usize]) -> Result<Box<dyn Fits<T> + '_>>;
 }
@@ -33,12 +35,16 @@ where
         self.0.shares_work()
     }
 
+    fn proposer(&self) -> Option<Box<dyn Proposer>> {
+        self.0.proposer()
+    }
+
     fn describe(&self, member: usize) -> Result<Description> {
         catch_panic(|| Ok(self.0.describe_member(member)))
     }
 
-    fn poolable(&self, member: usize) -> Result<Option<Poolable<T>>> {
-        catch_panic(|| Ok(self.0.poolable_member(member)))
+    fn poolable(&self, member: usize) -> Option<Poolable<T>> {
+        catch_panic(|| Ok(self.0.poolable_member(member))).ok()?
     }
 
     fn fit_one(&self, rows: &Rows<T>, member: usize) -> Result<AnyPredictor<'m, T>> {

@@ -7,6 +7,8 @@ use crate::data::{Inputs, Task};
 use crate::error::{Result, catch_panic};
 use crate::metric::Predictions;
 use crate::store::Save;
+#[cfg(feature = "serde")]
+use crate::store::State;
 
 /// A fitted model.
 pub trait Predictor<T: Task> {
@@ -26,6 +28,20 @@ pub trait Predictor<T: Task> {
         self.part()?.inner.first().copied()
     }
 
+    /// The fitted models inside this one, to be saved with it. Implement it in place of [`inner`](Self::inner) if there are several.
+    fn members(&self) -> Vec<&dyn Predictor<T>> {
+        Vec::from_iter(self.inner())
+    }
+
+    /// Return `Some(State::new("YourName", self))` to let a winner of this type be [saved](super::FittedModel::save).
+    ///
+    /// The state need not be `self`, and should leave out the [`members`](Self::members). [`Loader`](super::Loader) has
+    /// examples.
+    #[cfg(feature = "serde")]
+    fn saved(&self) -> Option<State> {
+        None
+    }
+
     /// All that this model is made of, if it is built in.
     #[doc(hidden)]
     fn part(&self) -> Option<Part<'_, T>> {
@@ -39,6 +55,9 @@ pub struct Part<'a, T: Task> {
     pub(crate) value: Option<&'a dyn Any>,
     /// What the part learned. `None` for a user's own, which may pass on a built-in `value` and yet predict otherwise.
     pub(crate) state: Option<&'a dyn Save>,
+    /// The model itself, if it is a user's own.
+    #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only saving reads it"))]
+    pub(crate) own: Option<&'a dyn Predictor<T>>,
     /// The fitted models whose predictions it uses.
     pub(crate) inner: Vec<&'a dyn Predictor<T>>,
 }
@@ -46,7 +65,7 @@ pub struct Part<'a, T: Task> {
 impl<'a, T: Task> Part<'a, T> {
     /// A built-in part.
     pub(crate) fn new(state: &'a impl Save, inner: Vec<&'a dyn Predictor<T>>) -> Option<Self> {
-        Some(Self { value: Some(state), state: Some(state), inner })
+        Some(Self { value: Some(state), state: Some(state), own: None, inner })
     }
 
     /// The root of any model's tree.
@@ -54,7 +73,8 @@ impl<'a, T: Task> Part<'a, T> {
         model.part().unwrap_or_else(|| Self {
             value: model.as_any(),
             state: None,
-            inner: Vec::from_iter(model.inner()),
+            own: Some(model),
+            inner: model.members(),
         })
     }
 

@@ -43,7 +43,7 @@ pub use linear::{
 pub use logistic::{FittedLogistic, Logistic, LogisticFamily};
 #[cfg(any(feature = "linfa", feature = "smartcore"))]
 pub use own::{Adapter, FittedAdapter};
-pub use own::{FittedFnModel, FittedIdModel, FnModel, IdModel};
+pub use own::{Exposed, FittedFnModel, FittedIdModel, FnModel, IdModel};
 #[cfg(feature = "models")]
 pub use tree::{FittedTree, Tree, TreeFamily, TreeNode, TreeSplit};
 pub use wrappers::{
@@ -52,6 +52,8 @@ pub use wrappers::{
 pub use wrappers::{FittedLogTarget, LogTarget};
 
 pub(crate) use own::ThreadBound;
+#[cfg(feature = "serde")]
+pub(crate) use own::restored_closure;
 
 /// Whether the model is `Boosting` or `Forest`, or has one among its parts. Both fit their training rows closely at any
 /// setting, and give every class some probability.

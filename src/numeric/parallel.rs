@@ -6,11 +6,17 @@
 use std::cell::Cell;
 use std::cmp::Ordering;
 use std::ops::Range;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
 thread_local! {
     static IS_ALONE: Cell<bool> = const { Cell::new(false) };
+}
+
+/// A panic under the lock is already on its way to the caller, so other threads need not add theirs.
+pub(crate) fn lock<V>(value: &Mutex<V>) -> MutexGuard<'_, V> {
+    value.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Runs `work` on this thread, with no help from the pool.

@@ -79,6 +79,13 @@ pub trait Transform: Any + Send + Sync {
     fn columns(&self, given: &[Column]) -> Vec<Column> {
         given.to_vec()
     }
+
+    /// Return `Some(State::new("YourName", self))` to let a winner behind this step be
+    /// [saved](crate::model::FittedModel::save).
+    #[cfg(feature = "serde")]
+    fn saved(&self) -> Option<crate::store::State> {
+        None
+    }
 }
 
 /// A matrix of `width` columns, whose rows start as zeros and are each filled from that row of `x`.

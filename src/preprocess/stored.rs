@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Chain;
 use super::stage::{FittedStage, Part, Source};
-use super::stored_step::StoredStep;
+use super::stored_step::{OwnSteps, StoredStep};
 use crate::data::{Column, LevelColumn, Schema};
 use crate::error::SaveError;
 use crate::store::{Loaded, Number, Save, SavedPart, StoredColumns, Tag, check_count, check_position, require};
@@ -52,7 +52,10 @@ impl Save for Chain {
 impl StoredStage {
     fn of_chain(chain: &Chain) -> Result<Vec<Self>, SaveError> {
         let store = |FittedStage { name, transform, part, schema, .. }: &FittedStage| {
-            let step = StoredStep::of(&**transform).ok_or_else(|| SaveError::OwnStep { step: name.clone() })?;
+            let step = match transform.saved() {
+                Some(state) => StoredStep::Own(state.0?),
+                None => StoredStep::of(&**transform).ok_or_else(|| SaveError::OwnStep { step: name.clone() })?,
+            };
             let (part, output) = (part.as_ref().map(StoredPart::of), StoredColumns::of(schema));
             let level_columns =
                 schema.level_columns.iter().map(|one| (one.position, Number(one.low), Number(one.high)));
@@ -62,22 +65,22 @@ impl StoredStage {
     }
 
     /// The chain, and the columns that come out of it.
-    pub fn restore_chain(stages: Vec<Self>, input: &Arc<Schema>) -> Loaded<(Chain, Arc<Schema>)> {
+    pub fn restore_chain(stages: Vec<Self>, input: &Arc<Schema>, own: OwnSteps<'_>) -> Loaded<(Chain, Arc<Schema>)> {
         let (mut chain, mut schema) = (Chain { width: input.columns().len(), stages: Vec::new() }, input.clone());
         for stage in stages {
-            let stage = stage.restore(&schema)?;
+            let stage = stage.restore(&schema, own)?;
             schema = stage.schema.clone();
             chain.stages.push(stage);
         }
         Ok((chain, schema))
     }
 
-    fn restore(self, input: &Schema) -> Loaded<FittedStage> {
+    fn restore(self, input: &Schema, own: OwnSteps<'_>) -> Loaded<FittedStage> {
         let taken: Vec<Column> = match &self.part {
             Some(part) => part.taken_columns(input)?,
             None => input.columns().to_vec(),
         };
-        let (transform, made) = self.step.restore(&taken)?;
+        let (transform, made) = self.step.restore(&taken, own)?;
         let part = self.part.map(|part| part.restore(input.with_columns(taken), input, made)).transpose()?;
         let mut schema = self.output.restore(input);
         let width = part.as_ref().map_or(made, |part| part.sources.len());

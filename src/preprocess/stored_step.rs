@@ -13,8 +13,12 @@ use super::{
     LevelValues, Transform,
 };
 use crate::data::Column;
+use crate::error::catch_panic;
 use crate::numeric::monomials::{count_monomials, monomials};
-use crate::store::{Loaded, Number, Numbers, check_count, check_position, invalid, require};
+use crate::store::{Loaded, Number, Numbers, StoredState, check_count, check_position, invalid, require};
+
+/// Restores a user's own step.
+pub(crate) type OwnSteps<'a> = &'a dyn Fn(&StoredState) -> Loaded<Box<dyn Transform>>;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -45,6 +49,7 @@ pub(super) enum StoredStep {
         /// Each term is a column, a centre and a factor.
         pairs: Vec<[(usize, Number, Number); 2]>,
     },
+    Own(StoredState),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -128,9 +133,15 @@ impl StoredStep {
     }
 
     /// The step for the `given` columns, and the number of columns that it makes.
-    pub fn restore(self, given: &[Column]) -> Loaded<(Box<dyn Transform>, usize)> {
+    pub fn restore(self, given: &[Column], own: OwnSteps<'_>) -> Loaded<(Box<dyn Transform>, usize)> {
         let width = given.len();
         Ok(match self {
+            Self::Own(state) => {
+                let step = own(&state)?;
+                let made =
+                    catch_panic(|| Ok(step.columns(given).len())).map_err(|cause| state.misfit(cause.to_string()))?;
+                (step, made)
+            }
             Self::Scale(scale) => (Box::new(scale.restore(width)?), width),
             Self::Clip { bounds } => {
                 check_count("pairs of bounds", bounds.len(), width)?;

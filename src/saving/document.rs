@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::labels::StoredLabels;
+use super::loader::OwnTypes;
 use super::{PredictedBy, parts};
 use crate::data::{Classification, Labels, Regression, Schema, Task, compiled_here, distinct_names};
 use crate::description::{Description, StoredDescription};
@@ -63,7 +64,10 @@ impl Document {
         })
     }
 
-    pub fn restore<T: Task, L: PredictedBy<T> + DeserializeOwned>(self) -> Loaded<FittedModel<'static, T, L>> {
+    pub fn restore<T: Task, L: PredictedBy<T> + DeserializeOwned, K>(
+        self,
+        own: &OwnTypes<T>,
+    ) -> Loaded<FittedModel<'static, T, L, K>> {
         let (labels, classes) = match (self.task, T::NAME) {
             (StoredTask::Regression, Regression::NAME) => (Vec::new(), Vec::new()),
             (StoredTask::Classification(labels), Classification::NAME) => labels.restore()?,
@@ -77,10 +81,11 @@ impl Document {
         distinct_names(schema.columns().iter().map(|column| column.name())).map_err(invalid)?;
         self.reference.iter().try_for_each(|reference| reference.check(&schema))?;
         let parts = self.wrappers.into_iter().chain(self.model).chain(self.parts).collect();
-        let restore =
-            compiled_here!(parts::restore as fn(Vec<SavedPart>, &Arc<Schema>) -> Loaded<AnyPredictor<'static, T>>);
+        let restore = compiled_here!(
+            parts::restore as fn(Vec<SavedPart>, &Arc<Schema>, &OwnTypes<T>) -> Loaded<AnyPredictor<'static, T>>
+        );
         Ok(FittedModel {
-            predictor: restore(parts, &schema)?,
+            predictor: restore(parts, &schema, own)?,
             description: self.description.restore(),
             schema,
             labels: Labels::new(labels, L::decode),

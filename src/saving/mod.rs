@@ -1,17 +1,17 @@
 //! Saving and loading a [`FittedModel`].
 //!
-//! The `Stored` types are the format, which `docs/saving.md` describes; those of each model are beside it. A change
+//! The `Stored` types are the format, which `docs/formats.md` describes; those of each model are beside it. A change
 //! to any of them needs a new format number. Each `restore` checks all that prediction takes for granted.
 
 mod document;
 mod envelope;
 mod labels;
+mod loader;
 mod parts;
 
 pub use labels::PredictedBy;
+pub use loader::Loader;
 
-use std::fs::File;
-use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 use serde::Serialize;
@@ -19,9 +19,8 @@ use serde::de::DeserializeOwned;
 
 use crate::data::Task;
 use crate::disk::replace_file;
-use crate::error::{LoadError, LoadProblem, Result, SaveError};
+use crate::error::{Result, SaveError};
 use crate::model::FittedModel;
-use crate::store::Loaded;
 use document::Document;
 
 impl<T: Task, L: Serialize, K> FittedModel<'_, T, L, K> {
@@ -29,7 +28,7 @@ impl<T: Task, L: Serialize, K> FittedModel<'_, T, L, K> {
     /// summary that a [`check`](Self::check) needs.
     ///
     /// A file at `path` is replaced in one step, once the new one is whole. A k-NN model's file holds its training
-    /// rows. The [guide](crate::guide::saving) has the format.
+    /// rows. The [appendix](crate::guide::formats) has the format.
     ///
     /// ```
     /// use heldout::{model::FittedModel, prelude::*};
@@ -46,7 +45,8 @@ impl<T: Task, L: Serialize, K> FittedModel<'_, T, L, K> {
     /// ```
     ///
     /// # Errors
-    /// If the model or one of its steps is not built in, a label cannot be written, or the file cannot.
+    /// If a model or step of your own does not [say what to save](crate::model::Predictor::saved), a label cannot be
+    /// written, or the file cannot.
     #[doc(alias("pickle", "dump", "serialize"))]
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let (path, bytes) = (path.as_ref(), self.to_bytes()?);
@@ -56,7 +56,7 @@ impl<T: Task, L: Serialize, K> FittedModel<'_, T, L, K> {
     /// What [`save`](Self::save) would write.
     ///
     /// # Errors
-    /// If the model or one of its steps is not built in, or a label cannot be written.
+    /// As [`save`](Self::save).
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         Ok(envelope::seal(&Document::of(self)?)?)
     }
@@ -64,14 +64,12 @@ impl<T: Task, L: Serialize, K> FittedModel<'_, T, L, K> {
 
 impl<T: Task, L: PredictedBy<T> + DeserializeOwned> FittedModel<'static, T, L> {
     /// Loads a model that was [saved](Self::save), as `FittedModel::<Regression>::load(path)` or
-    /// `FittedModel::<Classification, String>::load(path)`.
+    /// `FittedModel::<Classification, String>::load(path)`. One that has a model or step of your own takes a [`Loader`].
     ///
     /// # Errors
     /// If the file cannot be read, is damaged, is in a newer format, or holds another task or type of label.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let model = File::open(path).map_err(LoadProblem::from).and_then(|file| Self::read(BufReader::new(file)));
-        Ok(model.map_err(|problem| LoadError { path: Some(path.to_owned()), problem })?)
+        Loader::new().load(path)
     }
 
     /// Loads a model from the content of its file, such as `include_bytes!` gives.
@@ -79,10 +77,6 @@ impl<T: Task, L: PredictedBy<T> + DeserializeOwned> FittedModel<'static, T, L> {
     /// # Errors
     /// As [`load`](Self::load).
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Ok(Self::read(bytes).map_err(|problem| LoadError { path: None, problem })?)
-    }
-
-    fn read(mut source: impl BufRead) -> Loaded<Self> {
-        envelope::open(&mut source)?.restore()
+        Loader::new().load_bytes(bytes)
     }
 }

@@ -4,8 +4,10 @@ use std::any::Any;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use super::loader::OwnTypes;
 use crate::data::{Classification, Regression, Schema, Task};
 use crate::description::{Description, StoredDescription};
 use crate::error::SaveError;
@@ -15,7 +17,7 @@ use crate::models::finish::{StoredCalibration, StoredSets, finished};
 use crate::models::wrappers::{Chosen, FittedBlend, FittedLogTarget, StoredBlend, StoredLogTarget, StoredThreshold};
 use crate::models::{FittedPipeline, FittedThreshold};
 use crate::preprocess::StoredStage;
-use crate::store::{Loaded, SavedPart, Tag, invalid, require};
+use crate::store::{Loaded, SavedPart, StoredState, Tag, invalid, require};
 #[cfg(feature = "models")]
 use {
     crate::models::{boosting::StoredBoosting, finish::StoredRanges, forest::StoredForest},
@@ -25,14 +27,26 @@ use {
 /// Each takes some of the stack while predicting.
 const MOST_WRAPPERS: usize = 64;
 
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredOwn {
+    own: StoredState,
+    /// The number of models inside it.
+    members: usize,
+}
+
 /// `description` names the model in an error.
 pub(super) fn store<'a, T: Task>(
     model: &'a dyn Predictor<T>,
     mut description: &'a Description,
 ) -> Result<Vec<SavedPart>, SaveError> {
     let (mut parts, mut wrappers) = (Vec::new(), 0);
-    for Part { value, state, inner } in Part::all_of(model) {
-        parts.push(state.ok_or_else(|| SaveError::OwnModel { model: description.to_string() })?.save()?);
+    for Part { value, state, own, inner } in Part::all_of(model) {
+        parts.push(match (state, own.and_then(Predictor::saved)) {
+            (Some(state), _) => state.save()?,
+            (_, Some(state)) => SavedPart::new(Tag::Own, &StoredOwn { own: state.0?, members: inner.len() }),
+            _ => return Err(SaveError::OwnModel { model: description.to_string() }),
+        });
         description = value.and_then(<dyn Any>::downcast_ref).unwrap_or(description);
         wrappers += usize::from(!inner.is_empty());
     }
@@ -43,9 +57,13 @@ pub(super) fn store<'a, T: Task>(
     Ok(parts)
 }
 
-pub(super) fn restore<T: Task>(parts: Vec<SavedPart>, schema: &Arc<Schema>) -> Loaded<AnyPredictor<'static, T>> {
+pub(super) fn restore<T: Task>(
+    parts: Vec<SavedPart>,
+    schema: &Arc<Schema>,
+    own: &OwnTypes<T>,
+) -> Loaded<AnyPredictor<'static, T>> {
     let mut parts = parts.into_iter();
-    let model = restore_next(&mut parts, schema, 0)?;
+    let model = restore_next(&mut parts, schema, own, 0)?;
     require(parts.next().is_none(), "it has a part that nothing uses")?;
     Ok(model)
 }
@@ -54,54 +72,60 @@ pub(super) fn restore<T: Task>(parts: Vec<SavedPart>, schema: &Arc<Schema>) -> L
 fn restore_next<T: Task>(
     parts: &mut std::vec::IntoIter<SavedPart>,
     schema: &Arc<Schema>,
+    own: &OwnTypes<T>,
     depth: usize,
 ) -> Loaded<AnyPredictor<'static, T>> {
     require(depth <= MOST_WRAPPERS, "too many pipelines and thresholds are nested")?;
     let mut tagged = parts.next().ok_or_else(|| invalid("a part is missing"))?.0;
     let (tag, state) =
         tagged.pop_first().filter(|_| tagged.is_empty()).ok_or_else(|| invalid("a part needs one tag"))?;
+    let mut inner = |schema: &Arc<Schema>| restore_next(parts, schema, own, depth + 1);
     match tag {
         Tag::Selection => {
             let winner = read::<StoredDescription>(&state)?.restore();
-            Ok(Arc::new(Chosen { winner, model: restore_next(parts, schema, depth + 1)? }))
+            Ok(Arc::new(Chosen { winner, model: inner(schema)? }))
         }
         Tag::Pipeline => {
-            let (chain, schema) = StoredStage::restore_chain(read(&state)?, schema)?;
-            Ok(Arc::new(FittedPipeline { chain: chain.into(), model: restore_next::<T>(parts, &schema, depth + 1)? }))
+            let (chain, schema) = StoredStage::restore_chain(read(&state)?, schema, &|state| own.step(state))?;
+            Ok(Arc::new(FittedPipeline { chain: chain.into(), model: inner(&schema)? }))
         }
         Tag::Threshold => {
             let rule = read::<StoredThreshold>(&state)?.restore(schema)?;
-            let model = Arc::new(restore_next::<Classification>(parts, schema, depth + 1)?);
-            for_task::<Classification, T>(Arc::new(FittedThreshold { model, rule }))
+            let model = Arc::new(as_task::<T, Classification>(inner(schema)?)?);
+            as_task::<Classification, T>(Arc::new(FittedThreshold { model, rule }))
         }
         Tag::Blend => {
             let weights = read::<StoredBlend>(&state)?.restore()?;
-            let members = weights.0.iter().map(|_| restore_next(parts, schema, depth + 1)).collect::<Loaded<_>>()?;
+            let members = weights.0.iter().map(|_| inner(schema)).collect::<Loaded<_>>()?;
             Ok(Arc::new(FittedBlend { weights, members }))
         }
         Tag::LogTarget => {
             let back = read::<StoredLogTarget>(&state)?.restore()?;
-            let model = restore_next::<Regression>(parts, schema, depth + 1)?;
-            for_task::<Regression, T>(Arc::new(FittedLogTarget { model, back }))
+            let model = as_task::<T, Regression>(inner(schema)?)?;
+            as_task::<Regression, T>(Arc::new(FittedLogTarget { model, back }))
         }
         Tag::Calibration => {
             let calibration = Arc::new(read::<StoredCalibration>(&state)?.restore(schema)?);
-            for_task::<Classification, T>(finished(calibration, restore_next(parts, schema, depth + 1)?))
+            as_task::<Classification, T>(finished(calibration, as_task(inner(schema)?)?))
         }
         Tag::Sets => {
             let sets = Arc::new(read::<StoredSets>(&state)?.restore(schema)?);
-            for_task::<Classification, T>(finished(sets, restore_next(parts, schema, depth + 1)?))
+            as_task::<Classification, T>(finished(sets, as_task(inner(schema)?)?))
         }
         #[cfg(feature = "models")]
         Tag::Ranges => {
             let ranges = Arc::new(read::<StoredRanges>(&state)?.restore(schema)?);
-            for_task::<Regression, T>(finished(ranges, restore_next(parts, schema, depth + 1)?))
+            as_task::<Regression, T>(finished(ranges, as_task(inner(schema)?)?))
+        }
+        Tag::Own => {
+            let StoredOwn { own: state, members } = read(&state)?;
+            own.model(&state, (0..members).map(|_| inner(schema)).collect::<Loaded<_>>()?)
         }
         Tag::Constant => Ok(Arc::new(read::<StoredConstant>(&state)?.restore(schema)?)),
         #[cfg(feature = "models")]
-        Tag::Linear => for_task::<Regression, T>(Arc::new(read::<StoredLinear>(&state)?.restore(schema)?)),
+        Tag::Linear => as_task::<Regression, T>(Arc::new(read::<StoredLinear>(&state)?.restore(schema)?)),
         #[cfg(feature = "models")]
-        Tag::Logistic => for_task::<Classification, T>(Arc::new(read::<StoredLogistic>(&state)?.restore(schema)?)),
+        Tag::Logistic => as_task::<Classification, T>(Arc::new(read::<StoredLogistic>(&state)?.restore(schema)?)),
         #[cfg(feature = "models")]
         Tag::Tree => Ok(Arc::new(read::<StoredTree>(&state)?.restore(schema)?)),
         #[cfg(feature = "models")]
@@ -121,8 +145,8 @@ fn read<S: DeserializeOwned>(state: &RawValue) -> Loaded<S> {
     serde_json::from_str(state.get()).map_err(invalid)
 }
 
-/// A model that serves the task `Own` only, if that is `T`.
-fn for_task<Own: Task, T: Task>(model: AnyPredictor<'static, Own>) -> Loaded<AnyPredictor<'static, T>> {
+/// `model`, if the two tasks are the same. It passes between the file's task and that of a part which serves only one.
+fn as_task<From: Task, To: Task>(model: AnyPredictor<'static, From>) -> Loaded<AnyPredictor<'static, To>> {
     let same = (&model as &dyn Any).downcast_ref().cloned();
-    same.ok_or_else(|| invalid(format!("a part of it is for {} only", Own::NAME)))
+    same.ok_or_else(|| invalid("a part of it is for the other task only"))
 }

@@ -6,12 +6,14 @@ use std::ops::RangeInclusive;
 use foldhash::HashSet;
 
 use super::Space;
-use super::shape::{FINE_STEPS, Shape};
+use super::shape::{FINE_STEPS, Steps};
 use crate::data::listed;
 use crate::description::Value;
 
 impl<P: Clone + Send + Sync + 'static> Space<P> {
     /// These numbers, flags or texts, up to a million. A repeated one counts once.
+    ///
+    /// If they are numbers that rise or fall, a Bayesian search takes neighbours to be alike.
     pub fn list(name: &str, values: impl IntoIterator<Item = P>) -> Self
     where
         P: Into<Value>,
@@ -34,12 +36,12 @@ impl<P: Clone + Send + Sync + 'static> Space<P> {
     {
         let (low, high) = range.into_inner();
         let ends = low.try_into().ok().zip(high.try_into().ok());
-        let shape = match ends {
+        let kind = match ends {
             Some((low, high)) if low > high => Err("the range is empty"),
-            _ => (ends.and_then(|(low, high): (i64, i64)| high.abs_diff(low).checked_add(1)).map(Shape::Steps))
+            _ => (ends.and_then(|(low, high): (i64, i64)| high.abs_diff(low).checked_add(1)).map(Steps::Ordered))
                 .ok_or("the range is too wide; keep within 64 signed bits"),
         };
-        Self::axis(name, shape, move |step| {
+        Self::axis(name, kind, move |step| {
             let value = ends.map_or(0, |(low, _)| low.wrapping_add_unsigned(step));
             (P::try_from(value).ok().expect("the value lies between two of its type"), Value::Integer(value))
         })
@@ -51,8 +53,11 @@ impl<P: Clone + Send + Sync + 'static> Space<P> {
         let fault = values.as_ref().map_or_else(ToString::to_string, |_| "the list is empty".to_owned());
         let values = values.into_iter().flatten().map(|value| (label(&value), value));
         let values: Vec<(Value, P)> = values.filter(|(label, _)| seen.insert(format!("{label:?}"))).collect();
-        let shape = if values.is_empty() { Err(&*fault) } else { Ok(Shape::Steps(values.len() as u64)) };
-        Self::axis(name, shape, move |step| {
+        let numbers = values.iter().map(|(label, _)| label.as_f64()).collect::<Option<Vec<f64>>>();
+        let is_ordered = numbers.is_some_and(|numbers| numbers.is_sorted() || numbers.iter().rev().is_sorted());
+        let steps = if is_ordered { Steps::Ordered } else { Steps::Unordered };
+        let kind = if values.is_empty() { Err(&*fault) } else { Ok(steps(values.len() as u64)) };
+        Self::axis(name, kind, move |step| {
             let (label, value) = values[step as usize].clone();
             (value, label)
         })
@@ -88,17 +93,17 @@ impl Space<f64> {
 
     fn reals(name: &str, range: RangeInclusive<f64>, scale: Scale, steps: Option<u64>) -> Self {
         let (low, high) = range.into_inner();
-        let shape = match steps {
+        let kind = match steps {
             _ if !(low.is_finite() && high.is_finite()) => Err("the ends of the range must be finite"),
             _ if low > high => Err("the range is empty"),
             _ if scale == Scale::Log && low <= 0.0 => Err("a log range must be positive"),
-            _ if low == high => Ok(Shape::Steps(1)),
+            _ if low == high => Ok(Steps::Ordered(1)),
             Some(0 | 1) => Err("it takes at least 2 steps to hold both ends"),
-            Some(steps) => Ok(Shape::Steps(steps)),
-            None => Ok(Shape::Continuous(name.to_owned())),
+            Some(steps) => Ok(Steps::Ordered(steps)),
+            None => Ok(Steps::Continuous),
         };
         let last = steps.unwrap_or(FINE_STEPS).saturating_sub(1);
-        Self::axis(name, shape, move |step| {
+        Self::axis(name, kind, move |step| {
             let along = step as f64 / last as f64;
             let between = |low: f64, high: f64| low * (1.0 - along) + high * along;
             let value = match scale {

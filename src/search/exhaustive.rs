@@ -4,14 +4,11 @@ use crate::data::Task;
 use crate::evaluate::{DropReason, Request, Standings, Strategy};
 
 /// Finishes as many of the running as the budget allows. If none gets a finite score, the dropped come back, one at a time.
-#[derive(Default)]
-pub(crate) struct Exhaustive {
-    has_result: bool,
-}
+pub(crate) struct Exhaustive;
 
 impl<'m, T: Task> Strategy<'m, T> for Exhaustive {
     fn ask(&mut self, standings: &mut Standings<'_, 'm, T>) -> Option<Request<'m, T>> {
-        if standings.running.is_empty() && !self.has_result {
+        if standings.running.is_empty() && !standings.has_result() {
             standings.revive_best();
         }
         let leader = standings.running.first()?;
@@ -23,9 +20,6 @@ impl<'m, T: Task> Strategy<'m, T> for Exhaustive {
 
     fn tell(&mut self, request: &Request<'m, T>, standings: &mut Standings<'_, 'm, T>) {
         standings.keep_those_with(&request.batches, |_| false);
-        let can_win = |score| standings.plan.can_win(score);
-        self.has_result =
-            standings.running.iter().any(|entry| entry.scores.validation(standings.plan, 0).is_ok_and(can_win));
         standings.settle();
     }
 }

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
+use super::bayesian::{MOST_TRIALS, Proposals};
 use super::shape::Shape;
 use super::space::{Named, Space};
 use crate::data::{Rows, Task};
 use crate::description::{Description, Value};
 use crate::error::{OutOfRange, Result, SearchError};
-use crate::model::{Family, MOST_CANDIDATES, Model, Poolable};
+use crate::model::{Family, MOST_CANDIDATES, Model, Poolable, Proposer};
 use crate::numeric::random::Random;
 
 /// After this many repeats in a row, a space is nearly used up, and what is left of it is drawn evenly.
@@ -18,7 +19,9 @@ const MOST_REPEATS: usize = 32;
 
 /// A family with one model for each chosen point of a [`Space`]. Give it to `candidates`.
 ///
-/// A member is described as its model is, plus any hyperparameter of the space that the model leaves out.
+/// A member is described as its model is, plus any hyperparameter of the space that the model leaves out. Built-in
+/// models that one fit can serve, as those that differ only in a penalty or a depth can, still share it. A selection
+/// takes at most a million candidates, and refuses a larger grid before any model is built.
 ///
 /// ```
 /// use heldout::prelude::*;
@@ -33,6 +36,8 @@ const MOST_REPEATS: usize = 32;
 pub struct Search<P, F> {
     space: Space<P>,
     points: Points,
+    /// If the search is Bayesian. Its members are then numbered after `points`.
+    proposals: Option<Proposals>,
     build: F,
 }
 
@@ -59,7 +64,7 @@ impl<P, F> Search<P, F> {
         if usize::try_from(shape.size()).is_err() {
             return Err(SearchError::TooManyCandidates { found: shape.size(), limit: MOST_CANDIDATES }.into());
         }
-        Ok(Self { space, points: Points::Grid(shape), build })
+        Ok(Self { space, points: Points::Grid(shape), proposals: None, build })
     }
 
     /// `count` different points of `space`, or all of them if it has fewer. With one seed, more draws extend fewer.
@@ -90,7 +95,49 @@ impl<P, F> Search<P, F> {
                 repeats = 0;
             }
         }
-        Ok(Self { space, points: Points::Drawn(drawn.into()), build })
+        Ok(Self { space, points: Points::Drawn(drawn.into()), proposals: None, build })
+    }
+
+    /// `count` different points of `space`, or all of them if it has fewer, each chosen from the scores of the earlier ones.
+    ///
+    /// ```
+    /// use heldout::prelude::*;
+    ///
+    /// let (data, _) = Csv::open("examples/data/diabetes_raw.csv")?.regression("target")?;
+    /// let space = (Space::integers("max_depth", 1..=12), Space::integers("min_leaf_size", 1..=100));
+    /// let search = Search::bayesian(space, 40, 7, |(depth, leaf)| Tree::new().max_depth(depth).min_leaf_size(leaf))?;
+    /// let selection = ModelSelector::new(MeanSquaredError).candidates(search.clone()).select(&data)?;
+    /// let (_depth, leaf) = search.point(selection.best().member()).unwrap();
+    /// assert!(leaf > 5);
+    /// # Ok::<(), heldout::Error>(())
+    /// ```
+    ///
+    /// The first 8 points are spread over the space, and run with the selector's other candidates. The rest come 4 at
+    /// a time from a Gaussian process on the losses so far, by the lowest confidence bound. In a space with branches
+    /// or unordered values, one of each 4 differs in those from the leader. As the batches have a fixed size, the
+    /// result is the same on any number of threads, and after resuming from a journal. It depends on `count`, since the
+    /// search explores less as it nears its end.
+    ///
+    /// | With | Then |
+    /// |---|---|
+    /// | A point that fails, or is infinitely bad | It counts as the worst so far, so the search steers away |
+    /// | Racing | Each batch also races the best finished candidate. A dropped point counts by how far it was behind |
+    /// | A budget, or cancellation | The search ends there. Points that it never chose are not listed as dropped |
+    /// | Halving, or a job array | An error: both need all the candidates at the start |
+    /// | A [`Family`] of your own around it | It sees no scores, and gives the points of [`random`](Self::random) |
+    ///
+    /// # Errors
+    /// If a list or range is not valid, or there would be over 10,000 points.
+    #[doc(alias("Optuna", "TPE", "BayesSearchCV", "tune_bayes"))]
+    pub fn bayesian<M>(space: impl Into<Space<P>>, count: usize, seed: u64, build: F) -> Result<Self>
+    where
+        F: Fn(P) -> M,
+    {
+        let space = space.into();
+        let shape = space.shape.clone()?;
+        let count = shape.size().min(count as u128) as usize;
+        OutOfRange::check("the number of trials", count as f64, count <= MOST_TRIALS, "at most 10,000")?;
+        Ok(Self { proposals: Some(Proposals::new(shape, count, seed)), ..Self::random(space, count, seed, build)? })
     }
 
     /// The number of points.
@@ -108,14 +155,19 @@ impl<P, F> Search<P, F> {
 
     /// The point of one member, in its own type. A row of the ranking gives its [`member`](crate::select::Scored::member).
     pub fn point(&self, member: usize) -> Option<P> {
-        (member < self.len()).then(|| self.at(member).0)
+        self.coordinates(member).map(|coordinates| self.space.at(&coordinates).0)
+    }
+
+    fn coordinates(&self, member: usize) -> Option<Vec<u64>> {
+        match &self.points {
+            _ if member >= self.len() => self.proposals.as_ref()?.coordinates(member),
+            Points::Grid(shape) => Some(shape.locate(member as u128)),
+            Points::Drawn(points) => Some(points[member].clone()),
+        }
     }
 
     fn at(&self, member: usize) -> (P, Named) {
-        match &self.points {
-            Points::Grid(shape) => self.space.at(&shape.locate(member as u128)),
-            Points::Drawn(points) => self.space.at(&points[member]),
-        }
+        self.space.at(&self.coordinates(member).expect("the search has this member"))
     }
 }
 
@@ -152,11 +204,16 @@ impl<T: Task, P, M: Model<T>, F: Fn(P) -> M> Family<T> for Search<P, F> {
     fn poolable_member(&self, member: usize) -> Option<Poolable<T>> {
         (self.build)(self.at(member).0).poolable()
     }
+
+    fn proposer(&self) -> Option<Box<dyn Proposer>> {
+        self.proposals.as_ref().map(Proposals::start)
+    }
 }
 
 impl<P, F: Clone> Clone for Search<P, F> {
     fn clone(&self) -> Self {
-        Self { space: self.space.clone(), points: self.points.clone(), build: self.build.clone() }
+        let Self { space, points, proposals, build } = self;
+        Self { space: space.clone(), points: points.clone(), proposals: proposals.clone(), build: build.clone() }
     }
 }
 

@@ -6,7 +6,8 @@ use crate::evaluate::{DropReason, Effort, Entry, Plan, Request, Standings, Strat
 /// Successive halving: each round keeps the best third of the candidates, and gives them more effort.
 ///
 /// By default the rounds get a ninth, a third and all of the effort, and those in the last round are ranked.
-/// Every round scores all the validation rows of every fold.
+/// Every round scores all the validation rows of every fold. Small samples favour simple models, so raise
+/// [`min_share`](Self::min_share) if the candidates' learning curves cross late.
 ///
 /// ```
 /// use heldout::prelude::*;
@@ -24,12 +25,15 @@ pub struct Halving {
 impl Halving {
     /// Early rounds fit on a sample of each fold's training rows.
     ///
-    /// A sample has at least 30 rows and every class. It takes whole groups, or with times the latest rows.
+    /// A sample has at least 30 rows and every class. It takes whole groups, or with times the latest rows. A candidate
+    /// that fails on it with [`ModelError::TooFewRows`] goes on to the next round. Leave-one-out is refused.
     pub fn over_rows() -> Self {
         Self { over_rows: true, factor: 3, min_share: 1.0 / 9.0 }
     }
 
     /// Early rounds run fewer epochs or rounds. A model asks how many with [`Rows::iterations`](crate::data::Rows::iterations).
+    ///
+    /// Of the built-in models, only boosting and forests do.
     pub fn over_iterations() -> Self {
         Self { over_rows: false, ..Self::over_rows() }
     }

@@ -1,6 +1,7 @@
 //! Which candidates to try, and how far: spaces and their points, and the strategies that the scheduler follows.
 
 mod axes;
+mod bayesian;
 mod exhaustive;
 mod family;
 mod halving;
@@ -18,4 +19,5 @@ pub use job_array::ArrayTask;
 pub use racing::Racing;
 pub use space::Space;
 
+pub(crate) use bayesian::InBatches;
 pub(crate) use exhaustive::Exhaustive;

@@ -9,8 +9,16 @@ const LEAST_PAIRS: usize = 3;
 
 /// Drops a candidate once paired results show that it is unlikely to overtake the leader on the remaining folds.
 ///
-/// It pairs the losses of rows where the metric has them, and otherwise the scores of folds. Those that finish get
-/// the scores that they would get without racing. More folds save more work.
+/// After each fold it compares every candidate with the leader by a paired t-test. Those that finish get the scores that
+/// they would get without racing, and more folds save more work. It refuses leave-one-out and a single validation set,
+/// and drops nobody under a [`Constrained`](crate::metric::Constrained) metric, whose margin needs all the folds.
+///
+/// | Case | What is paired |
+/// |---|---|
+/// | The metric has row losses, as MSE, accuracy and log loss do | Rows, with their weights |
+/// | ...and groups are unseen | Groups |
+/// | ...and later times are unseen | 16 stretches of each window, from the latest window back |
+/// | Any other metric, such as ROC AUC | Folds, so the first drop comes after three |
 ///
 /// ```
 /// use heldout::prelude::*;
@@ -51,40 +59,30 @@ impl Racing {
         if plan.folds().is_leave_one_out() || plan.folds().len() == 1 {
             return Err(SearchError::UnsuitableFolds { method: "racing", folds: plan.folds().name().to_owned() }.into());
         }
-        Ok(Box::new(Race { settings: self, seen: 0 }))
+        Ok(Box::new(self))
     }
 }
 
-/// A race under way. It stops short of the last fold, after which there would be nothing to save.
-struct Race {
-    settings: Racing,
-    /// The folds so far.
-    seen: usize,
-}
-
-impl<'m, T: Task> Strategy<'m, T> for Race {
+/// It stops short of the last fold, after which there would be nothing to save.
+impl<'m, T: Task> Strategy<'m, T> for Racing {
     fn ask(&mut self, standings: &mut Standings<'_, 'm, T>) -> Option<Request<'m, T>> {
-        let later = standings.plan.folds().len() - self.seen - 1;
+        let seen = standings.running.first()?.scores.numbers().len();
+        let later = standings.plan.folds().len() - seen - 1;
         // The last windows of a time series are the most like the refit. The first would favour simple models.
-        let fold = if let Units::Times(_) = standings.plan.rows().units() { later } else { self.seen };
+        let fold = if let Units::Times(_) = standings.plan.rows().units() { later } else { seen };
         (later > 0 && standings.can_narrow(1, later))
             .then(|| Request { later_fits: standings.running.len() * later, ..Request::of(vec![fold]) })
     }
 
     fn tell(&mut self, request: &Request<'m, T>, standings: &mut Standings<'_, 'm, T>) {
-        self.seen += 1;
-        let (plan, seen) = (standings.plan, self.seen);
+        let plan = standings.plan;
         standings.keep_those_with(&request.batches, |_| false);
         standings.end_round(plan);
-        let Some(leader) = standings.running.first().filter(|_| seen >= self.settings.min_folds) else { return };
+        let seen = standings.running.first().map_or(0, |first| first.scores.numbers().len());
+        let Some(leader) = standings.leader().filter(|_| seen >= self.min_folds) else { return };
         let (by, unseen) = (leader.candidate.description.to_string(), 1.0 - seen as f64 / plan.folds().len() as f64);
         let excesses = standings.running.iter().map(|entry| entry.scores.excess_losses(&leader.scores, plan));
-        let beaten: Vec<bool> =
-            excesses.map(|excess| chance_to_overtake(&excess, unseen) < self.settings.risk).collect();
-        if beaten.contains(&true) {
-            let so_far = leader.scores.numbers().iter().map(|&fold| plan.folds().fold(fold)).collect();
-            standings.note_luck(&plan.on_folds(so_far));
-        }
+        let beaten: Vec<bool> = excesses.map(|excess| chance_to_overtake(&excess, unseen) < self.risk).collect();
         standings.drop_if(|place, _| beaten[place].then(|| DropReason::Outraced { folds: seen, by: by.clone() }));
     }
 }

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::shape::Shape;
+use super::shape::{Shape, Steps};
 use crate::description::Value;
 use crate::error::SearchError;
 
@@ -16,8 +16,11 @@ type Read<P> = Arc<dyn Fn(&mut std::slice::Iter<'_, u64>, &mut Named) -> P + Sen
 
 /// The values of type `P` that a [`Search`](super::Search) may try. It is never expanded, and is cheap to clone.
 ///
-/// A tuple of up to eight spaces converts into the space of their combinations. Names only label the ranking.
-/// An empty list or a bad range is reported when the search is made.
+/// A tuple of up to eight spaces converts into the space of their combinations. [`From`] nests them. An empty list or a bad
+/// range is reported when the search is made.
+///
+/// A name labels the ranking, so use the one that the model gives the hyperparameter, or the ranking shows both. A
+/// [Bayesian search](super::Search::bayesian) also takes equal names in different branches for the same hyperparameter.
 ///
 /// ```
 /// use heldout::prelude::*;
@@ -47,14 +50,15 @@ impl<P: 'static> Space<P> {
         Self { shape: Ok(Arc::new(Shape::Product(Vec::new()))), read: Arc::new(move |_, _| point.clone()) }
     }
 
-    /// One hyperparameter. `at` gives its value at a coordinate of `shape`, or else `shape` says what is wrong.
+    /// One hyperparameter. `at` gives its value at one of `steps`, or else `steps` says what is wrong.
     pub(super) fn axis(
         name: &str,
-        shape: Result<Shape, &str>,
+        steps: Result<Steps, &str>,
         at: impl Fn(u64) -> (P, Value) + Send + Sync + 'static,
     ) -> Self {
         let invalid = |reason: &str| SearchError::InvalidSpace { name: name.to_owned(), reason: reason.to_owned() };
-        let (shape, name) = (shape.map(Arc::new).map_err(invalid), Arc::<str>::from(name));
+        let name = Arc::<str>::from(name);
+        let shape = steps.map(|steps| Arc::new(Shape::Axis(name.clone(), steps))).map_err(invalid);
         let read: Read<P> = Arc::new(move |coordinates, named| {
             let (point, value) = at(*coordinates.next().expect("an axis has a coordinate"));
             named.push((name.clone(), value));
@@ -87,7 +91,8 @@ impl<P: 'static> Space<P> {
                 reads.push(read);
                 shape.map(Arc::unwrap_or_clone)
             };
-            Ok(Arc::new(Shape::choice((0..shape.size()).map(branch).collect::<Result<_, _>>()?)))
+            let branches = (0..shape.size()).map(branch).collect::<Result<_, _>>()?;
+            Ok(Arc::new(Shape::choice(shape, branches)))
         });
         let read: Read<Q> = Arc::new(move |coordinates, named| {
             let branch = *coordinates.next().expect("a choice has a coordinate") as usize;

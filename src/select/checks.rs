@@ -20,7 +20,7 @@ pub(super) fn check_before_fitting<T: Task>(plan: &Plan<'_, T>, lineup: &Lineup<
     check_scale(plan)?;
     check_thresholds(plan, lineup)?;
     // A user's model may give some probability to a class that it has not seen, as an ensemble does.
-    let has_ensemble = lineup.candidates.iter().any(|candidate| is_ensemble(&candidate.description));
+    let has_ensemble = lineup.candidates().any(|candidate| is_ensemble(&candidate.description));
     if lineup.is_all_built_in() && !has_ensemble { check_classes(plan) } else { Ok(()) }
 }
 
@@ -109,7 +109,7 @@ fn check_thresholds<T: Task>(plan: &Plan<'_, T>, lineup: &Lineup<'_, T>) -> Resu
         return Ok(());
     }
     let mut thresholds = HashMap::default();
-    let has_rival = lineup.candidates.iter().any(|candidate| {
+    let has_rival = lineup.candidates().any(|candidate| {
         let Some(parts) = threshold_of(&candidate.description) else { return false };
         // As text, a setting that is NaN equals itself.
         let [threshold, model] = parts.each_ref().map(|part| format!("{part:?}"));

@@ -4,7 +4,7 @@ use super::ModelSelector;
 use super::checks::check_before_fitting;
 use super::settings::Settings;
 use crate::data::{Dataset, Rows, Task, compiled_here};
-use crate::error::{JournalError, Result};
+use crate::error::{JournalError, Result, SearchError};
 use crate::evaluate::{Journal, Scheduler};
 use crate::search::ArrayTask;
 
@@ -14,7 +14,7 @@ impl<T: Task, K> ModelSelector<'_, T, K> {
     /// A later `select` merges the shares, does whatever is missing, and lists the candidates that fail.
     ///
     /// # Errors
-    /// If there is no journal or it cannot be used, racing or halving is on, or the folds cannot be made.
+    /// If there is no journal or it cannot be used, racing, halving or a Bayesian search is on, or the folds cannot be made.
     pub fn select_task<L>(&self, development: &Dataset<T, L>, task: ArrayTask) -> Result<()> {
         compiled_here!(run_task as fn(&Settings<'_, T>, Rows<T>, ArrayTask) -> Result<()>)(
             &self.settings,
@@ -24,13 +24,16 @@ impl<T: Task, K> ModelSelector<'_, T, K> {
     }
 }
 
-fn run_task<T: Task>(settings: &Settings<'_, T>, rows: Rows<T>, task: ArrayTask) -> Result<()> {
+fn run_task<T: Task>(settings: &Settings<'_, T>, rows: Rows<T>, mut task: ArrayTask) -> Result<()> {
     let folder = settings.controls.journal.as_ref().ok_or(JournalError::TaskNeedsJournal)?;
     if settings.elimination.is_some() {
         return Err(JournalError::TaskCannotDrop.into());
     }
     let (plan, lineup) = settings.set_up(rows)?;
+    if lineup.has_feeds() {
+        return Err(SearchError::NeedsAllCandidates { method: "a job array" }.into());
+    }
     check_before_fitting(&plan, &lineup)?;
     let journal = Journal::open(folder, &task.name(), &plan, &lineup)?;
-    Scheduler::new(&plan, &lineup, &settings.controls, Some(&journal)).follow([Box::new(task) as _])
+    Scheduler::new(&plan, &lineup, &settings.controls, Some(&journal)).follow(&mut task)
 }

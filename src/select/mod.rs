@@ -19,12 +19,14 @@ mod selector;
 mod settings;
 mod threading;
 mod uncertainty;
+mod winner;
 
 pub use nested::FittedSelector;
 pub use out_of_fold::OutOfFold;
 pub use scored::Scored;
 pub use selection::Selection;
 pub use selector::{ModelSelector, cross_validate};
+pub use winner::Winner;
 
 pub use crate::evaluate::{DropReason, Dropped, Effort, Event, Failure, FoldScore, Observer, Progress};
 #[cfg(feature = "serde")]

@@ -54,7 +54,7 @@ impl<'m, T: Task> Results<'m, T> {
     }
 
     pub(super) fn score(&self, candidate: Arc<Candidate<'m, T>>, plan: Plan<'m, T>) -> Result<Evaluated<'m, T>> {
-        score_only(&plan.into(), &Lineup::of(vec![candidate])?, &self.run.settings.controls.unlimited())
+        score_only(&plan.into(), &Lineup::only(candidate), &self.run.settings.controls.unlimited())
     }
 
     /// For each of `count` training sets, the predictions for `judged` of the winner fitted on it.

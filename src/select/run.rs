@@ -5,14 +5,12 @@ use std::sync::Arc;
 use super::checks::{check_before_fitting, check_top_score};
 use super::settings::{Elimination, Settings};
 use crate::data::{Rows, Task};
-use crate::error::{Error, Result, SelectError};
+use crate::error::{Error, Result, SearchError, SelectError};
 #[cfg(feature = "serde")]
 use crate::evaluate::Journal;
-use crate::evaluate::{
-    Candidate, Controls, Evaluated, Failure, FitCache, Lineup, Plan, RunResult, Scheduler, Strategy,
-};
+use crate::evaluate::{Candidate, Controls, Evaluated, Failure, FitCache, Lineup, Plan, RunResult, Scheduler};
 use crate::model::AnyPredictor;
-use crate::search::Exhaustive;
+use crate::search::{Exhaustive, InBatches};
 
 /// A run whose top candidate was refitted.
 pub(super) struct Choice<'m, T: Task> {
@@ -27,14 +25,17 @@ pub(super) fn choose<'m, T: Task>(settings: &Settings<'m, T>, rows: Rows<T>) -> 
     check_before_fitting(&plan, &lineup)?;
     let narrowing = settings.elimination.map(|elimination| match elimination {
         Elimination::Racing(racing) => racing.strategy(&plan),
+        Elimination::Halving(_) if lineup.has_feeds() => {
+            Err(SearchError::NeedsAllCandidates { method: "halving" }.into())
+        }
         Elimination::Halving(halving) => halving.strategy(&plan),
     });
     // A bound's margin is known only from all the folds, so part of them cannot tell who will hold it.
     let narrowing = narrowing.transpose()?.filter(|_| plan.metric().bound().is_none());
-    let strategies = narrowing.into_iter().chain([exhaustive()]);
+    let mut strategy = InBatches::new(narrowing.into_iter().chain([Box::new(Exhaustive) as _]).collect());
     let cache = open_journal(&settings.controls, &plan, &lineup)?;
     let mut scheduler = Scheduler::new(&plan, &lineup, &settings.controls, cache.as_deref());
-    scheduler.follow(strategies)?;
+    scheduler.follow(&mut strategy)?;
 
     // A candidate that fails when refitted joins the failures. The next one wins, or else one that was dropped.
     let mut failures = Vec::new();
@@ -59,7 +60,7 @@ pub(super) fn choose<'m, T: Task>(settings: &Settings<'m, T>, rows: Rows<T>) -> 
         if let Some(winner) = winner {
             outcome.ranking.drain(..unusable);
             return Ok(Choice {
-                listed: lineup.candidates.clone(),
+                listed: lineup.candidates().cloned().collect(),
                 outcome: RunResult { failures, ..outcome },
                 winner,
             });
@@ -68,17 +69,13 @@ pub(super) fn choose<'m, T: Task>(settings: &Settings<'m, T>, rows: Rows<T>) -> 
             let failures = failures.into_iter().map(|Failure { name, cause, .. }| (name.into(), cause)).collect();
             return Err(SelectError::AllFailed { failures }.into());
         }
-        scheduler.follow([exhaustive()])?;
+        scheduler.follow(&mut Exhaustive)?;
     }
 }
 
 pub(super) fn refit_failed<T: Task>(winner: &Evaluated<'_, T>, cause: Error) -> Error {
     SelectError::RefitFailed { name: winner.name().to_owned(), score: winner.validation_score(), cause: cause.into() }
         .into()
-}
-
-fn exhaustive<'m, T: Task>() -> Box<dyn Strategy<'m, T>> {
-    Box::new(Exhaustive::default())
 }
 
 #[cfg(feature = "serde")]
@@ -102,7 +99,7 @@ pub(super) fn score_only<'m, T: Task>(
     controls: &Controls<'m>,
 ) -> Result<Evaluated<'m, T>> {
     let mut scheduler = Scheduler::new(plan, lineup, controls, None);
-    scheduler.follow([exhaustive()])?;
+    scheduler.follow(&mut Exhaustive)?;
     let RunResult { mut ranking, mut failures, .. } = scheduler.outcome()?;
     ranking.pop().ok_or_else(|| failures.remove(0).cause)
 }

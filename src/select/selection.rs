@@ -108,8 +108,8 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
     /// ```
     ///
     /// # Errors
-    /// If the best score is infinite, or there is only one validation row, group or time. Also if a budget ended a race
-    /// early, or the race was decided on too few rows to repeat its choice.
+    /// If the best score is infinite, or there is only one validation row, group or time. Also if a race was decided
+    /// on too few rows to repeat its choice.
     #[doc(alias = "BBC-CV")]
     pub fn corrected_score(&self) -> Result<f64> {
         compiled_here!((|results| results.corrected_score()) as fn(&Results<'_, T>) -> Result<f64>)(&self.results)

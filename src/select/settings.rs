@@ -45,9 +45,7 @@ impl<'m, T: Task> Settings<'m, T> {
         }
         let recording =
             Recording { losses: matches!(self.elimination, Some(Elimination::Racing(_))), ..self.recording };
-        let plan =
-            Plan::new(rows.with_seed(self.seed), folds, self.metrics.clone(), lineup.candidates.len(), recording)?;
-        let lineup = if recording.models { lineup.apart() } else { lineup };
+        let plan = Plan::new(rows.with_seed(self.seed), folds, self.metrics.clone(), lineup.len(), recording)?;
         Ok((Arc::new(plan.watching(self.controls.cancel.as_ref())), lineup))
     }
 
@@ -61,9 +59,12 @@ impl<'m, T: Task> Settings<'m, T> {
         if let Some(effort) = self.auto_effort {
             let folds = folds_or(&|rows| auto::folds(rows, &self.metrics))?;
             let portfolio = auto::portfolio(rows, &folds, &*self.metrics[0], effort)?;
-            return Ok((Lineup::of_families(&[&self.families[..], &portfolio].concat())?, folds));
+            return Ok((
+                Lineup::of_families(&[&self.families[..], &portfolio].concat(), self.recording.models)?,
+                folds,
+            ));
         }
-        Ok((Lineup::of_families(&self.families)?, folds_or(&default_folds)?))
+        Ok((Lineup::of_families(&self.families, self.recording.models)?, folds_or(&default_folds)?))
     }
 
     /// The number of candidates that the user listed. They come first.

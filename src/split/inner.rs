@@ -1,6 +1,6 @@
 use super::{CrossValidator, Fold, Folds, Holdout, KFold, Split, Splitter};
 use crate::data::{Rows, Structure, Task};
-use crate::error::{Error, Result, SplitError};
+use crate::error::{Error, OutOfRange, Result, SplitError};
 
 impl<T: Task> Rows<T> {
     /// Cuts these rows into (training, validation), for a model that stops early or tunes itself.
@@ -13,6 +13,24 @@ impl<T: Task> Rows<T> {
     pub fn inner_split(&self, fraction: f64) -> Result<(Self, Self)> {
         let Split { kept, held_out, .. } = Holdout::fraction(fraction).seed(self.seed()).split(&self.structure())?;
         Ok((self.subset(&kept), self.subset(&held_out)))
+    }
+
+    /// Folds of these rows, for a wrapper that learns from out-of-fold predictions. [`take`](Self::take) gives their rows.
+    ///
+    /// There are `count`, or fewer if there are fewer rows or groups. They are drawn from [`seed`](Self::seed), keep
+    /// the class shares, and split no group. Times are cut into `count` stretches that each learn from those before, so
+    /// the first is never validated. With both groups and times, each stretch has a fold for each part of the groups.
+    ///
+    /// # Errors
+    /// If `count` is below 2, or no fold can have rows on both sides.
+    pub fn inner_k_fold(&self, count: usize) -> Result<Vec<Fold>> {
+        OutOfRange::check("the number of inner folds", count as f64, count >= 2, "at least 2")?;
+        let mut folds = self.inner_folds(count)?;
+        folds.retain(|fold| !fold.training.is_empty());
+        if folds.is_empty() {
+            return Err(SplitError::TooManyFolds { folds: count, available: 1, units: self.units().name() }.into());
+        }
+        Ok(folds)
     }
 
     /// Folds that validate each of these rows once, for learning something about a row from other rows only.

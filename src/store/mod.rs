@@ -10,6 +10,8 @@ mod digest;
 mod line;
 #[cfg(feature = "serde")]
 mod number;
+#[cfg(feature = "serde")]
+mod own_state;
 mod save;
 
 #[cfg(feature = "serde")]
@@ -22,6 +24,10 @@ pub(crate) use digest::Digest;
 pub(crate) use line::{decode_line, encode_line, verified_json};
 #[cfg(feature = "serde")]
 pub(crate) use number::{Number, Numbers};
+#[cfg(feature = "serde")]
+pub use own_state::State;
+#[cfg(feature = "serde")]
+pub(crate) use own_state::StoredState;
 pub(crate) use save::Save;
 #[cfg(feature = "serde")]
 pub(crate) use save::{SavedPart, Tag};

@@ -39,6 +39,7 @@ pub(crate) enum Tag {
     Knn,
     Boosting,
     Forest,
+    Own,
 }
 
 /// `{tag: state}`, without the parts inside it.

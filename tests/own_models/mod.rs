@@ -8,3 +8,5 @@ mod linfa_models;
 #[cfg(feature = "smartcore")]
 mod smartcore_models;
 mod threads;
+mod winner;
+pub mod wrappers;

@@ -5,6 +5,7 @@ mod exports;
 mod files;
 mod mutations;
 mod own_parts;
+mod own_types;
 mod round_trip;
 mod samples;
 mod zoo;

@@ -59,8 +59,7 @@ impl Transform for Log {
 
 #[test]
 fn an_own_model_is_refused_by_name_even_if_it_wraps_a_built_in_one() {
-    let expected =
-        "cannot save \"Doubled\", since its model is not built in; get that with `downcast_ref`, and store it yourself";
+    let expected = "cannot save \"Doubled\", since its model is not built in; implement `Predictor::saved` for it, or call `saved_as` on closures or an adapter";
     let plain = by_error().candidate(Doubled(Linear::new()));
     assert_eq!(message(winner(plain.clone(), &masses()).to_bytes()), expected);
     assert_eq!(message(winner(by_error().candidate(plain), &masses()).to_bytes()), expected);

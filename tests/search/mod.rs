@@ -1,5 +1,6 @@
 //! Search spaces, racing, halving, budgets and observers.
 
+mod bayesian;
 mod budgets;
 mod halving;
 mod observer;

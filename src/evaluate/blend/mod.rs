@@ -83,7 +83,7 @@ pub(crate) fn blend<'m, T: Task>(
     let members = members.into_iter().map(|(weight, row)| (weight, row.candidate().clone())).collect();
     let blend = Blend { members, is_sequential };
     let alone = Candidate::only(Arc::new(Erased(Single(blend.clone()))))?;
-    let candidate = Candidate { position: lineup.candidates.len(), kin: usize::MAX, ..alone };
+    let candidate = Candidate { position: lineup.len(), kin: usize::MAX, ..alone };
     Ok(Evaluated::of_predictions(candidate.into(), plan, &predictions).ok().map(|row| (blend, row)))
 }
 
@@ -94,7 +94,7 @@ fn shortlist<'a, 'm, T: Task>(
 ) -> Vec<&'a Evaluated<'m, T>> {
     let mut counts = HashMap::default();
     let with_rank = |row: &'a Evaluated<'m, T>| {
-        (*counts.entry(lineup.seats[row.position()].team).and_modify(|rank| *rank += 1).or_insert(0_usize), row)
+        (*counts.entry(lineup.seat(row.position()).team).and_modify(|rank| *rank += 1).or_insert(0_usize), row)
     };
     let mut ranked = Vec::from_iter(best_first.map(with_rank));
     ranked.sort_by_key(|(rank, _)| *rank);

@@ -10,11 +10,11 @@ use std::sync::Mutex;
 use foldhash::HashMap;
 
 use super::fit_cache::{FitCache, FitKey};
-use super::monitor::lock;
 use super::scores::BatchScores;
 use super::{Lineup, Plan};
 use crate::data::Task;
 use crate::error::Result;
+use crate::numeric::parallel::lock;
 use file::JournalFile;
 use format::{Line, StoredBatch};
 
@@ -28,7 +28,7 @@ pub(crate) struct Journal<T: Task> {
 impl<T: Task> Journal<T> {
     /// Reads every file in `folder`, and gets ready to add to the one called `name`.
     pub fn open(folder: &Path, name: &str, plan: &Plan<'_, T>, lineup: &Lineup<'_, T>) -> Result<Self> {
-        let candidates = lineup.candidates.iter().map(|candidate| &candidate.description);
+        let candidates = lineup.candidates().map(|candidate| &candidate.description);
         key::check_candidates(candidates.filter(|candidate| candidate.check_weights(plan.rows()).is_ok()))?;
         let (header, mut known) = (key::header(plan), HashMap::default());
         let file = JournalFile::open(folder, name, &header, |stored| {
@@ -47,6 +47,8 @@ impl<T: Task> FitCache<T> for Journal<T> {
         if results.is_empty() {
             return Ok(());
         }
+        // A Bayesian search adds candidates after the start.
+        key::check_candidates(results.iter().map(|(fit, _)| fit.candidate))?;
         let store = |(fit, scores): &(FitKey<'_, '_, T>, &BatchScores<T>)| {
             let fold = fit.plan.folds_of(fit.batch).start;
             StoredBatch::new(key::of_result(self.run, fit), fit.candidate.to_string(), fold, scores)

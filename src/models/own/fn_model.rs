@@ -2,6 +2,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use super::exposed::HasState;
 use crate::data::{Classification, Inputs, Regression, Rows, Task};
 use crate::description::Description;
 use crate::error::Result;
@@ -32,8 +33,8 @@ pub struct FnModel<T, F, P> {
 
 /// A fitted [`FnModel`].
 pub struct FittedFnModel<S, P> {
-    state: S,
-    predict: Arc<P>,
+    pub(super) state: S,
+    pub(super) predict: Arc<P>,
 }
 
 impl<F, P> FnModel<Regression, F, P> {
@@ -77,6 +78,14 @@ where
 impl<T: Task, S, P: Fn(&S, &Inputs<'_>) -> Result<Predictions<T>>> Predictor<T> for FittedFnModel<S, P> {
     fn predict(&self, inputs: &Inputs<'_>) -> Result<Predictions<T>> {
         (self.predict)(&self.state, inputs)
+    }
+}
+
+impl<S, P> HasState for FittedFnModel<S, P> {
+    type State = S;
+
+    fn state(&self) -> &S {
+        &self.state
     }
 }
 

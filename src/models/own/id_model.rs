@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ndarray::Array1;
 
+use super::exposed::HasState;
 use crate::data::{Classification, Inputs, Regression, Rows, Task};
 use crate::description::Description;
 use crate::error::Result;
@@ -87,6 +88,14 @@ where
 impl<T: Task, S, P: Fn(&S, &[usize]) -> Result<Predictions<T>>> Predictor<T> for FittedIdModel<S, P> {
     fn predict(&self, inputs: &Inputs<'_>) -> Result<Predictions<T>> {
         (self.predict)(&self.state, inputs.ids()?)
+    }
+}
+
+impl<S, P> HasState for FittedIdModel<S, P> {
+    type State = S;
+
+    fn state(&self) -> &S {
+        &self.state
     }
 }
 

@@ -2,6 +2,7 @@
 
 #[cfg(any(feature = "linfa", feature = "smartcore"))]
 mod adapter;
+mod exposed;
 mod fn_model;
 mod id_model;
 #[cfg(feature = "linfa")]
@@ -12,7 +13,10 @@ mod thread_bound;
 
 #[cfg(any(feature = "linfa", feature = "smartcore"))]
 pub use adapter::{Adapter, FittedAdapter};
+pub use exposed::Exposed;
 pub use fn_model::{FittedFnModel, FnModel};
 pub use id_model::{FittedIdModel, IdModel};
 
+#[cfg(feature = "serde")]
+pub(crate) use exposed::restored_closure;
 pub(crate) use thread_bound::ThreadBound;

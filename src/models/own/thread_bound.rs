@@ -4,7 +4,7 @@ use crate::data::{Inputs, Rows, Task};
 use crate::description::Description;
 use crate::error::Result;
 use crate::metric::Predictions;
-use crate::model::{Family, Part, Predictor};
+use crate::model::{Family, Part, Predictor, Proposer};
 
 /// A family or fitted model that is stored as if it could cross threads.
 ///
@@ -34,6 +34,10 @@ impl<T: Task, F: Family<T>> Family<T> for ThreadBound<F> {
 
     fn predict_members(&self, fitted: &[&Self::Fitted], inputs: &Inputs<'_>) -> Result<Vec<Result<Predictions<T>>>> {
         self.0.predict_members(&fitted.iter().map(|member| &*member.0).collect::<Vec<_>>(), inputs)
+    }
+
+    fn proposer(&self) -> Option<Box<dyn Proposer>> {
+        self.0.proposer()
     }
 
     fn shares_work(&self) -> bool {

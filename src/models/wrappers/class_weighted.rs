@@ -52,15 +52,12 @@ impl<M> ClassWeighted<M> {
 
     fn training_rows(&self, rows: &Rows<Classification>) -> Result<Rows<Classification>> {
         let (codes, classes) = (rows.y(), rows.schema().classes());
-        let mut weights = rows.weights().map_or_else(|| vec![1.0; rows.len()], <[f64]>::to_vec);
+        let weights = rows.weights().map_or_else(|| vec![1.0; rows.len()], <[f64]>::to_vec);
         let factors = match &self.factors {
             Some(factors) => factors_by_code(factors.as_ref().map_err(Clone::clone)?, classes)?,
             None => balancing_factors(codes, &weights, classes.len()),
         };
-        weights.iter_mut().zip(codes).for_each(|(weight, &code)| *weight *= factors[code as usize]);
-        let rows = rows.with_weights(Some(weights));
-        rows.check_total_weight()?;
-        Ok(rows)
+        rows.reweighted(codes.iter().map(|&code| factors[code as usize]).collect())
     }
 }
 

@@ -12,7 +12,7 @@ macro_rules! forward_with_other_rows {
             use $crate::error::Result;
             use $crate::metric::Predictions;
             use $crate::description::Description;
-            use $crate::model::{Family, Model};
+            use $crate::model::{Family, Model, Proposer};
 
             impl<$($generic: Task,)? M: Model<$task>> Model<$task> for $wrapper<M> {
                 type Fitted = M::Fitted;
@@ -51,6 +51,10 @@ macro_rules! forward_with_other_rows {
                     inputs: &Inputs<'_>,
                 ) -> Result<Vec<Result<Predictions<$task>>>> {
                     self.$inner.predict_members(fitted, inputs)
+                }
+
+                fn proposer(&self) -> Option<Box<dyn Proposer>> {
+                    self.$inner.proposer()
                 }
 
                 fn shares_work(&self) -> bool {

@@ -1,11 +1,9 @@
-use std::sync::Arc;
-
 use super::mean_factor::{Predict, log_factors};
-use crate::data::{Inputs, Regression, Rows, TargetColumn, first_non_finite};
+use crate::data::{Inputs, Regression, Rows, first_non_finite};
 use crate::description::Description;
 use crate::error::{ModelError, OutOfRange, Result};
 use crate::metric::Predictions;
-use crate::model::{Family, Model, Part, Predictor, fit_guarded, for_usable, predict_guarded};
+use crate::model::{Family, Model, Part, Predictor, Proposer, fit_guarded, for_usable, predict_guarded};
 use crate::numeric::order::first_largest;
 
 /// Fits a model or family to the logarithm of the target. Predictions and scores stay in the target's own units.
@@ -85,9 +83,7 @@ impl Settings {
         if first_non_finite(&logarithms).is_some() {
             return Err(ModelError::Overflow.into());
         }
-        let mut table = rows.to_table();
-        table.structure.targets = TargetColumn::Values(Arc::new(logarithms));
-        Ok(rows.with_table(table))
+        rows.with_targets(logarithms)
     }
 
     /// The way back for each of `count` models that were fitted on `rows` of logarithms.
@@ -156,6 +152,10 @@ impl<F: Family<Regression>> Family<Regression> for LogTarget<F> {
         let models = Vec::from_iter(fitted.iter().map(|member| &member.model));
         let each = predict_guarded(&self.model, &models, inputs)?.into_iter().zip(fitted);
         Ok(each.map(|(logarithms, member)| member.back.apply(logarithms?, inputs)).collect())
+    }
+
+    fn proposer(&self) -> Option<Box<dyn Proposer>> {
+        self.model.proposer()
     }
 
     fn shares_work(&self) -> bool {

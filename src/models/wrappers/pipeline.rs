@@ -5,7 +5,7 @@ use crate::data::{Inputs, Rows, Task, listed};
 use crate::description::{Description, WeightUse};
 use crate::error::Result;
 use crate::metric::Predictions;
-use crate::model::{Family, Model, Part, Poolable, Predictor, fit_guarded, predict_guarded, read_raw};
+use crate::model::{Family, Model, Part, Poolable, Predictor, Proposer, fit_guarded, predict_guarded, read_raw};
 use crate::preprocess::{Chain, Stage, Step};
 
 /// Preprocessing steps in front of a model or a family, fitted on each fold's training rows.
@@ -134,6 +134,10 @@ impl<T: Task, F: Family<T>> Family<T> for Pipeline<T, F> {
         let Some(first) = fitted.first() else { return Ok(Vec::new()) };
         let models: Vec<&F::Fitted> = fitted.iter().map(|pipeline| &pipeline.model).collect();
         first.chain.apply(inputs, |inputs| predict_guarded(&self.model, &models, inputs))
+    }
+
+    fn proposer(&self) -> Option<Box<dyn Proposer>> {
+        self.model.proposer()
     }
 
     fn poolable_member(&self, member: usize) -> Option<Poolable<T>> {

@@ -6,7 +6,7 @@ use crate::data::{Classification, Inputs, Label, Rows, label_name};
 use crate::description::Description;
 use crate::error::Result;
 use crate::metric::{Predictions, class_code};
-use crate::model::{Family, MOST_CANDIDATES, Model, fit_guarded, predict_guarded};
+use crate::model::{Family, MOST_CANDIDATES, Model, Proposer, fit_guarded, predict_guarded};
 
 /// A family of decision [thresholds](super::Threshold) over a model or a family, served by one fit per fold.
 ///
@@ -96,6 +96,10 @@ impl<F: Family<Classification>> Family<Classification> for Thresholds<F> {
         Ok(members.iter().map(with_rule).collect())
     }
 
+    fn proposer(&self) -> Option<Box<dyn Proposer>> {
+        Some(Box::new(AtEachThreshold { models: self.family.proposer()?, thresholds: self.thresholds.len().max(1) }))
+    }
+
     fn predict_members(
         &self,
         fitted: &[&Self::Fitted],
@@ -110,5 +114,19 @@ impl<F: Family<Classification>> Family<Classification> for Thresholds<F> {
             decided.extend(run.iter().map(|member| Ok(member.rule.decide(odds.as_ref().map_err(Clone::clone)?))));
         }
         Ok(decided)
+    }
+}
+
+/// Proposes a model with all its thresholds, and judges it by the best of them.
+struct AtEachThreshold {
+    models: Box<dyn Proposer>,
+    thresholds: usize,
+}
+
+impl Proposer for AtEachThreshold {
+    fn propose(&mut self, losses: &[f64]) -> Vec<usize> {
+        let best = |losses: &[f64]| losses.iter().copied().fold(f64::INFINITY, f64::min);
+        let models = self.models.propose(&Vec::from_iter(losses.chunks(self.thresholds).map(best)));
+        models.into_iter().flat_map(|model| model * self.thresholds..(model + 1) * self.thresholds).collect()
     }
 }

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use super::{Results, Selection};
 use crate::data::{Classification, Label, Task, label_name};
+use crate::description::Description;
 use crate::error::Result;
 use crate::evaluate::{AnyMetric, Evaluated, Plan, Recording};
 use crate::metric::{Metric, Predictions};
@@ -28,7 +29,17 @@ enum Slot {
 }
 
 /// By [`Slot`].
-type Steps<'m, T> = [Option<Step<'m, T>>; 3];
+#[derive(Clone)]
+pub(super) struct Steps<'m, T: Task>([Option<Step<'m, T>>; 3]);
+
+impl<T: Task> Steps<'_, T> {
+    /// Which steps there are, as a wrapper that has yet to learn them.
+    pub fn describe(&self) -> Description {
+        let names =
+            ["calibration", "threshold", "coverage"].into_iter().zip(&self.0).filter(|(_, step)| step.is_some());
+        Description::new("Finished").with("with", Vec::from_iter(names.map(|(name, _)| name)).join(" and "))
+    }
+}
 
 #[derive(Clone)]
 pub(super) struct Finishing<'m, T: Task> {
@@ -42,8 +53,9 @@ pub(super) struct Finishing<'m, T: Task> {
 
 impl<'m, T: Task> Results<'m, T> {
     fn with_step(&self, slot: Slot, step: Step<'m, T>) -> Result<Self> {
-        let mut steps = self.finishing.as_ref().map_or_else(Steps::default, |finishing| finishing.steps.clone());
-        steps[slot as usize] = Some(step);
+        let mut steps =
+            self.finishing.as_ref().map_or_else(|| Steps(Default::default()), |finishing| finishing.steps.clone());
+        steps.0[slot as usize] = Some(step);
         self.finished_by(steps)
     }
 
@@ -53,7 +65,7 @@ impl<'m, T: Task> Results<'m, T> {
             None => Arc::new(self.raw_predictions()?),
         };
         let mut draft = Draft::new(self.chosen_row(), (*raw).clone())?;
-        steps.iter().flatten().try_for_each(|step| step(&mut draft))?;
+        steps.0.iter().flatten().try_for_each(|step| step(&mut draft))?;
         let (plan, model) = (Arc::new(self.keeping_all(draft.metrics.clone())?), draft.around(self.winner.clone()));
         let row = Evaluated::of_predictions(draft.candidate()?.into(), &plan, &draft.predictions)?;
         Ok(Self { finishing: Some(Finishing { steps, raw, row: [row].into(), model }), ..self.clone() })

@@ -1,0 +1,111 @@
+//! A selection's winner, as a model again.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use super::Selection;
+use super::finish::Steps;
+use super::results::select;
+use super::settings::Settings;
+use crate::data::{Rows, Task, compiled_here};
+use crate::description::Description;
+use crate::error::Result;
+use crate::evaluate::{Candidate, Recording};
+use crate::model::{AnyFitted, AnyPredictor, Erased, Model, Poolable, Shared, Single};
+
+/// The candidate that won a selection, unfitted: to wrap, to refit on newer rows, or to enter in another selection.
+///
+/// ```
+/// use heldout::prelude::*;
+///
+/// let (data, _) = Csv::open("examples/data/windsor_houses.csv")?.regression("price")?;
+/// let first = ModelSelector::new(MeanSquaredError).candidates(Tree::depths(1..=6)).select(&data)?;
+/// let second = ModelSelector::new(MeanSquaredError).candidate(first.winner()).candidate(Constant).select(&data)?;
+/// assert_eq!(second.best().name(), first.best().name());
+/// # Ok::<(), heldout::Error>(())
+/// ```
+///
+/// It keeps what was chosen, which is the hyperparameters, and a blend's members and weights. It keeps no rows. A
+/// calibration, threshold or coverage that was added after the choice is learned anew in every fit, by cross-validation
+/// inside that fit's rows, with the first selector's scheme and metric.
+///
+/// A second selection does not know how many candidates this one beat, so on the same rows its corrected score is too good.
+pub struct Winner<'m, T: Task, K = Shared> {
+    candidate: Arc<Candidate<'m, T>>,
+    /// The steps after the choice, and a selection of the candidate alone to learn them from.
+    finishing: Option<(Steps<'m, T>, Settings<'m, T>)>,
+    threading: PhantomData<K>,
+}
+
+impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
+    /// The winner as a [`Model`] again. [`model`](Self::model) gives it fitted.
+    pub fn winner(&self) -> Winner<'m, T, K> {
+        let results = self.results();
+        let candidate = results.chosen_row().candidate().clone();
+        let finishing = results.finishing.as_ref().map(|finishing| {
+            let plain = Winner::<T> { candidate: candidate.clone(), finishing: None, threading: PhantomData };
+            let first = &results.run.settings;
+            let settings = Settings {
+                metrics: first.metrics[..1].to_vec(),
+                families: vec![Arc::new(Erased(Single(plain)))],
+                recording: Recording { all_predictions: true, models: first.recording.models, ..Recording::default() },
+                elimination: None,
+                blends: false,
+                #[cfg(feature = "models")]
+                auto_effort: None,
+                controls: first.controls.unlimited(),
+                ..first.clone()
+            };
+            (finishing.steps.clone(), settings)
+        });
+        Winner { candidate, finishing, threading: PhantomData }
+    }
+}
+
+impl<'m, T: Task, K> Model<T> for Winner<'m, T, K> {
+    type Fitted = AnyFitted<'m, T, K>;
+
+    fn describe(&self) -> Description {
+        let description = self.candidate.description.clone();
+        match &self.finishing {
+            // It has no version, since this does not tell all that the steps do. Their selection adds the default steps.
+            Some((steps, _)) => description.wrapped_in(steps.describe()).reads_raw_features(),
+            None => description,
+        }
+    }
+
+    fn fit(&self, rows: &Rows<T>) -> Result<Self::Fitted> {
+        let finished = compiled_here!(
+            fit_finished as for<'m> fn(&Steps<'m, T>, &Settings<'m, T>, &Rows<T>) -> Result<AnyPredictor<'m, T>>
+        );
+        Ok(AnyFitted::new(match &self.finishing {
+            Some((steps, settings)) => finished(steps, settings, rows)?,
+            None => self.candidate.family.fit_one(rows, self.candidate.member)?,
+        }))
+    }
+
+    fn poolable(&self) -> Option<Poolable<T>> {
+        self.candidate.family.poolable(self.candidate.member).filter(|_| self.finishing.is_none())
+    }
+}
+
+fn fit_finished<'m, T: Task>(
+    steps: &Steps<'m, T>,
+    settings: &Settings<'m, T>,
+    rows: &Rows<T>,
+) -> Result<AnyPredictor<'m, T>> {
+    Ok(select(settings, rows.with_table(rows.to_table()))?.finished_by(steps.clone())?.winner().clone())
+}
+
+impl<T: Task, K> Clone for Winner<'_, T, K> {
+    fn clone(&self) -> Self {
+        Self { candidate: self.candidate.clone(), finishing: self.finishing.clone(), threading: PhantomData }
+    }
+}
+
+impl<T: Task, K> fmt::Debug for Winner<'_, T, K> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Winner({})", self.describe())
+    }
+}

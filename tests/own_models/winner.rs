@@ -1,0 +1,107 @@
+//! A winner as a model again, and a closure's state.
+
+use heldout::metric::F1;
+use heldout::model::{FittedLinear, FnModel, LogTarget};
+use heldout::prelude::*;
+
+use crate::common::layouts::{Layout, Simulated};
+use crate::common::{column, data_file, on_threads};
+
+fn penguins() -> Csv {
+    Csv::open(data_file("penguins.csv")).unwrap()
+}
+
+#[test]
+fn a_winner_scores_and_predicts_in_another_selection_as_it_did_in_its_own() {
+    let (data, _) = penguins().regression("body_mass_g").unwrap();
+    let by_error = || ModelSelector::new(RootMeanSquaredError);
+    let search = Search::bayesian(Space::log("penalty", 1e-3..=10.0), 12, 0, Ridge::new).unwrap();
+    let firsts = [
+        by_error().candidates(search),
+        by_error().candidates(Boosting::new().over_rounds([5, 20])),
+        by_error().candidates(Pipeline::new().step(Scale::standard()).then(Knn::neighbors(1..=9))),
+        by_error().candidate(by_error().candidates(Tree::depths(1..=3))),
+    ];
+    for first in firsts {
+        let first = first.select(&data).unwrap();
+        let second = on_threads(8, || by_error().candidate(first.winner()).candidate(Constant).select(&data).unwrap());
+        assert_eq!(second.best().name(), first.best().name());
+        approx::assert_relative_eq!(
+            second.best().validation_score(),
+            first.best().validation_score(),
+            max_relative = 1e-9
+        );
+        let [before, after] = [&first, &second].map(|selection| selection.model().predict(data.x()).unwrap());
+        assert!(before.iter().zip(&after).all(|(a, b)| (a - b).abs() < 1e-6));
+    }
+}
+
+#[test]
+fn a_blend_keeps_its_members_and_weights() {
+    let (data, _) = Csv::open(data_file("windsor_houses.csv")).unwrap().regression("price").unwrap();
+    let selector = ModelSelector::new(RootMeanSquaredError);
+    let first = selector.clone().candidate(Linear::new()).candidate(Forest::new()).blend().select(&data).unwrap();
+    let second = selector.candidate(first.winner()).select(&data).unwrap();
+    assert_eq!((first.best().name(), second.best().description()), ("Blend(members=2)", first.best().description()));
+    let [before, after] = [&first, &second].map(|selection| selection.model().predict(data.x()).unwrap());
+    assert!(before.iter().zip(&after).all(|(a, b)| (a - b).abs() < 1e-6));
+}
+
+#[test]
+fn a_winner_learns_from_the_new_rows_alone_and_can_be_wrapped() {
+    let x = Vec::from_iter((0..20).map(f64::from));
+    let of = |target: fn(&f64) -> f64| Dataset::regression(column(&x), Vec::from_iter(x.iter().map(target))).unwrap();
+    let selector = ModelSelector::new(MeanSquaredError);
+    let winner =
+        selector.clone().candidate(Constant).candidate(Linear::new()).select(&of(|x| 2.0 * x)).unwrap().winner();
+    let wrapped = selector.candidate(LogTarget::new(winner)).select(&of(|x| (0.25 * x).exp())).unwrap();
+    let slope = wrapped.model().downcast_ref::<FittedLinear>().unwrap().coefficients()[0];
+    approx::assert_relative_eq!(slope, 0.25, max_relative = 1e-9);
+}
+
+#[test]
+fn ranges_are_learned_anew_on_the_new_rows() {
+    for layout in Layout::ALL {
+        let with_noise = |size: f64| {
+            let table = Simulated::new(layout, 900, 1, 4);
+            table.regression(|row| table.x[[row, 0]] + size * table.noise[row])
+        };
+        let selector = ModelSelector::new(MeanSquaredError);
+        let first =
+            selector.clone().candidate(Linear::new()).select(&with_noise(1.0)).unwrap().with_coverage(0.9).unwrap();
+        let second = selector.candidate(first.winner()).select(&with_noise(10.0)).unwrap();
+        assert_eq!(second.best().name(), "Linear(with=coverage)");
+        // 90% of normal noise lies within 1.645 standard deviations.
+        let range = second.model().predict_ranges(&column(&[0.0])).unwrap().remove(0);
+        assert!((24.0..45.0).contains(&(range.end() - range.start())), "{layout:?}: {range:?}");
+    }
+}
+
+#[test]
+fn a_threshold_follows_its_label_to_data_where_that_has_another_code() {
+    let labelled = |other: &'static str| {
+        let table = Simulated::new(Layout::Rows, 1000, 1, 5);
+        let label = |row: usize| if table.x[[row, 0]] + table.noise[row] > 2.0 { "rare" } else { other };
+        Dataset::classification(table.x.clone(), (0..1000).map(label)).unwrap()
+    };
+    let (selector, new) = (ModelSelector::new(LogLoss), labelled("usual"));
+    let finish = |data| {
+        let selection = selector.clone().candidate(Logistic::new(1e-3)).select(data).unwrap();
+        selection.calibrated().unwrap().with_threshold("rare", F1::of("rare")).unwrap()
+    };
+    let old = labelled("common");
+    let again = selector.clone().candidate(finish(&old).winner()).select(&new).unwrap();
+    assert_eq!(again.model().predict(new.x()).unwrap(), finish(&new).model().predict(new.x()).unwrap());
+}
+
+#[test]
+fn an_exposed_closure_gives_its_state_back() {
+    let data = Dataset::regression(column(&[1.0, 2.0, 3.0, 4.0, 5.0]), vec![3.0, 6.0, 9.0, 12.0, 15.0]).unwrap();
+    let rate = FnModel::regression(
+        "Rate",
+        |rows| Ok(rows.y().iter().sum::<f64>() / rows.x()?.sum()),
+        |rate, inputs| Ok(inputs.x()?.iter().map(|x| rate * x).collect()),
+    );
+    let selection = ModelSelector::new(MeanSquaredError).candidate(rate.exposed()).select(&data).unwrap();
+    assert_eq!(selection.model().downcast_ref::<f64>(), Some(&3.0));
+}
