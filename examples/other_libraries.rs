@@ -1,4 +1,4 @@
-//! Ranks smartcore's random forest, linfa's tree and logistic regression, and this crate's models on the same folds.
+//! Ranks smartcore's random forest, linfa's SVM and logistic regression, and this crate's models on the same folds.
 //!
 //! ```sh
 //! cargo run --release --features linfa,smartcore --example other_libraries
@@ -7,7 +7,7 @@
 use heldout::model::Adapter;
 use heldout::prelude::*;
 use linfa_logistic::LogisticRegression;
-use linfa_trees::DecisionTree;
+use linfa_svm::Svm;
 use smartcore::ensemble::random_forest_classifier::{RandomForestClassifier, RandomForestClassifierParameters};
 
 fn main() -> heldout::Result<()> {
@@ -20,11 +20,12 @@ fn main() -> heldout::Result<()> {
         Adapter::smartcore_classifier(description, RandomForestClassifier::fit, parameters)
     });
     let logistic = Adapter::linfa_classifier("linfa logistic", LogisticRegression::default());
+    let svm = Adapter::linfa_binary_classifier("linfa SVM", Svm::<_, bool>::params().gaussian_kernel(30.0));
 
     let (selection, test) = ModelSelector::new(Accuracy)
         .candidates(Vec::from(forests))
-        .candidate(Adapter::linfa_classifier("linfa tree", DecisionTree::params().max_depth(Some(3))))
-        // linfa's logistic regression does not standardise its features, so each fold does it first.
+        // linfa's models do not standardise their features, so each fold does it first.
+        .candidate(Pipeline::new().step(Scale::standard()).then(svm))
         .candidate(Pipeline::new().step(Scale::standard()).then(logistic))
         .candidate(Logistic::new(0.01))
         .candidate(Knn::new(5))

@@ -3,10 +3,14 @@
 use std::sync::Arc;
 
 use linfa::DatasetBase;
+use linfa::dataset::Pr;
 use linfa::traits::{Fit, PredictInplace};
 use linfa_ndarray::{Array1, Array2};
+use linfa_rand::SeedableRng;
+use linfa_rand::rngs::StdRng;
 
 use super::Adapter;
+use super::adapter::Probabilities;
 use crate::data::{Classification, Regression};
 use crate::description::Description;
 use crate::error::{Error, Result};
@@ -15,9 +19,6 @@ type Matrix = Array2<f64>;
 
 impl<M> Adapter<Regression, M, Matrix> {
     /// A linfa regressor, from its hyperparameters.
-    ///
-    /// Weights are passed on, but few linfa models read them. If yours does, say so with
-    /// [`Description::uses_weights`].
     pub fn linfa_regressor<P, E>(description: impl Into<Description>, parameters: P) -> Self
     where
         P: Fit<Matrix, Array1<f64>, E, Object = M> + Send + Sync + 'static,
@@ -27,7 +28,8 @@ impl<M> Adapter<Regression, M, Matrix> {
         Self {
             description: description.into(),
             matrix,
-            fit: Arc::new(move |x, y, weights| fit(&parameters, x, y.into(), weights)),
+            fit: Arc::new(move |x, y, rows| fit(&parameters, x, y.into(), rows.weights())),
+            passes_weights: true,
             predict: |model, x| Ok(predict(model, x).to_vec()),
             probabilities: None,
         }
@@ -35,15 +37,7 @@ impl<M> Adapter<Regression, M, Matrix> {
 }
 
 impl<M> Adapter<Classification, M, Matrix> {
-    /// A linfa classifier, from its hyperparameters. Weights are as for [`linfa_regressor`](Adapter::linfa_regressor).
-    ///
-    /// ```
-    /// use heldout::model::Adapter;
-    /// use linfa_logistic::LogisticRegression;
-    ///
-    /// let logistic = Adapter::linfa_classifier("linfa logistic", LogisticRegression::default().alpha(0.5))
-    ///     .binary_probabilities(|model, x| model.predict_probabilities(x));
-    /// ```
+    /// A linfa classifier that takes `usize` targets, from its hyperparameters.
     pub fn linfa_classifier<P, E>(description: impl Into<Description>, parameters: P) -> Self
     where
         P: Fit<Matrix, Array1<usize>, E, Object = M> + Send + Sync + 'static,
@@ -53,10 +47,72 @@ impl<M> Adapter<Classification, M, Matrix> {
         Self {
             description: description.into(),
             matrix,
-            fit: Arc::new(move |x, y, weights| {
-                fit(&parameters, x, y.iter().map(|&code| code as usize).collect(), weights)
+            fit: Arc::new(move |x, y, rows| fit(&parameters, x, labels(&y), rows.weights())),
+            passes_weights: true,
+            predict: predict_codes,
+            probabilities: None,
+        }
+    }
+
+    /// A linfa classifier that takes `bool` targets, as linfa-svm's do, from its hyperparameters.
+    ///
+    /// The later of the two classes in sorted order is `true`, and so the positive one of `pos_neg_weights`. Fitting
+    /// fails unless the training rows have exactly two classes.
+    ///
+    /// A model that predicts `bool` gives classes only. One that predicts `Pr` gives probabilities too, and its class
+    /// is `true` above one half. linfa-svm fits those probabilities to the margins of its own training rows, so they
+    /// are too sure where it overfits.
+    ///
+    /// Prefer `pos_neg_weights` to `nu_weight`, which in linfa-svm 0.8.1 can do no better than chance on classes that a
+    /// line separates.
+    pub fn linfa_binary_classifier<P, E, A>(description: impl Into<Description>, parameters: P) -> Self
+    where
+        P: Fit<Matrix, Array1<bool>, E, Object = M> + Send + Sync + 'static,
+        M: PredictInplace<Matrix, Array1<A>>,
+        E: std::error::Error + From<linfa::Error>,
+        A: BinaryAnswer,
+    {
+        let description = description.into();
+        let name = description.to_string();
+        let probabilities: Arc<Probabilities<M, Matrix>> =
+            Arc::new(|model, x, _| Ok(both_classes(&predict(model, x).mapv(A::probability), 1)));
+        Self {
+            description,
+            matrix,
+            fit: Arc::new(move |x, y, _| match y.iter().max().map_or(0, |last| last + 1) {
+                2 => fit(&parameters, x, y.iter().map(|&code| code == 1).collect(), None),
+                found => {
+                    Err(Error::custom(format!("{name} needs exactly 2 classes, and its training rows have {found}")))
+                }
             }),
-            predict: |model, x| Ok(predict(model, x).iter().map(|&code| code as u32).collect()),
+            passes_weights: false,
+            predict: |model, x| {
+                Ok(predict(model, x).iter().map(|answer| u32::from(answer.probability() > 0.5)).collect())
+            },
+            probabilities: A::IS_ESTIMATE.then_some(probabilities),
+        }
+    }
+
+    /// A classifier of linfa-ensemble, from a function that makes its hyperparameters for each fit.
+    ///
+    /// The function gets a generator that starts from [`Rows::seed`](crate::data::Rows::seed). Give that to
+    /// `new_fixed_rng`. `new` works too, but its generator has no seed, so each run draws other rows.
+    pub fn linfa_ensemble<P, E>(
+        description: impl Into<Description>,
+        parameters: impl Fn(StdRng) -> P + Send + Sync + 'static,
+    ) -> Self
+    where
+        P: Fit<Matrix, Array1<usize>, E, Object = M>,
+        M: PredictInplace<Matrix, Array1<usize>>,
+        E: std::error::Error + From<linfa::Error>,
+    {
+        Self {
+            description: description.into(),
+            matrix,
+            fit: Arc::new(move |x, y, rows| fit(&parameters(StdRng::seed_from_u64(rows.seed())), x, labels(&y), None)),
+            // The ensembles drop weights when they resample.
+            passes_weights: false,
+            predict: predict_codes,
             probabilities: None,
         }
     }
@@ -74,6 +130,14 @@ impl<M> Adapter<Classification, M, Matrix> {
     ///
     /// linfa's binary logistic regression reports on the commoner training class, which can change from fold to fold.
     /// So the number is taken to be about the class that the model predicts where it is above one half.
+    ///
+    /// ```
+    /// use heldout::model::Adapter;
+    /// use linfa_logistic::LogisticRegression;
+    ///
+    /// let logistic = Adapter::linfa_classifier("linfa logistic", LogisticRegression::default().alpha(0.5))
+    ///     .binary_probabilities(|model, x| model.predict_probabilities(x));
+    /// ```
     pub fn binary_probabilities(
         self,
         probability: impl Fn(&M, &Matrix) -> Array1<f64> + Send + Sync + 'static,
@@ -83,11 +147,45 @@ impl<M> Adapter<Classification, M, Matrix> {
             let surest =
                 own.iter().zip(predicted).max_by(|(a, _), (b, _)| (*a - 0.5).abs().total_cmp(&(*b - 0.5).abs()));
             let subject = surest.map_or(0, |(&p, &class)| usize::from((p > 0.5) == (class == 1)));
-            let of_class = |(row, class): (usize, usize)| if class == subject { own[row] } else { 1.0 - own[row] };
-            Ok(ndarray::Array2::from_shape_fn((own.len(), 2), of_class))
+            Ok(both_classes(&own, subject))
         };
         Self { probabilities: Some(Arc::new(both)), ..self }
     }
+}
+
+/// What a linfa model of `bool` targets predicts. It cannot be named outside the crate.
+pub trait BinaryAnswer: Copy {
+    /// Whether the probability can be other than 0 or 1.
+    const IS_ESTIMATE: bool;
+
+    /// The probability of `true`.
+    fn probability(self) -> f64;
+}
+
+impl BinaryAnswer for bool {
+    const IS_ESTIMATE: bool = false;
+
+    fn probability(self) -> f64 {
+        self.into()
+    }
+}
+
+impl BinaryAnswer for Pr {
+    const IS_ESTIMATE: bool = true;
+
+    fn probability(self) -> f64 {
+        (*self).into()
+    }
+}
+
+/// Rows × two classes, from each row's probability of the class `subject`.
+fn both_classes(own: &Array1<f64>, subject: usize) -> ndarray::Array2<f64> {
+    let of_class = |(row, class): (usize, usize)| if class == subject { own[row] } else { 1.0 - own[row] };
+    ndarray::Array2::from_shape_fn((own.len(), 2), of_class)
+}
+
+fn labels(codes: &[u32]) -> Array1<usize> {
+    codes.iter().map(|&code| code as usize).collect()
 }
 
 fn matrix(x: ndarray::ArrayView2<'_, f64>) -> Matrix {
@@ -105,6 +203,10 @@ where
     let data = DatasetBase::new(x, y).with_weights(weights.iter().map(|weight| (weight / mean) as f32).collect());
     // Not every linfa error can cross threads, so only its message is kept.
     parameters.fit(&data).map_err(|error| Error::custom(error.to_string()))
+}
+
+fn predict_codes(model: &impl PredictInplace<Matrix, Array1<usize>>, x: &Matrix) -> Result<Vec<u32>> {
+    Ok(predict(model, x).iter().map(|&code| code as u32).collect())
 }
 
 fn predict<Y>(model: &impl PredictInplace<Matrix, Y>, x: &Matrix) -> Y {

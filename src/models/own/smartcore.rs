@@ -1,50 +1,67 @@
 //! smartcore's models as candidates.
 
+mod svm;
+
 use std::sync::Arc;
 
 use ndarray::{Array2, ArrayView2};
-use smartcore::api::Predictor;
+use smartcore::api::{Predictor, PredictorBorrow, SupervisedEstimator};
 use smartcore::error::Failed;
 use smartcore::linalg::basic::arrays::Array;
 use smartcore::linalg::basic::matrix::DenseMatrix;
 
 use super::Adapter;
-use crate::data::{Classification, Regression, Task};
+use crate::data::{Classification, Regression, Rows, Task};
 use crate::description::Description;
 use crate::error::{Error, Result};
 
 type Matrix = DenseMatrix<f64>;
 
-impl<M: Predictor<Matrix, Vec<f64>>> Adapter<Regression, M, Matrix> {
-    /// A smartcore regressor, from its `fit` function and its parameters. smartcore takes no row weights.
-    pub fn smartcore_regressor<P: Clone + Send + Sync + 'static>(
+impl<M> Adapter<Regression, M, Matrix> {
+    /// A smartcore regressor, from its `fit` function and its parameters.
+    pub fn smartcore_regressor<P: Clone + Send + Sync + 'static, Via>(
         description: impl Into<Description>,
         fit: impl Fn(&Matrix, &Vec<f64>, P) -> Result<M, Failed> + Send + Sync + 'static,
         parameters: P,
-    ) -> Self {
-        adapt(description.into(), fit, parameters)
+    ) -> Self
+    where
+        M: Predicts<f64, Via>,
+    {
+        adapt(description.into(), move |x, y, _| fit(&x, &y, parameters.clone()))
+    }
+
+    /// A smartcore regressor that uses row weights, from its `fit_with_weights` function and its parameters.
+    ///
+    /// Rows without weights go to the model's own `fit`.
+    pub fn smartcore_weighted_regressor<P: Clone + Send + Sync + 'static>(
+        description: impl Into<Description>,
+        fit_with_weights: impl Fn(&Matrix, &Vec<f64>, &[f64], P) -> Result<M, Failed> + Send + Sync + 'static,
+        parameters: P,
+    ) -> Self
+    where
+        M: SupervisedEstimator<Matrix, Vec<f64>, P>,
+    {
+        let fit = move |x, y, rows: &Rows<Regression>| match rows.weights() {
+            Some(weights) => fit_with_weights(&x, &y, weights, parameters.clone()),
+            None => M::fit(&x, &y, parameters.clone()),
+        };
+        Self { passes_weights: true, ..adapt(description.into().uses_weights(), fit) }
     }
 }
 
 impl<M: Predictor<Matrix, Vec<u32>>> Adapter<Classification, M, Matrix> {
     /// A smartcore classifier, from its `fit` function and its parameters. It gets integers, whatever your labels are.
-    ///
-    /// ```
-    /// use heldout::model::Adapter;
-    /// use smartcore::tree::decision_tree_classifier::DecisionTreeClassifier;
-    ///
-    /// let tree = Adapter::smartcore_classifier("smartcore tree", DecisionTreeClassifier::fit, Default::default())
-    ///     .probabilities(DecisionTreeClassifier::predict_proba);
-    /// ```
     pub fn smartcore_classifier<P: Clone + Send + Sync + 'static>(
         description: impl Into<Description>,
         fit: impl Fn(&Matrix, &Vec<u32>, P) -> Result<M, Failed> + Send + Sync + 'static,
         parameters: P,
     ) -> Self {
-        adapt(description.into(), fit, parameters)
+        adapt(description.into(), move |x, y, _| fit(&x, &y, parameters.clone()))
     }
 
     /// Takes probabilities from the model's `predict_proba`, which gives a `DenseMatrix` or a `Vec` of rows.
+    ///
+    /// Use it for `KNNClassifier`. The tree's `predict_proba` gives only 0 and 1.
     pub fn probabilities<R: ProbabilityRows>(
         self,
         probabilities: impl Fn(&M, &Matrix) -> Result<R, Failed> + Send + Sync + 'static,
@@ -55,16 +72,16 @@ impl<M: Predictor<Matrix, Vec<u32>>> Adapter<Classification, M, Matrix> {
     }
 }
 
-fn adapt<T: Task, M: Predictor<Matrix, Vec<T::Target>>, P: Clone + Send + Sync + 'static>(
+fn adapt<T: Task, M: Predicts<T::Target, Via>, Via>(
     description: Description,
-    fit: impl Fn(&Matrix, &Vec<T::Target>, P) -> Result<M, Failed> + Send + Sync + 'static,
-    parameters: P,
+    fit: impl Fn(Matrix, Vec<T::Target>, &Rows<T>) -> Result<M, Failed> + Send + Sync + 'static,
 ) -> Adapter<T, M, Matrix> {
     Adapter {
         description,
         matrix,
-        fit: Arc::new(move |x, y, _| fit(&x, &y, parameters.clone()).map_err(Error::custom)),
-        predict: |model, x| model.predict(x).map_err(Error::custom),
+        fit: Arc::new(move |x, y, rows| fit(x, y, rows).map_err(Error::custom)),
+        passes_weights: false,
+        predict: |model, x| model.predictions(x).map_err(Error::custom),
         probabilities: None,
     }
 }
@@ -72,6 +89,29 @@ fn adapt<T: Task, M: Predictor<Matrix, Vec<T::Target>>, P: Clone + Send + Sync +
 /// Column-major, as smartcore's own constructors make it.
 fn matrix(x: ArrayView2<'_, f64>) -> Matrix {
     Matrix::new(x.nrows(), x.ncols(), x.t().iter().copied().collect(), true).expect("there is a value for each cell")
+}
+
+/// A model with either of smartcore's two traits for predicting. It cannot be named outside the crate.
+///
+/// `Via` is inferred, and keeps the two implementations from overlapping.
+pub trait Predicts<Y, Via> {
+    fn predictions(&self, x: &Matrix) -> Result<Vec<Y>, Failed>;
+}
+
+pub enum ViaPredictor {}
+
+pub enum ViaPredictorBorrow {}
+
+impl<Y, M: Predictor<Matrix, Vec<Y>>> Predicts<Y, ViaPredictor> for M {
+    fn predictions(&self, x: &Matrix) -> Result<Vec<Y>, Failed> {
+        self.predict(x)
+    }
+}
+
+impl<Y, M: for<'x> PredictorBorrow<'x, Matrix, Y>> Predicts<Y, ViaPredictorBorrow> for M {
+    fn predictions(&self, x: &Matrix) -> Result<Vec<Y>, Failed> {
+        self.predict(x)
+    }
 }
 
 /// The two types in which smartcore gives probabilities. It cannot be named outside the crate.
