@@ -1,80 +1,90 @@
-//! The manual: one short page per topic.
+//! The manual. Start with the [`tutorial`], and then pick the guide for your task.
+//!
+//! | Task | Guides |
+//! |---|---|
+//! | Prepare the rows | [`data`], [`groups_and_time`] |
+//! | Choose a model | [`candidates`], [`rare_classes`], [`tuning`] |
+//! | Use your own code | [`own_models`], [`splits_and_metrics`], [`from_scikit_learn`] |
+//! | Rely on the result | [`trust`], [`shipping`] |
+//!
+//! The appendices are [`formats`], [`simulations`], [`performance`] and [`architecture`].
 
-#[doc = include_str!("../docs/auto.md")]
-pub mod auto {}
+/// Where the links between pages lead in rustdoc.
+///
+/// A page defines each label as a file, for a code host. Markdown takes a label's first definition, so these go before it.
+macro_rules! links {
+    () => {
+        "
+[tutorial]: crate::guide::tutorial
+[data]: crate::guide::data
+[groups-and-time]: crate::guide::groups_and_time
+[candidates]: crate::guide::candidates
+[rare-classes]: crate::guide::rare_classes
+[tuning]: crate::guide::tuning
+[own-models]: crate::guide::own_models
+[splits-and-metrics]: crate::guide::splits_and_metrics
+[trust]: crate::guide::trust
+[shipping]: crate::guide::shipping
+[from-scikit-learn]: crate::guide::from_scikit_learn
+[formats]: crate::guide::formats
+[simulations]: crate::guide::simulations
+[performance]: crate::guide::performance
+[architecture]: crate::guide::architecture
 
-#[doc = include_str!("../docs/from-scikit-learn.md")]
-pub mod from_scikit_learn {}
+"
+    };
+}
 
-#[cfg(all(feature = "csv", any(not(doctest), all(feature = "arrow", feature = "serde"))))]
-#[doc = include_str!("../docs/csv.md")]
-pub mod csv {}
+// Every page is always documented, so that links to it resolve. Its doctests run only with the features that they use.
 
-#[doc = include_str!("../docs/groups-and-time.md")]
+#[cfg(any(not(doctest), feature = "serde"))]
+#[doc = concat!(links!(), include_str!("../docs/tutorial.md"))]
+pub mod tutorial {}
+
+#[cfg(any(not(doctest), feature = "serde"))]
+#[doc = concat!(links!(), include_str!("../docs/data.md"))]
+pub mod data {}
+
+#[doc = concat!(links!(), include_str!("../docs/groups-and-time.md"))]
 pub mod groups_and_time {}
 
-#[doc = include_str!("../docs/metrics.md")]
-pub mod metrics {}
+#[doc = concat!(links!(), include_str!("../docs/candidates.md"))]
+pub mod candidates {}
 
-#[doc = include_str!("../docs/linear.md")]
-pub mod linear {}
+#[doc = concat!(links!(), include_str!("../docs/rare-classes.md"))]
+pub mod rare_classes {}
 
-#[doc = include_str!("../docs/logistic.md")]
-pub mod logistic {}
+#[cfg(any(not(doctest), feature = "serde"))]
+#[doc = concat!(links!(), include_str!("../docs/tuning.md"))]
+pub mod tuning {}
 
-#[doc = include_str!("../docs/trees.md")]
-pub mod trees {}
-
-#[doc = include_str!("../docs/ensembles.md")]
-pub mod ensembles {}
-
-#[doc = include_str!("../docs/preprocessing.md")]
-pub mod preprocessing {}
-
-#[doc = include_str!("../docs/own-models.md")]
+#[cfg(any(not(doctest), all(feature = "linfa", feature = "serde", feature = "smartcore")))]
+#[doc = concat!(links!(), include_str!("../docs/own-models.md"))]
 pub mod own_models {}
 
-#[doc = include_str!("../docs/search.md")]
-pub mod search {}
+#[doc = concat!(links!(), include_str!("../docs/splits-and-metrics.md"))]
+pub mod splits_and_metrics {}
 
-#[cfg(feature = "serde")]
-#[doc = include_str!("../docs/long-runs.md")]
-pub mod long_runs {}
+#[doc = concat!(links!(), include_str!("../docs/trust.md"))]
+pub mod trust {}
 
-#[doc = include_str!("../docs/diagnosis.md")]
-pub mod diagnosis {}
+#[cfg(any(not(doctest), all(feature = "plot", feature = "serde")))]
+#[doc = concat!(links!(), include_str!("../docs/shipping.md"))]
+pub mod shipping {}
 
-#[doc = include_str!("../docs/curves.md")]
-pub mod curves {}
+#[doc = concat!(links!(), include_str!("../docs/from-scikit-learn.md"))]
+pub mod from_scikit_learn {}
 
-#[doc = include_str!("../docs/after-the-choice.md")]
-pub mod after_the_choice {}
+#[doc = concat!(links!(), include_str!("../docs/formats.md"))]
+pub mod formats {}
 
-#[doc = include_str!("../docs/uncertainty.md")]
-pub mod uncertainty {}
+#[doc = concat!(links!(), include_str!("../docs/simulations.md"))]
+pub mod simulations {}
 
-#[doc = include_str!("../docs/leaks.md")]
-pub mod leaks {}
-
-#[cfg(feature = "serde")]
-#[doc = include_str!("../docs/ledger.md")]
-pub mod ledger {}
-
-#[cfg(feature = "plot")]
-#[doc = include_str!("../docs/reports.md")]
-pub mod reports {}
-
-#[cfg(feature = "serde")]
-#[doc = include_str!("../docs/saving.md")]
-pub mod saving {}
-
-#[doc = include_str!("../docs/performance.md")]
+#[doc = concat!(links!(), include_str!("../docs/performance.md"))]
 pub mod performance {}
 
-#[doc = include_str!("../docs/comparison.md")]
-pub mod comparison {}
-
-#[doc = include_str!("../docs/architecture.md")]
+#[doc = concat!(links!(), include_str!("../docs/architecture.md"))]
 pub mod architecture {}
 
 #[cfg(doctest)]

@@ -22,6 +22,7 @@ mod ledger;
 mod linear;
 mod log_target;
 mod logistic;
+mod manual;
 mod metrics;
 mod own_models;
 #[cfg(feature = "plot")]
