@@ -55,6 +55,12 @@ pub enum ModelError {
         "the rows have weights, which {model} would ignore; if it reads `Rows::weights`, say so with `Description::uses_weights`, or else wrap it in `Unweighted`"
     )]
     IgnoresWeights { model: String },
+    /// The rows have weights, and the other library's model takes none.
+    #[error("the rows have weights, which the adapter of {model} cannot pass on; wrap it in `Unweighted`")]
+    WeightsNotPassed { model: String },
+    /// A model for two classes was given another number.
+    #[error("{model} needs exactly 2 classes, and its training rows have {found}")]
+    NotTwoClasses { model: String, found: usize },
     /// A wrapper asked for a row that its own rows do not have.
     #[error("cannot take row {row} of {rows}; positions count from 0 among these rows, and are not ids")]
     NoSuchRow { row: usize, rows: usize },

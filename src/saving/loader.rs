@@ -110,6 +110,19 @@ impl<T: Task, K> Loader<T, K> {
         self.rebuilt(name, move |state: S, _| Ok(restored_closure(saved_as.clone(), state, predict.clone())))
     }
 
+    /// Names the model of an adapter that was [`saved_as`](crate::model::Adapter::saved_as) `name`.
+    ///
+    /// Make `adapter` with the same constructor and probabilities. Its hyperparameters are not read.
+    #[cfg(any(feature = "linfa", feature = "smartcore"))]
+    pub fn adapter<M, X: 'static>(self, name: &str, adapter: crate::model::Adapter<T, M, X>) -> Self
+    where
+        M: serde::Serialize + DeserializeOwned + Send + Sync + 'static,
+        crate::model::FittedAdapter<T, M, X>: Predictor<T>,
+    {
+        let adapter = adapter.saved_as(name);
+        self.rebuilt(name, move |learned, _| Ok(adapter.restored(learned)))
+    }
+
     /// Names a fitted model that `rebuild` makes from its saved state and its [`members`](Predictor::members).
     ///
     /// It is for a wrapper, for a network that saved only its weights, and for a state from an older version of your type.

@@ -25,6 +25,7 @@ impl<'m, T: Task, K> ModelSelector<'m, T, K> {
     /// Limits the run to `fits` fits, spent on whole candidates. The rest are [dropped](super::Selection::dropped).
     ///
     /// A fit is one candidate on one fold, even if it shares work or is read from a journal. The refit is free.
+    /// If the budget ends racing or halving early, what is left of it goes to the leaders.
     pub fn max_fits(mut self, fits: usize) -> Self {
         self.settings.controls.max_fits = Some(fits);
         self
@@ -42,6 +43,8 @@ impl<'m, T: Task, K> ModelSelector<'m, T, K> {
     /// Starts no new fit once `token` is cancelled, ranks the candidates scored by then, and refits the winner.
     ///
     /// Fits under way see [`Rows::is_cancelled`](crate::data::Rows::is_cancelled). What they return is discarded.
+    /// Built-in ones stop within about 0.1 s. It is an error if no candidate has every fold yet, which under racing or
+    /// halving is so until the last round. A journal keeps such a run's work.
     pub fn cancel_token(mut self, token: CancelToken) -> Self {
         self.settings.controls.cancel = Some(token);
         self
@@ -58,12 +61,22 @@ impl<'m, T: Task, K> ModelSelector<'m, T, K> {
 impl<T: Task, K> ModelSelector<'_, T, K> {
     /// Writes each finished fit's scores into `folder`, and reuses those that are there. It creates the folder.
     ///
-    /// A run that was stopped, however abruptly, resumes to the same ranking. Candidates may be added or removed
-    /// between runs. Failed fits are tried again, and the winner is refitted each time.
+    /// A run that was stopped, however abruptly, resumes to the same ranking. Only the fits under way are lost, and a
+    /// damaged record is redone. Failed fits are tried again, and the winner is refitted each time. Two processes may
+    /// use one folder, which must be on a file system that can lock files.
     ///
-    /// Selecting then fails with a [`JournalError`](crate::error::JournalError) if the folder belongs to other data,
-    /// folds, metrics or settings, if a candidate has no [version](crate::model::Description::with_version), or if
-    /// a record cannot be written.
+    /// | If this changes | Then |
+    /// |---|---|
+    /// | The list of candidates, or a budget | Stored fits are reused |
+    /// | A candidate's name, version, exact hyperparameters, or order of steps and wrappers | That candidate is fitted anew |
+    /// | The release of this crate | Candidates with a built-in model, step or wrapper, or the default steps, are fitted anew |
+    /// | Racing, or whether [predictions are kept](Self::keep_predictions) | All are fitted anew |
+    /// | The data, folds, metrics, [`seed`](Self::seed) or [`training_scores`](Self::training_scores) | The journal is refused |
+    ///
+    /// Your own model must state a [version](crate::model::Description::with_version), and its description must hold
+    /// every setting that affects the fit. A metric is known by its name, so rename one that you edit.
+    ///
+    /// A refusal, a missing version or a full disk makes selecting fail with a [`JournalError`](crate::error::JournalError).
     #[doc(alias("checkpoint", "resume"))]
     pub fn journal(mut self, folder: impl Into<std::path::PathBuf>) -> Self {
         self.settings.controls.journal = Some(folder.into());

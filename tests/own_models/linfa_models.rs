@@ -293,3 +293,21 @@ fn svms_and_ensembles_refuse_weights_whatever_the_description_says() -> heldout:
     assert_eq!(unweighted.out_of_fold()?.predicted, plain.out_of_fold()?.predicted);
     Ok(())
 }
+
+#[cfg(feature = "serde")]
+#[test]
+fn a_winner_saves_with_its_preprocessing_and_its_classes() -> heldout::Result<()> {
+    use heldout::model::{FittedModel, Loader};
+
+    let logistic = || {
+        Adapter::linfa_classifier("Logistic", MultiLogisticRegression::default())
+            .probabilities(|model, x| model.predict_probabilities(x))
+    };
+    let (data, _) = Csv::open(crate::common::data_file("penguins.csv"))?.classification("species")?;
+    let scaled = Pipeline::new().step(Scale::standard()).then(logistic().saved_as("Logistic"));
+    let selection = ModelSelector::new(LogLoss).candidate(scaled).select(&data)?;
+    let loaded: FittedModel<Classification, String> =
+        Loader::new().adapter("Logistic", logistic()).load_bytes(&selection.model().to_bytes()?)?;
+    assert_eq!(loaded.predict_probabilities(data.x())?, selection.model().predict_probabilities(data.x())?);
+    Ok(())
+}

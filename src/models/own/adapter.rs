@@ -8,15 +8,22 @@ use ndarray::{Array2, ArrayView2};
 
 use crate::data::{Classification, Inputs, Regression, Rows, Task};
 use crate::description::Description;
-use crate::error::{Error, ModelError, Result};
+use crate::error::{ModelError, Result};
 use crate::metric::{Predictions, with_absent_classes};
 use crate::model::{Model, Predictor};
+#[cfg(feature = "serde")]
+use crate::store::State;
 
 /// From the features and targets in the library's form, and the rows that they came from, to the fitted model.
 type Fit<T, M, X> = dyn Fn(X, Vec<<T as Task>::Target>, &Rows<T>) -> Result<M> + Send + Sync;
 
 /// From the fitted model, the features and its predicted classes, to rows × training classes.
 pub(super) type Probabilities<M, X> = dyn Fn(&M, &X, &[u32]) -> Result<Array2<f64>> + Send + Sync;
+
+#[cfg(feature = "serde")]
+type Save<M> = dyn Fn(&Learned<M>) -> State + Send + Sync;
+#[cfg(not(feature = "serde"))]
+type Save<M> = dyn Fn(&Learned<M>) + Send + Sync;
 
 /// A model of linfa 0.8 or smartcore 0.7, as a candidate. `M` is the library's fitted model, and `X` its matrix.
 ///
@@ -117,11 +124,18 @@ pub struct Adapter<T: Task, M, X> {
     pub(super) passes_weights: bool,
     pub(super) predict: fn(&M, &X) -> Result<Vec<T::Target>>,
     pub(super) probabilities: Option<Arc<Probabilities<M, X>>>,
+    pub(super) save: Option<Arc<Save<M>>>,
 }
 
 /// A fitted [`Adapter`].
 pub struct FittedAdapter<T: Task, M, X> {
     adapter: Adapter<T, M, X>,
+    learned: Learned<M>,
+}
+
+/// This is also its stored form.
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Learned<M> {
     model: M,
     columns: usize,
     /// The dataset's code for each class of the training rows. Empty for regression.
@@ -131,14 +145,28 @@ pub struct FittedAdapter<T: Task, M, X> {
 impl<T: Task, M, X> Adapter<T, M, X> {
     fn fit_to(&self, rows: &Rows<T>, y: Vec<T::Target>, classes: Vec<u32>) -> Result<FittedAdapter<T, M, X>> {
         if rows.has_weights() && !self.passes_weights {
-            return Err(Error::custom(format!(
-                "the rows have weights, which the adapter of {} cannot pass on; wrap it in `Unweighted`",
-                self.description
-            )));
+            return Err(ModelError::WeightsNotPassed { model: self.description.to_string() }.into());
         }
         let x = rows.x()?;
         let model = (self.fit)((self.matrix)(x), y, rows)?;
-        Ok(FittedAdapter { adapter: self.clone(), model, columns: x.ncols(), classes })
+        Ok(FittedAdapter { adapter: self.clone(), learned: Learned { model, columns: x.ncols(), classes } })
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<T: Task, M: serde::Serialize, X> Adapter<T, M, X> {
+    /// Lets a winner be saved, with the library's model under `name`. [`Loader::adapter`](crate::model::Loader::adapter)
+    /// reads it back.
+    ///
+    /// It takes the library's own `serde` feature, which linfa has on each of its crates. linfa's ensembles and
+    /// smartcore's support vector machines cannot be saved.
+    pub fn saved_as(self, name: &str) -> Self {
+        let name = name.to_owned();
+        Self { save: Some(Arc::new(move |learned| State::new(&name, learned))), ..self }
+    }
+
+    pub(crate) fn restored(&self, learned: Learned<M>) -> FittedAdapter<T, M, X> {
+        FittedAdapter { adapter: self.clone(), learned }
     }
 }
 
@@ -169,35 +197,45 @@ impl<M: 'static, X> Model<Classification> for Adapter<Classification, M, X> {
 
 impl<M: 'static, X> Predictor<Regression> for FittedAdapter<Regression, M, X> {
     fn predict(&self, inputs: &Inputs<'_>) -> Result<Predictions<Regression>> {
-        let x = (self.adapter.matrix)(inputs.x_of_width(self.columns)?);
-        Ok(Predictions::new((self.adapter.predict)(&self.model, &x)?))
+        let x = (self.adapter.matrix)(inputs.x_of_width(self.learned.columns)?);
+        Ok(Predictions::new((self.adapter.predict)(&self.learned.model, &x)?))
     }
 
     fn as_any(&self) -> Option<&dyn Any> {
-        Some(&self.model)
+        Some(&self.learned.model)
+    }
+
+    #[cfg(feature = "serde")]
+    fn saved(&self) -> Option<State> {
+        self.adapter.save.as_ref().map(|save| save(&self.learned))
     }
 }
 
 impl<M: 'static, X> Predictor<Classification> for FittedAdapter<Classification, M, X> {
     fn predict(&self, inputs: &Inputs<'_>) -> Result<Predictions<Classification>> {
-        let x = (self.adapter.matrix)(inputs.x_of_width(self.columns)?);
-        let own_codes = (self.adapter.predict)(&self.model, &x)?;
+        let x = (self.adapter.matrix)(inputs.x_of_width(self.learned.columns)?);
+        let own_codes = (self.adapter.predict)(&self.learned.model, &x)?;
         let code = |(row, &own): (usize, &u32)| {
             let invalid = || ModelError::InvalidPrediction { row: inputs.id(row), value: own.into() };
-            self.classes.get(own as usize).copied().ok_or_else(invalid)
+            self.learned.classes.get(own as usize).copied().ok_or_else(invalid)
         };
         let codes = own_codes.iter().enumerate().map(code).collect::<Result<Vec<u32>, _>>()?;
         let Some(probabilities) = self.adapter.probabilities.as_ref().filter(|_| inputs.wants_scores()) else {
             return Ok(Predictions::new(codes));
         };
-        let own = probabilities(&self.model, &x, &own_codes)?;
-        ModelError::check_count("probabilities per row", own.ncols(), self.classes.len())?;
-        let all = with_absent_classes(own, &self.classes, inputs.schema().classes().len());
+        let own = probabilities(&self.learned.model, &x, &own_codes)?;
+        ModelError::check_count("probabilities per row", own.ncols(), self.learned.classes.len())?;
+        let all = with_absent_classes(own, &self.learned.classes, inputs.schema().classes().len());
         Ok(Predictions::from_probabilities(all).with_classes(codes))
     }
 
     fn as_any(&self) -> Option<&dyn Any> {
-        Some(&self.model)
+        Some(&self.learned.model)
+    }
+
+    #[cfg(feature = "serde")]
+    fn saved(&self) -> Option<State> {
+        self.adapter.save.as_ref().map(|save| save(&self.learned))
     }
 }
 
@@ -207,6 +245,7 @@ impl<T: Task, M, X> Clone for Adapter<T, M, X> {
             description: self.description.clone(),
             fit: self.fit.clone(),
             probabilities: self.probabilities.clone(),
+            save: self.save.clone(),
             ..*self
         }
     }

@@ -16,6 +16,9 @@ use crate::model::{FittedModel, Model, Predictor, predict_checked};
 /// A row's id is its position in the dataset as you built it, which needs no columns. The first closure gets the
 /// training rows' ids and targets. The second gets the state that the first returned, and the ids to predict.
 ///
+/// The closures can reach every row, test rows included. Learn only from the ids that you are given: a vocabulary
+/// built from all the texts is a leak.
+///
 /// ```
 /// use heldout::{model::IdModel, ndarray::Array2, prelude::*};
 ///

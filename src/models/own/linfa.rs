@@ -13,7 +13,7 @@ use super::Adapter;
 use super::adapter::Probabilities;
 use crate::data::{Classification, Regression};
 use crate::description::Description;
-use crate::error::{Error, Result};
+use crate::error::{Error, ModelError, Result};
 
 type Matrix = Array2<f64>;
 
@@ -32,6 +32,7 @@ impl<M> Adapter<Regression, M, Matrix> {
             passes_weights: true,
             predict: |model, x| Ok(predict(model, x).to_vec()),
             probabilities: None,
+            save: None,
         }
     }
 }
@@ -51,6 +52,7 @@ impl<M> Adapter<Classification, M, Matrix> {
             passes_weights: true,
             predict: predict_codes,
             probabilities: None,
+            save: None,
         }
     }
 
@@ -81,14 +83,13 @@ impl<M> Adapter<Classification, M, Matrix> {
             matrix,
             fit: Arc::new(move |x, y, _| match y.iter().max().map_or(0, |last| last + 1) {
                 2 => fit(&parameters, x, y.iter().map(|&code| code == 1).collect(), None),
-                found => {
-                    Err(Error::custom(format!("{name} needs exactly 2 classes, and its training rows have {found}")))
-                }
+                found => Err(ModelError::NotTwoClasses { model: name.clone(), found: found as usize }.into()),
             }),
             passes_weights: false,
             predict: |model, x| {
                 Ok(predict(model, x).iter().map(|answer| u32::from(answer.probability() > 0.5)).collect())
             },
+            save: None,
             probabilities: A::IS_ESTIMATE.then_some(probabilities),
         }
     }
@@ -114,6 +115,7 @@ impl<M> Adapter<Classification, M, Matrix> {
             passes_weights: false,
             predict: predict_codes,
             probabilities: None,
+            save: None,
         }
     }
 

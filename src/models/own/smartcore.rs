@@ -83,6 +83,7 @@ fn adapt<T: Task, M: Predicts<T::Target, Via>, Via>(
         passes_weights: false,
         predict: |model, x| model.predictions(x).map_err(Error::custom),
         probabilities: None,
+        save: None,
     }
 }
 
