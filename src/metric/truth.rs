@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 
 use foldhash::HashMap;
-use ndarray::{Array2, ArrayView1, AsArray, Axis, CowArray, Ix2};
+use ndarray::{Array2, ArrayView1, ArrayView2, AsArray, Axis, CowArray, Ix2};
 
 use super::Outcomes;
 use super::classes::{class_code, unknown_class};
@@ -63,13 +63,14 @@ impl<'a, T: Task, L> Truth<'a, T, L> {
         Ok(Self { weights: Some(weights), ..self })
     }
 
+    fn check_any_rows(&self) -> Result<(), DataError> {
+        if self.targets.is_empty() { Err(self.refusal.clone().unwrap_or(DataError::NoRows)) } else { Ok(()) }
+    }
+
     /// Checks that there are rows, and one of `what` for each.
     fn check_rows(&self, what: &'static str, found: usize) -> Result<(), DataError> {
-        if self.targets.is_empty() {
-            Err(self.refusal.clone().unwrap_or(DataError::NoRows))
-        } else {
-            DataError::check_rows(what, found, self.targets.len())
-        }
+        self.check_any_rows()?;
+        DataError::check_rows(what, found, self.targets.len())
     }
 
     fn beside(self, predicted: Cow<'a, [T::Target]>, classes: Vec<String>) -> Outcomes<'a, T> {
@@ -151,6 +152,31 @@ impl<'a, L: Label> Truth<'a, Classification, L> {
     /// If the shape does not fit, or a row's probabilities are not from 0 to 1 with a sum of 1.
     pub fn probabilities<F: Float>(self, rows: impl AsArray<'a, F, Ix2>) -> Result<Outcomes<'a, Classification>> {
         self.scored(matrix(rows), ScoreKind::Probabilities)
+    }
+
+    /// Adds [`probabilities`](Self::probabilities) from one list, row after row, as a tensor library hands them over.
+    ///
+    /// ```
+    /// use heldout::prelude::*;
+    ///
+    /// let softmax: Vec<f32> = vec![0.5, 0.25, 0.25, 0.25, 0.25, 0.5];
+    /// let outcomes = Truth::labels([0, 2]).with_classes(0..3)?.flat_probabilities(&softmax)?;
+    /// assert_eq!(LogLoss.score(&outcomes)?, 2_f64.ln());
+    /// # Ok::<(), heldout::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Unless there are rows × classes of them, and each row's are from 0 to 1 with a sum of 1.
+    pub fn flat_probabilities<F: Float>(self, cells: &'a [F]) -> Result<Outcomes<'a, Classification>> {
+        self.check_any_rows()?;
+        let (rows, classes, found) = (self.targets.len(), self.classes.len(), cells.len());
+        let expected = rows.saturating_mul(classes);
+        if found != expected {
+            return Err(
+                DataError::LengthMismatch { what: "probabilities", found, per: "rows × classes", expected }.into()
+            );
+        }
+        self.probabilities(ArrayView2::from_shape((rows, classes), cells).expect("the length was checked"))
     }
 
     /// Adds rows × classes of scores that are higher for likelier classes, such as margins.

@@ -1,7 +1,7 @@
 //! A model makes its lags anew from any history.
 
 use approx::assert_relative_eq;
-use heldout::data::{Structure, TimeUnit, Unseen};
+use heldout::data::{TimeUnit, Unseen};
 use heldout::model::FittedModel;
 
 use super::*;

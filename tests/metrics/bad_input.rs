@@ -15,6 +15,11 @@ fn arrays_that_do_not_match_are_refused() {
         message(labels().scores(&array![[0.5], [0.5]])),
         "got 1 columns of scores for 2 classes; give one for each"
     );
+    assert_eq!(
+        message(labels().flat_probabilities(&[0.5; 6])),
+        "got 6 probabilities for 4 rows × classes; give one for each"
+    );
+    assert_eq!(message(Truth::labels([0; 0]).flat_probabilities(&[0.5])), "the data has no rows");
     assert_eq!(message(Truth::labels([0; 0]).predicted([])), "the data has no rows");
     assert!(message(Truth::labels([0, 1, 2]).probabilities_of(1, &[0.5; 3])).contains("2 classes, not 3"));
 }

@@ -6,7 +6,6 @@ mod properties;
 mod refusals;
 mod with_datasets;
 
-use heldout::data::Structure;
 use heldout::prelude::*;
 
 /// Each fold's (training, validation) rows.
