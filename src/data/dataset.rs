@@ -162,7 +162,8 @@ impl<T: Task, L> Dataset<T, L> {
         if self.table.schema.lags.is_some() { Err(DataError::AfterLags { what }) } else { Ok(()) }
     }
 
-    /// What is declared by hand no longer comes from a column, here or in a test set.
+    /// Forgets the column that a role was read from, once the user has declared it directly. A test set that is read like
+    /// this data then no longer takes that role from the column.
     fn overruling(mut self, forget: fn(&mut Reading)) -> Self {
         if let Some(reading) = &mut Arc::make_mut(&mut self.table.schema).reading {
             forget(Arc::make_mut(reading));

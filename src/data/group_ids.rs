@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::number_keys;
+use crate::numeric::order::code_bound;
 
 /// A hash of each id, with the number of its group. Groups that were merged have several ids.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -46,7 +47,7 @@ impl GroupIds {
         let other_ids = other_ids.renumbered(others, others);
         let known: HashMap<u64, u32> = other_ids.0.iter().copied().collect();
         let shared: HashMap<u32, u32> = self.0.iter().filter_map(|(id, own)| Some((*own, *known.get(id)?))).collect();
-        let first_free = others.iter().max().map_or(0, |last| last + 1);
+        let first_free = code_bound(others) as u32;
         let numbers: Vec<u32> = groups.iter().map(|own| shared.get(own).copied().unwrap_or(first_free + own)).collect();
         let own_ids = self.renumbered(groups, &numbers);
         let new_ids = own_ids.0.iter().filter(|(id, _)| !known.contains_key(id));

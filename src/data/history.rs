@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Regression, Schema, Structure, Task};
 use crate::error::DataError;
+use crate::numeric::order::code_bound;
 
 /// What a schema's last columns hold. This is also its stored form.
 #[derive(Debug)]
@@ -86,7 +87,7 @@ struct Series {
 
 impl Series {
     fn by_group(groups: &[u32], times: &[i64], targets: &[f64]) -> Vec<Self> {
-        let mut members = vec![Vec::new(); groups.iter().max().map_or(0, |&last| last as usize + 1)];
+        let mut members = vec![Vec::new(); code_bound(groups)];
         groups.iter().enumerate().for_each(|(row, &group)| members[group as usize].push((times[row], targets[row])));
         let series = |mut rows: Vec<(i64, f64)>| {
             rows.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));

@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use crate::numeric::once::Once;
-use crate::numeric::order::accumulate;
+use crate::numeric::order::{accumulate, code_bound};
 
 /// Rows divided among parts, each row in exactly one.
 #[derive(Debug)]
@@ -17,6 +17,11 @@ impl Partition {
     pub fn new(part_of_row: Vec<u32>, parts: usize) -> Self {
         let starts = starts_of(&part_of_row, parts);
         Self { part_of_row, starts, by_part: Once::default() }
+    }
+
+    /// A part for each code that occurs, in increasing order.
+    pub fn by_code(codes: &[u32]) -> Self {
+        Self::new(codes.to_vec(), code_bound(codes)).without_empty_parts()
     }
 
     /// Renumbers the parts that have rows, keeping their order.

@@ -107,6 +107,13 @@ impl RowSet {
         values
     }
 
+    /// Those of the rows that are `wanted`.
+    pub(crate) fn filter(&self, mut wanted: impl FnMut(usize) -> bool) -> Self {
+        let mut rows = self.to_vec();
+        rows.retain(|&row| wanted(row));
+        rows.into()
+    }
+
     pub(crate) fn gather_shared<V: Copy>(&self, column: &Arc<Vec<V>>) -> Arc<Vec<V>> {
         if self.is_all() { column.clone() } else { Arc::new(self.map(|row| column[row])) }
     }

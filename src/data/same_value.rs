@@ -14,7 +14,8 @@ pub(crate) fn narrow(c: char) -> char {
     }
 }
 
-/// What is left of `text` without its letter case, spacing, character width, final full stop and way to write a number.
+/// The key that texts share if they differ only in letter case, spacing, character width, a final full stop, or how
+/// a number is written.
 pub(crate) fn value_key(text: &str) -> String {
     let mut key = String::with_capacity(text.len());
     for word in text.split_whitespace() {

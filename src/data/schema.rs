@@ -179,7 +179,7 @@ impl Schema {
 
     /// Checks that row-major `x` holds plain numbers only. `id` gives a row's number for the error.
     pub(crate) fn check_numeric(&self, x: ArrayView2<'_, f64>, id: impl Fn(usize) -> usize) -> Result<(), DataError> {
-        if let Some(column) = self.columns.iter().find(|column| column.kind != ColumnKind::Numeric) {
+        if let Some(column) = self.columns.iter().find(|column| !column.is_numeric()) {
             return Err(DataError::CategoryNotEncoded { column: column.name.clone() });
         }
         match x.to_slice().filter(|_| self.allows_missing).and_then(first_non_finite) {
@@ -212,8 +212,7 @@ impl fmt::Debug for Schema {
 pub(crate) fn distinct_names(names: impl IntoIterator<Item = impl Into<String>>) -> Result<Vec<String>, DataError> {
     let names: Vec<String> = names.into_iter().map(Into::into).collect();
     let mut seen = HashSet::default();
-    match names.iter().find(|name| !seen.insert(name.as_str())) {
-        Some(name) => Err(DataError::DuplicateName { name: name.clone() }),
-        None => Ok(names.clone()),
-    }
+    let repeated = names.iter().find(|name| !seen.insert(name.as_str())).cloned();
+    drop(seen);
+    repeated.map_or(Ok(names), |name| Err(DataError::DuplicateName { name }))
 }

@@ -6,17 +6,24 @@ use super::Schema;
 use super::reading::Feature;
 
 impl Schema {
+    /// How the feature at `position` was read, if it was.
+    pub(crate) fn feature(&self, position: usize) -> Option<&Feature> {
+        self.reading.as_ref()?.features.get(position)
+    }
+
+    /// The name of the column of dates that the feature at `position` is a part of.
+    fn date_behind(&self, position: usize) -> Option<&str> {
+        if let Feature::Calendar { column, .. } = self.feature(position)? { Some(column) } else { None }
+    }
+
     /// Each original column's name, and the positions of its features. Only a date gives several.
     pub(crate) fn sources(&self) -> Vec<(&str, Range<usize>)> {
         let mut sources: Vec<(&str, Range<usize>)> = Vec::new();
         for (position, column) in self.columns.iter().enumerate() {
-            let name = match self.reading.as_ref().and_then(|reading| reading.features.get(position)) {
-                Some(Feature::Calendar { column, .. }) => column,
-                _ => column.name(),
-            };
+            let date = self.date_behind(position);
             match sources.last_mut() {
-                Some((last, features)) if *last == name => features.end += 1,
-                _ => sources.push((name, position..position + 1)),
+                Some((_, features)) if date.is_some() && date == self.date_behind(features.start) => features.end += 1,
+                _ => sources.push((date.unwrap_or(column.name()), position..position + 1)),
             }
         }
         sources
@@ -24,9 +31,7 @@ impl Schema {
 
     /// Whether the feature at `position` comes from a date, or from a column that was declared as the time.
     pub(crate) fn tells_time(&self, position: usize) -> bool {
-        self.reading.as_ref().is_some_and(|reading| {
-            matches!(reading.features.get(position), Some(Feature::Calendar { .. }))
-                || reading.time.iter().any(|time| time.column == self.columns[position].name())
-        })
+        let mut times = self.reading.iter().flat_map(|reading| &reading.time);
+        self.date_behind(position).is_some() || times.any(|time| time.column == self.columns[position].name())
     }
 }

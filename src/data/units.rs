@@ -21,10 +21,10 @@ impl<'a> Units<'a> {
         }
     }
 
-    /// Each way of cutting the rows that the noise of a score must be told in. The first is that of [`of`](Self::of).
+    /// The kinds of unit over which a score's variance is measured. The first is that of [`of`](Self::of).
     ///
-    /// Where both groups and times are unseen, rows are alike within each. Single rows then come third, since the
-    /// noise of the other two ways both include theirs.
+    /// Where both groups and times are unseen, rows are alike within each, so both are listed. Single rows then come
+    /// third: the other two variances each include theirs, which must not count twice.
     pub fn ways(rows: &'a Structure) -> Vec<Self> {
         match (rows.binding_times(), rows.binding_groups()) {
             (Some(times), Some(groups)) => vec![Self::Times(times), Self::Groups(groups), Self::Rows],

@@ -115,7 +115,7 @@ pub enum CellProblem {
     /// A row has no weight, group or time.
     #[error("is a gap, and every row needs its {what}")]
     Missing { what: &'static str },
-    /// A row to predict has a gap, and the model comes from arrays with none, or from a file of format 1.
+    /// A row to predict has a gap, and the model comes from arrays with none, or was saved in format 1.
     #[error("is a gap, and the model has nothing to fill it with")]
     UnexpectedGap,
     /// A weight is below zero.

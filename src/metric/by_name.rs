@@ -8,7 +8,8 @@ use crate::data::{Classification, Regression, Task};
 
 type Found<T> = Arc<dyn Metric<T> + Send + Sync>;
 
-/// Every metric that the numbers and `classes` in `name` could make is asked for its own, so no name is spelled twice.
+/// The metric called `name`. Names are not parsed: each metric that `classes` and the numbers in `name` could make is
+/// built, and asked for its own. So the spelling of a name stays in one place.
 ///
 /// A cost matrix is not found, since its name may leave costs out.
 pub(crate) fn by_name<T: Task>(name: &str, classes: &[String]) -> Option<Found<T>> {

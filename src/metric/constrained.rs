@@ -54,7 +54,7 @@ impl<T: Task, O: Metric<T> + Sync, C: Metric<T> + Sync> Constrained<T, O, C> {
     fn sums(&self) -> Result<[&dyn Additive<T>; 2], MetricError> {
         match (self.objective.pooling(), self.constraint.pooling()) {
             (Pooling::Tallies(objective), Pooling::Tallies(constraint)) => Ok([objective, constraint]),
-            _ => Err(MetricError::Undefined { metric: self.name(), reason: "a part keeps no tallies".to_owned() }),
+            _ => Err(MetricError::undefined(self.name(), "a part keeps no tallies")),
         }
     }
 }
@@ -89,7 +89,7 @@ impl<T: Task, O: Metric<T> + Sync, C: Metric<T> + Sync> Metric<T> for Constraine
         for part in [&self.objective as &dyn Metric<T>, &self.constraint] {
             if folds.len() > 1 && matches!(part.pooling(), Pooling::MeanOfFolds) {
                 let reason = format!("{} is scored fold by fold, and a bound needs the rows together", part.name());
-                return Err(MetricError::Undefined { metric: self.name(), reason }.into());
+                return Err(MetricError::undefined(self.name(), reason).into());
             }
             part.check_folds(rows, folds)?;
         }
@@ -111,7 +111,8 @@ fn join([first, second]: [Tally; 2]) -> Tally {
     Tally([vec![first.0.len() as f64], first.0, second.0].concat())
 }
 
-fn part(joined: &Tally) -> [Tally; 2] {
+/// The inverse of [`join`].
+fn separate(joined: &Tally) -> [Tally; 2] {
     let (first, second) = joined.0[1..].split_at(joined.0[0] as usize);
     [Tally(first.to_vec()), Tally(second.to_vec())]
 }
@@ -123,13 +124,13 @@ impl<T: Task, O: Metric<T> + Sync, C: Metric<T> + Sync> Additive<T> for Constrai
     }
 
     fn finish(&self, tally: &Tally, classes: &[String]) -> Result<f64> {
-        let ([objective, constraint], [first, second]) = (self.sums()?, part(tally));
+        let ([objective, constraint], [first, second]) = (self.sums()?, separate(tally));
         self.parts().score(|| objective.finish(&first, classes), constraint.finish(&second, classes))
     }
 
     fn merge(&self, total: &mut Tally, other: &Tally) {
-        let mut totals = part(total);
-        for ((sums, total), other) in self.sums().into_iter().flatten().zip(&mut totals).zip(&part(other)) {
+        let mut totals = separate(total);
+        for ((sums, total), other) in self.sums().into_iter().flatten().zip(&mut totals).zip(&separate(other)) {
             sums.merge(total, other);
         }
         *total = join(totals);

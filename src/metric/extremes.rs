@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::mean_loss::scored_by_tallies;
 use super::regression::{absolute_error, each_row};
+use super::tally::additive_metric;
 use super::{Additive, Direction, Metric, Outcomes, Tally};
 use crate::data::Regression;
 use crate::error::{MetricError, Result};
@@ -15,21 +15,7 @@ use crate::numeric::{parallel, sum};
 #[doc(alias = "max_error")]
 pub struct MaxAbsoluteError;
 
-impl Metric<Regression> for MaxAbsoluteError {
-    scored_by_tallies!(Regression);
-
-    fn name(&self) -> String {
-        "max absolute error".to_owned()
-    }
-
-    fn direction(&self) -> Direction {
-        Direction::Minimise
-    }
-
-    fn range(&self) -> RangeInclusive<f64> {
-        0.0..=f64::INFINITY
-    }
-}
+additive_metric!(Regression: MaxAbsoluteError, |_| "max absolute error", Minimise, 0.0..=f64::INFINITY);
 
 impl Additive<Regression> for MaxAbsoluteError {
     fn tally(&self, outcomes: &Outcomes<'_, Regression>) -> Result<Tally> {

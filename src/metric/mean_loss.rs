@@ -12,7 +12,7 @@ use crate::numeric::sum::Fill;
 pub(super) trait MeanLoss<T: Task> {
     const NEEDS: Needs = Needs::Predictions;
     const RANGE: RangeInclusive<f64> = 0.0..=f64::INFINITY;
-    /// What a row whose loss is NaN has broken.
+    /// The reason that an error gives for a row whose loss is NaN.
     const RULE: &'static str = "its loss is not a number";
     /// Whether the loss is (truth − prediction)².
     const IS_SQUARED_ERROR: bool = false;
@@ -53,7 +53,7 @@ pub(super) fn tally<T: Task, M: MeanLoss<T>>(metric: &M, outcomes: &Outcomes<'_,
         return Ok(Tally(sums.into()));
     }
     let losses = sum::values(outcomes.len(), &losses);
-    let invalid = (0..outcomes.len()).find(|&row| losses[row].is_nan() && outcomes.weight(row) > 0.0);
+    let invalid = outcomes.rows_with_weight().find(|&row| losses[row].is_nan());
     let row = invalid.ok_or_else(|| MetricError::undefined(metric.title(), "its rows hold both infinities"))?;
     let (truth, predicted) = (outcomes.truth()[row].into(), outcomes.predicted()[row].into());
     Err(MetricError::InvalidRow { metric: metric.title(), row: outcomes.id(row), truth, predicted, rule: M::RULE }
@@ -79,20 +79,6 @@ pub(super) fn row_losses<T: Task>(metric: &impl MeanLoss<T>, outcomes: &Outcomes
     (!losses.iter().any(|loss| loss.is_nan())).then_some(losses)
 }
 
-/// The methods of `Metric` for a type that is `Additive`.
-macro_rules! scored_by_tallies {
-    ($task:ty) => {
-        fn score(&self, outcomes: &$crate::metric::Outcomes<'_, $task>) -> $crate::Result<f64> {
-            let sums: &dyn $crate::metric::Additive<$task> = self;
-            sums.finish(&sums.tally(outcomes)?, outcomes.classes())
-        }
-
-        fn pooling(&self) -> $crate::metric::Pooling<'_, $task> {
-            $crate::metric::Pooling::Tallies(self)
-        }
-    };
-}
-
 /// Implements `Metric` and `Additive` for a [`MeanLoss`].
 macro_rules! mean_loss_metric {
     ($task:ty: $($metric:ty),+) => {
@@ -105,7 +91,7 @@ macro_rules! mean_loss_metric {
             use $crate::{Result, data::Structure, split::Folds};
 
             impl<$($generics)*> Metric<$task> for $metric {
-                mean_loss::scored_by_tallies!($task);
+                $crate::metric::tally::scored_by_tallies!($task);
 
                 fn name(&self) -> String {
                     self.title()
@@ -157,4 +143,4 @@ macro_rules! mean_loss_metric {
     };
 }
 
-pub(super) use {mean_loss_metric, scored_by_tallies};
+pub(super) use mean_loss_metric;

@@ -16,6 +16,7 @@ mod by_name;
 mod classes;
 mod constrained;
 mod contract;
+mod cost_matrix;
 mod counts;
 mod extremes;
 mod mean_loss;
@@ -36,12 +37,13 @@ mod variance;
 pub use bound::Bound;
 pub use constrained::Constrained;
 pub use contract::{Direction, Metric, Needs, Pooling};
+pub use cost_matrix::CostMatrix;
 pub use counts::{
     BalancedAccuracy, ClassReport, ClassRow, CohensKappa, ConfusionMatrix, FScore, FalseNegativeRate,
     FalsePositiveRate, Jaccard, MatthewsCorrelation, NegativePredictiveValue, Precision, Recall, Share, Specificity,
 };
 pub use extremes::{MaxAbsoluteError, MedianAbsoluteError};
-pub use misclassification::{Accuracy, CostMatrix, MisclassificationRate};
+pub use misclassification::{Accuracy, MisclassificationRate};
 pub use outcomes::Outcomes;
 pub use predictions::Predictions;
 pub use probability::{BrierScore, ClippedLogLoss, LogLoss, TopKAccuracy};

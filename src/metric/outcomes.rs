@@ -6,6 +6,7 @@ use ndarray::{ArrayView1, ArrayView2, Axis, CowArray, Ix2};
 use super::Predictions;
 use crate::data::{Classification, Rows, Task};
 use crate::error::MetricError;
+use crate::numeric::weights::has_weight;
 
 /// Truth beside predictions, checked to match row for row. This is what a metric scores.
 ///
@@ -89,8 +90,9 @@ impl<'a, T: Task> Outcomes<'a, T> {
         &self.classes
     }
 
-    pub(super) fn weight(&self, row: usize) -> f64 {
-        self.weights().map_or(1.0, |weights| weights[row])
+    /// The rows whose weight is not zero.
+    pub(crate) fn rows_with_weight(&self) -> impl Iterator<Item = usize> {
+        (0..self.len()).filter(|&row| has_weight(self.weights(), row))
     }
 
     /// The predictions, or the error for a `metric` that cannot do without them.

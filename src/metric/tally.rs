@@ -54,3 +54,41 @@ pub(crate) fn pool<'a, T: Task>(metric: &dyn Additive<T>, tallies: impl Iterator
     rest.iter().for_each(|tally| metric.merge(&mut total, tally));
     Some(total)
 }
+
+/// The methods of `Metric` for a type that is `Additive`.
+macro_rules! scored_by_tallies {
+    ($task:ty) => {
+        fn score(&self, outcomes: &$crate::metric::Outcomes<'_, $task>) -> $crate::Result<f64> {
+            let sums: &dyn $crate::metric::Additive<$task> = self;
+            sums.finish(&sums.tally(outcomes)?, outcomes.classes())
+        }
+
+        fn pooling(&self) -> $crate::metric::Pooling<'_, $task> {
+            $crate::metric::Pooling::Tallies(self)
+        }
+    };
+}
+
+/// Implements `Metric` for an `Additive` type, from its name, direction and range.
+macro_rules! additive_metric {
+    ($task:ty: $metric:ty, $name:expr, $direction:ident, $range:expr) => {
+        impl $crate::metric::Metric<$task> for $metric {
+            $crate::metric::tally::scored_by_tallies!($task);
+
+            fn name(&self) -> String {
+                let name: fn(&Self) -> &str = $name;
+                name(self).to_owned()
+            }
+
+            fn direction(&self) -> $crate::metric::Direction {
+                $crate::metric::Direction::$direction
+            }
+
+            fn range(&self) -> std::ops::RangeInclusive<f64> {
+                $range
+            }
+        }
+    };
+}
+
+pub(super) use {additive_metric, scored_by_tallies};

@@ -1,10 +1,10 @@
 //! Metrics that compare the errors with the spread of the truth.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
-use super::mean_loss::scored_by_tallies;
 use super::regression::{each_row, squared_error};
-use super::{Additive, Direction, Metric, Outcomes, SquaredError, Tally};
+use super::tally::additive_metric;
+use super::{Additive, Metric, Outcomes, SquaredError, Tally};
 use crate::data::Regression;
 use crate::error::{MetricError, Result};
 use crate::numeric::moments::Moments;
@@ -48,21 +48,7 @@ fn explained_share(metric: &dyn Metric<Regression>, unexplained: f64, truth: Mom
 #[doc(alias = "r2_score")]
 pub struct RSquared;
 
-impl Metric<Regression> for RSquared {
-    scored_by_tallies!(Regression);
-
-    fn name(&self) -> String {
-        "R²".to_owned()
-    }
-
-    fn direction(&self) -> Direction {
-        Direction::Maximise
-    }
-
-    fn range(&self) -> RangeInclusive<f64> {
-        f64::NEG_INFINITY..=1.0
-    }
-}
+additive_metric!(Regression: RSquared, |_| "R²", Maximise, f64::NEG_INFINITY..=1.0);
 
 impl Additive<Regression> for RSquared {
     fn tally(&self, outcomes: &Outcomes<'_, Regression>) -> Result<Tally> {
@@ -92,21 +78,7 @@ impl Additive<Regression> for RSquared {
 #[derive(Debug, Clone, Copy)]
 pub struct ExplainedVariance;
 
-impl Metric<Regression> for ExplainedVariance {
-    scored_by_tallies!(Regression);
-
-    fn name(&self) -> String {
-        "explained variance".to_owned()
-    }
-
-    fn direction(&self) -> Direction {
-        Direction::Maximise
-    }
-
-    fn range(&self) -> RangeInclusive<f64> {
-        RSquared.range()
-    }
-}
+additive_metric!(Regression: ExplainedVariance, |_| "explained variance", Maximise, RSquared.range());
 
 impl Additive<Regression> for ExplainedVariance {
     fn tally(&self, outcomes: &Outcomes<'_, Regression>) -> Result<Tally> {

@@ -6,7 +6,7 @@ pub(crate) fn portable_bits(value: f64) -> u64 {
     if value.is_nan() { u64::MAX } else { value.to_bits() }
 }
 
-/// The same for cells that are equal or both missing. Adding zero makes the two zeros one.
+/// A key that two cells share if they are equal or both missing. Adding zero makes the two zeros one.
 #[inline]
 pub(crate) fn cell_key(value: f64) -> u64 {
     portable_bits(value + 0.0)

@@ -13,3 +13,4 @@ pub(crate) mod quantiles;
 pub(crate) mod random;
 pub(crate) mod simd;
 pub(crate) mod sum;
+pub(crate) mod weights;

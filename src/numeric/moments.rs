@@ -10,7 +10,7 @@ use super::sum::{self, Fill};
 use crate::error::ModelError;
 
 /// Runs of this many rows are summed apart and then pairwise, so rounding hardly grows with the rows, nor depends on
-/// their order. A tie between two neighbours can hang on that.
+/// their order. That matters to k-NN, where the last bit of a column's scale can decide between two equal distances.
 const RUN: usize = 1024;
 
 /// The weight, mean and Σw(v − mean)² of some values.

@@ -62,7 +62,7 @@ pub(crate) fn for_each_run<V: Send>(values: &mut [V], size: usize, work: &(dyn F
     }
 }
 
-/// Sorts `values`, among which those that tie must be alike.
+/// An unstable sort. Values that tie must be interchangeable, or the result would depend on the threads.
 pub(crate) fn sort_by<V: Send>(values: &mut [V], compare: impl Fn(&V, &V) -> Ordering + Sync) {
     if IS_ALONE.get() { values.sort_unstable_by(compare) } else { values.par_sort_unstable_by(compare) }
 }

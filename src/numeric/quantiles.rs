@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::order::{from_ordered_bits, ordered_bits};
+use super::weights::{has_weight, weight_of};
 use super::{parallel, sum};
 
 /// The most rows behind a rough figure.
@@ -34,7 +35,7 @@ pub(crate) fn column_middles(x: ndarray::ArrayView2<'_, f64>, rows: &[usize]) ->
     (0..x.ncols()).map(of_column).collect()
 }
 
-/// Shares of the weight of this many rows are only so accurate, and their rounding must not decide a quantile.
+/// A bound on the rounding error in a share of the total weight of `rows` rows. Shares that are closer count as equal.
 pub(crate) fn quantile_slack(rows: usize) -> f64 {
     (rows + 1) as f64 * f64::EPSILON
 }
@@ -53,10 +54,10 @@ pub(crate) fn quantiles<const N: usize>(
     let count = (len / ROWS_PER_CELL).clamp(1, MOST_CELLS);
     let [low, high] = bulk(sample_of(len).map(&value).collect());
     let (scale, last_cell) = (count as f64 / (high - low), (count - 1) as f64);
-    // It never falls as the value rises, which is all that the answer rests on.
+    // The answer is exact for any `cell` that never falls as the value rises. The range affects only speed.
     let cell = |row: usize| ((value(row) - low) * scale).max(0.0).min(last_cell) as u32 as usize;
     let cells = sum::histogram(len, weights, count, |cells, row, weight| cells[cell(row)] += weight);
-    let (total, weight) = (sum::total(&cells), |row: usize| weights.map_or(1.0, |weights| weights[row]));
+    let total = sum::total(&cells);
 
     let mut found = [0.0; N];
     for (found, share) in found.iter_mut().zip(shares) {
@@ -64,9 +65,10 @@ pub(crate) fn quantiles<const N: usize>(
         let (first, below) = reach(cells.iter().copied(), 0.0, goals[0])?;
         let (last, _) = reach(cells.iter().copied(), 0.0, goals[1])?;
         // One comparison, since a branch on either bound alone would go both ways at random.
-        let is_near = |&row: &usize| cell(row).wrapping_sub(first) <= last - first && weight(row) > 0.0;
-        let gather =
-            |rows: Range<usize>| rows.filter(is_near).map(|row| (ordered_bits(value(row)), weight(row))).collect();
+        let is_near = |&row: &usize| cell(row).wrapping_sub(first) <= last - first && has_weight(weights, row);
+        let gather = |rows: Range<usize>| {
+            rows.filter(is_near).map(|row| (ordered_bits(value(row)), weight_of(weights, row))).collect()
+        };
         let mut near: Vec<(u64, f64)> = parallel::reduce(0..len, sum::CHUNK, &gather, &parallel::joined);
         near.sort_unstable_by_key(|&(bits, _)| bits);
         let at = |goal| Some(from_ordered_bits(near[reach(near.iter().map(|pair| pair.1), below, goal)?.0].0));

@@ -4,8 +4,8 @@ use pulp::{Arch, Simd, WithSimd};
 
 /// Runs `work`, which must be `#[inline(always)]`, as must the functions that it calls.
 ///
-/// The bound matters. Given straight to `dispatch`, a closure that only borrows is called through
-/// a shim that is not inlined, and silently gets the baseline instructions.
+/// The `FnOnce` bound keeps the closure inlined. Given straight to `dispatch`, one that only borrows is called
+/// through a shim, and silently gets the baseline instructions.
 #[inline(always)]
 pub(crate) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     Arch::new().dispatch(work)

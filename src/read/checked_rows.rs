@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use super::features::{Features, OnFault, find_inputs, inputs_of};
+use super::features::{Features, OnFault, find_inputs, first_input};
 use super::sheet::Sheet;
-use super::source::Purpose;
 use super::table::{with_groups_and_times, with_new_levels};
 use super::{Format, Source};
 use crate::data::{Reading, Schema, Structure, Table};
-use crate::error::{CsvError, DataError, Result};
+use crate::error::Result;
 
 /// A source's rows in the terms of a model, whose schema has gained any new levels.
 pub(crate) struct NewRows {
@@ -21,11 +20,7 @@ pub(crate) struct NewRows {
 impl Schema {
     pub(crate) fn read_new(&self, source: &Source<impl Format>) -> Result<NewRows> {
         let schema = self.without_lags();
-        let sheet = source.sheet(inputs_of(&schema).first().ok_or(CsvError::NoFeatures)?.name, Purpose::Learning)?;
-        sheet.check_whole()?;
-        if sheet.rows() == 0 {
-            return Err(DataError::NoRows.into());
-        }
+        let sheet = source.whole_sheet(first_input(&schema)?)?;
         let reading = schema.reading.as_deref().map_or_else(Reading::default, |own| present_in(&sheet, own.clone()));
         let inputs = find_inputs(&sheet, &schema)?;
         let speller = source.settings.speller(&sheet, &inputs, &[], &reading)?;
@@ -33,14 +28,14 @@ impl Schema {
         let x = Features::read(&sheet, &speller, &widened, &find_inputs(&sheet, &widened)?, OnFault::Stop).whole()?;
         let structure = with_groups_and_times(Structure::rows(sheet.rows()), &sheet, &speller, &reading)?;
         let all = Table { x: x.into(), schema: Arc::new(widened), structure, weights: None, cut_from: None };
-        let has_targets = schema.reading.is_some() && !sheet.names.matches(&reading.target.column).is_empty();
+        let has_targets = schema.reading.is_some() && sheet.names.contains(&reading.target.column);
         Ok(NewRows { all, labelled: has_targets.then(|| source.read_labelled(&sheet, &schema, &reading, true)) })
     }
 }
 
 /// `reading`, without the roles whose columns `sheet` lacks.
 fn present_in(sheet: &Sheet, mut reading: Reading) -> Reading {
-    let is_absent = |name: &str| sheet.names.matches(name).is_empty();
+    let is_absent = |name: &str| !sheet.names.contains(name);
     reading.weights.take_if(|weights| is_absent(&weights.column));
     reading.groups.take_if(|groups| is_absent(&groups.column));
     if reading.time.iter().any(|time| is_absent(&time.column)) {

@@ -35,27 +35,22 @@ pub(super) struct Input<'a> {
 
 /// The columns that `schema` reads, not yet placed in any sheet.
 pub(super) fn inputs_of(schema: &Schema) -> Vec<Input<'_>> {
-    let mut inputs: Vec<Input<'_>> = Vec::new();
-    for (slot, column) in schema.columns().iter().enumerate() {
-        let (name, decoding) =
-            match (schema.reading.as_ref().and_then(|reading| reading.features.get(slot)), column.kind()) {
-                (Some(Feature::Calendar { column, part }), _) => {
-                    if let Some(Input { name, decoding: Decoding::Calendar(parts), slots, .. }) = inputs.last_mut()
-                        && name == column
-                    {
-                        parts.push(*part);
-                        slots.end += 1;
-                        continue;
-                    }
-                    (column.as_str(), Decoding::Calendar(vec![*part]))
-                }
-                (_, ColumnKind::Categorical(levels)) => (column.name(), Decoding::Categories(levels)),
-                (Some(Feature::Unit(unit)), _) => (column.name(), Decoding::Numbers(unit)),
-                _ => (column.name(), Decoding::Numbers("")),
-            };
-        inputs.push(Input { name, decoding, slots: slot..slot + 1, position: None });
-    }
-    inputs
+    let part = |slot| if let Feature::Calendar { part, .. } = schema.feature(slot)? { Some(*part) } else { None };
+    let input = |(name, slots): (_, Range<usize>)| {
+        let decoding = match (schema.feature(slots.start), schema.columns()[slots.start].kind()) {
+            (Some(Feature::Calendar { .. }), _) => Decoding::Calendar(slots.clone().filter_map(part).collect()),
+            (_, ColumnKind::Categorical(levels)) => Decoding::Categories(levels),
+            (Some(Feature::Unit(unit)), _) => Decoding::Numbers(unit),
+            _ => Decoding::Numbers(""),
+        };
+        Input { name, decoding, slots, position: None }
+    };
+    schema.sources().into_iter().map(input).collect()
+}
+
+/// The name of a column that `schema` reads, by which a file's header can be found.
+pub(super) fn first_input(schema: &Schema) -> Result<&str, CsvError> {
+    schema.sources().first().map(|&(name, _)| name).ok_or(CsvError::NoFeatures)
 }
 
 /// The columns that `schema` reads, found by name in `sheet`.

@@ -8,49 +8,34 @@ use super::speller::Speller;
 use super::survey::{Content, FEW, Survey};
 use crate::data::TimeColumn;
 
-pub(super) enum Verdict {
-    /// With this unit, which may be empty.
-    Numbers(String),
-    Dates,
-    /// As [`Content::Text`].
-    Text {
-        cells: usize,
-        among_numbers: Option<Fault>,
-    },
-    RowCounter,
-    LeftOut(LeftOut),
-}
-
+/// What `column` holds, given what the user said of it.
 pub(super) fn judge(
     sheet: &Sheet,
     column: usize,
     wish: Wish,
     time: &[TimeColumn],
     speller: &Speller,
-) -> Result<Verdict, Fault> {
+) -> Result<Content, Fault> {
     let (name, cells, is_optional) = (&sheet.names.all()[column], &sheet.columns[column], wish == Wish::IfUseful);
     let is_whole =
         |cell: Cell<'_>| speller.is_gap(cell) || cell.text.parse().is_ok_and(|number: f64| number.fract() == 0.0);
     Ok(match (wish, time.iter().find(|time| time.column == *name)) {
-        (Wish::Categorical, _) => Verdict::Text { cells: cells.len(), among_numbers: None },
-        (Wish::Numeric, _) => Verdict::Numbers(Survey::of(cells, speller).unit()?),
-        (_, Some(own)) if own.holds_dates => Verdict::Dates,
+        (Wish::Categorical, _) => Content::Text { cells: cells.len(), among_numbers: None },
+        (Wish::Numeric, _) => Content::Numbers(Survey::of(cells, speller).unit()?),
+        (_, Some(own)) if own.holds_dates => Content::Dates,
         // Beside a longer unit, a number is a field of the calendar, such as the hour of a day.
         (Wish::IfUseful, Some(own)) if time.iter().any(|other| other.unit < own.unit) => {
-            Verdict::Numbers(String::new())
+            Content::Numbers(String::new())
         }
-        (Wish::IfUseful, Some(_)) => Verdict::LeftOut(LeftOut::Dates),
+        (Wish::IfUseful, Some(_)) => Content::LeftOut(LeftOut::Dates),
         _ if is_optional && (name.starts_with("Unnamed: 0") || is_id_name(name) && cells.iter().all(is_whole)) => {
-            Verdict::LeftOut(LeftOut::Identifier)
+            Content::LeftOut(LeftOut::Identifier)
         }
-        _ if are_compact_dates(cells, speller) => Verdict::Dates,
+        _ if are_compact_dates(cells, speller) => Content::Dates,
         _ => match Survey::of(cells, speller).content(sheet.is_typed())? {
-            Content::Nothing if is_optional => Verdict::LeftOut(LeftOut::Empty),
-            Content::Nothing => Verdict::Numbers(String::new()),
-            Content::Numbers(_) if is_optional && counts_rows(cells) => Verdict::RowCounter,
-            Content::Numbers(unit) => Verdict::Numbers(unit),
-            Content::Dates => Verdict::Dates,
-            Content::Text { cells, among_numbers } => Verdict::Text { cells, among_numbers },
+            Content::LeftOut(LeftOut::Empty) if !is_optional => Content::Numbers(String::new()),
+            Content::Numbers(_) if is_optional && counts_rows(cells) => Content::RowCounter,
+            content => content,
         },
     })
 }

@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use super::calendar::{feature_name, varying_parts};
 use super::features::inputs_of;
-use super::judge::{Verdict, judge};
+use super::judge::judge;
 use super::levels::{Levels, MOST_CATEGORIES, MOST_CLASSES};
+use super::origin::SheetOrigin;
 use super::roles::{Roles, Wish};
 use super::settings::Settings;
 use super::sheet::{Fault, Sheet};
 use super::speller::Speller;
-use super::survey::{FEW, Survey};
-use super::table::{SheetOrigin, labelled, read_table};
+use super::survey::{Content, FEW, Survey};
+use super::table::{labelled, read_table};
 use super::time::{holds_dates, shortest_unit, shown_time};
 use super::{ColumnSummary, ColumnUse, CsvSummary, LeftOut};
 use crate::data::{
@@ -42,19 +43,19 @@ pub(super) fn learn(
         holds_dates: holds_dates(&whole.columns[column], &speller, place == 0),
     };
     let time: Vec<TimeColumn> = roles.time.iter().enumerate().map(time_column).collect();
-    let verdicts = parallel::map(&roles.features, |&column| {
+    let contents = parallel::map(&roles.features, |&column| {
         judge(&whole, column, roles.wishes[column], &time, &speller)
-            .map(|verdict| (column, verdict))
+            .map(|content| (column, content))
             .map_err(whole.locate(column))
     });
-    let verdicts = verdicts.into_iter().collect::<Result<Vec<_>, _>>()?;
+    let contents = contents.into_iter().collect::<Result<Vec<_>, _>>()?;
 
     let (mut numbers, mut dates) = (Vec::from_iter(roles.weights), Vec::new());
     numbers.extend((kind == Target::Numbers).then_some(roles.target));
-    for (column, verdict) in &verdicts {
-        match verdict {
-            Verdict::Numbers(_) if roles.uses[*column] != ColumnUse::Time => numbers.push(*column),
-            Verdict::Dates if roles.uses[*column] != ColumnUse::Time => dates.push(*column),
+    for (column, content) in &contents {
+        match content {
+            Content::Numbers(_) if roles.uses[*column] != ColumnUse::Time => numbers.push(*column),
+            Content::Dates if roles.uses[*column] != ColumnUse::Time => dates.push(*column),
             _ => {}
         }
     }
@@ -70,7 +71,7 @@ pub(super) fn learn(
         false => whole.clone(),
     };
     let mut learner = Learner::new(&whole, &kept, &roles, &speller);
-    let (schema, reading) = learner.schema(verdicts, kind, time)?;
+    let (schema, reading) = learner.schema(contents, kind, time)?;
     let mut table = read_table(&kept, &speller, schema, &reading, None)?;
     table.structure.unlabelled = whole.rows_not_in(&kept);
     let summary = learner.summary(&table, &reading);
@@ -89,8 +90,9 @@ enum Given {
 
 /// Writes down what each column gives, in the schema and in the summary.
 struct Learner<'a> {
-    /// What a column is, is decided from all the rows. Its levels are those of the rows that are `kept`.
+    /// All rows, which decide each column's kind.
     whole: &'a Sheet,
+    /// The rows that are not skipped, which decide a column's levels.
     kept: &'a Sheet,
     roles: &'a Roles,
     speller: &'a Speller,
@@ -113,12 +115,12 @@ impl<'a> Learner<'a> {
 
     fn schema(
         &mut self,
-        verdicts: Vec<(usize, Verdict)>,
+        contents: Vec<(usize, Content)>,
         kind: Target,
         time: Vec<TimeColumn>,
     ) -> Result<(Schema, Reading), CsvError> {
         let Roles { target, weights, groups, .. } = *self.roles;
-        let (columns, features): (Vec<Column>, _) = self.features(verdicts)?.into_iter().unzip();
+        let (columns, features): (Vec<Column>, _) = self.features(contents)?.into_iter().unzip();
         let (classes, target) = match kind {
             Target::Numbers => (Vec::new(), self.quantity(target)?),
             Target::Classes => {
@@ -169,8 +171,8 @@ impl<'a> Learner<'a> {
         Ok(Quantity { column: self.name(column).to_owned(), unit })
     }
 
-    fn features(&mut self, verdicts: Vec<(usize, Verdict)>) -> Result<Vec<(Column, Feature)>, CsvError> {
-        let given = parallel::map(verdicts, |(column, verdict)| Ok((column, self.given(column, verdict)?)));
+    fn features(&mut self, contents: Vec<(usize, Content)>) -> Result<Vec<(Column, Feature)>, CsvError> {
+        let given = parallel::map(contents, |(column, content)| Ok((column, self.given(column, content)?)));
         let given = given.into_iter().collect::<Result<Vec<_>, CsvError>>()?;
         let has_feature = given.iter().any(|(_, given)| !matches!(given, Given::RowCounter | Given::Nothing(_)));
         let mut features = Vec::new();
@@ -198,6 +200,7 @@ impl<'a> Learner<'a> {
                 summary.used_as = left_out.map_or(ColumnUse::Feature, ColumnUse::LeftOut);
             }
             if let Some((first, _)) = made.first() {
+                // New rows are matched by name, so a feature's name must mean one column.
                 self.whole.names.position(name)?;
                 summary.feature = Some(first.kind.clone());
             }
@@ -206,24 +209,24 @@ impl<'a> Learner<'a> {
         if features.is_empty() { Err(CsvError::NoFeatures) } else { Ok(features) }
     }
 
-    fn given(&self, column: usize, verdict: Verdict) -> Result<Given, CsvError> {
+    fn given(&self, column: usize, content: Content) -> Result<Given, CsvError> {
         let name = self.name(column);
-        Ok(match verdict {
-            Verdict::Numbers(unit) => Given::Numbers(unit),
-            Verdict::RowCounter => Given::RowCounter,
-            Verdict::LeftOut(reason) => Given::Nothing(reason),
-            Verdict::Dates => {
+        Ok(match content {
+            Content::Numbers(unit) => Given::Numbers(unit),
+            Content::RowCounter => Given::RowCounter,
+            Content::LeftOut(reason) => Given::Nothing(reason),
+            Content::Dates => {
                 let parts =
                     varying_parts(&self.whole.columns[column], self.speller).map_err(self.whole.locate(column))?;
                 let feature = |part| {
                     (Column::numeric(feature_name(name, part)), Feature::Calendar { column: name.to_owned(), part })
                 };
                 // The source may have a column for that part already.
-                let is_new = |(column, _): &(Column, _)| self.whole.names.matches(&column.name).is_empty();
+                let is_new = |(column, _): &(Column, _)| !self.whole.names.contains(&column.name);
                 let features: Vec<_> = parts.into_iter().map(feature).filter(is_new).collect();
                 if features.is_empty() { Given::Nothing(LeftOut::Dates) } else { Given::Calendar(features) }
             }
-            Verdict::Text { cells, among_numbers } => {
+            Content::Text { cells, among_numbers } => {
                 let levels = self.levels(self.whole, column, MOST_CATEGORIES);
                 let is_varied = levels.as_ref().map_or(true, |levels| levels.names.len() > FEW.max(cells / 2));
                 match among_numbers {

@@ -6,7 +6,7 @@
 
 mod amount;
 mod calendar;
-mod cut_off;
+mod checked_rows;
 mod dates;
 mod evidence;
 mod features;
@@ -16,16 +16,17 @@ mod learn;
 mod levels;
 mod names;
 mod new_rows;
+mod origin;
 mod roles;
 mod settings;
 mod sheet;
-mod shipped;
 mod source;
 mod speller;
 mod summary;
 mod survey;
 mod table;
 mod time;
+mod time_of;
 mod typed;
 
 pub use file::Csv;

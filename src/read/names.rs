@@ -49,6 +49,10 @@ impl Names {
         if exact.is_empty() { alike } else { exact }
     }
 
+    pub fn contains(&self, name: &str) -> bool {
+        self.by_folded.contains_key(&fold_name(name))
+    }
+
     /// The one column that `name` means, if there is any.
     pub fn find(&self, name: &str) -> Result<Option<usize>, CsvError> {
         match self.matches(name)[..] {

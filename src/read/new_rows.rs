@@ -2,13 +2,13 @@
 
 use ndarray::{Array2, ArrayView1};
 
-use super::features::{Decoding, Features, OnFault, find_inputs, inputs_of, numbers_and_dates};
+use super::features::{Decoding, Features, OnFault, find_inputs, first_input, inputs_of, numbers_and_dates};
 use super::source::Purpose;
 use super::speller::Speller;
 use super::table::with_groups_and_times;
 use super::{Csv, FieldValue, Format, Record, Source};
 use crate::data::{Schema, Spelling, Structure};
-use crate::error::{CsvError, DataError, Result};
+use crate::error::{DataError, Result};
 
 impl Schema {
     /// A source's rows as a matrix with this schema's columns and category codes.
@@ -42,14 +42,13 @@ impl Schema {
         self.encode(&Record::new(record)?)
     }
 
-    /// The same, going on past the rows that cannot be read.
+    /// [`encode`](Self::encode), going on past the rows that cannot be read.
     pub(crate) fn encode_each(&self, source: &Source<impl Format>) -> Result<Features> {
         self.read(source, OnFault::Continue)
     }
 
     fn read(&self, source: &Source<impl Format>, on_fault: OnFault) -> Result<Features> {
-        let known = inputs_of(self).first().ok_or(CsvError::NoFeatures)?.name;
-        let sheet = source.sheet(known, Purpose::Predicting)?;
+        let sheet = source.sheet(first_input(self)?, Purpose::Predicting)?;
         let inputs = find_inputs(&sheet, self)?;
         let trained = self.reading.as_ref().map_or_else(Spelling::default, |reading| reading.spelling.clone());
         let [numbers, dates] = numbers_and_dates(&inputs);

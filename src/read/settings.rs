@@ -23,8 +23,8 @@ pub(super) struct Settings {
     pub earliest_year: Option<i16>,
 }
 
-/// A list from the user, read no further than shows that it is too long.
-pub(super) fn listed(items: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
+/// A user's list, cut one past the limit, since it may never end. A setter cannot fail, so it is refused at reading.
+pub(super) fn capped(items: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
     items.into_iter().take(MOST_COLUMNS + 1).map(Into::into).collect()
 }
 

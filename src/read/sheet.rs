@@ -105,8 +105,9 @@ impl Cells {
         self.iter().enumerate().map(|(row, cell)| read(cell).map_err(|problem| Fault { row, problem })).collect()
     }
 
-    /// Every row once, in order of first appearance. Equal cells come as one for as long as few differ, so that
-    /// categories are examined once and numbers are not hashed.
+    /// The cells with their counts, in order of first appearance. Past the first 1,024 distinct cells, each row comes alone.
+    ///
+    /// So each category is examined once, and a column of numbers is not hashed to its end.
     pub fn counted(&self) -> impl Iterator<Item = Counted<'_>> {
         let distinct = self.distinct.get_or_make(|| self.count_distinct());
         let rest = distinct.iter().map(|(_, count)| count).sum()..self.len();
@@ -179,7 +180,7 @@ impl Sheet {
         }
     }
 
-    /// Whether its text was text to the program that wrote it, and so is never a gap or a plain count.
+    /// Whether its cells came with types. Then `"NA"` is no gap, and a string of digits is a code and no number.
     pub(super) fn is_typed(&self) -> bool {
         matches!(self.places, Places::Rows(_))
     }

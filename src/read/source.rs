@@ -4,7 +4,7 @@ use std::sync::Arc;
 use super::CsvSummary;
 use super::learn::{Target, learn};
 use super::levels::{Code, Codes};
-use super::settings::{Settings, listed};
+use super::settings::{Settings, capped};
 use super::sheet::Sheet;
 use super::speller::Speller;
 use super::table::{labelled, read_alike};
@@ -52,27 +52,28 @@ impl<F: Format> Source<F> {
         self.format.sheet(known, purpose)
     }
 
-    fn labelled_sheet(&self, target: &str) -> Result<Arc<Sheet>> {
-        let sheet = self.sheet(target, Purpose::Learning)?;
+    /// The rows to learn from or to judge on: at least one, and none broken.
+    pub(super) fn whole_sheet(&self, known: &str) -> Result<Arc<Sheet>> {
+        let sheet = self.sheet(known, Purpose::Learning)?;
         sheet.check_whole()?;
         if sheet.rows() == 0 { Err(DataError::NoRows.into()) } else { Ok(sheet) }
     }
 
     /// Makes exactly these columns the features, in this order. A nested field stands for all that it holds.
     pub fn keep(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.settings.kept.get_or_insert_default().extend(listed(columns));
+        self.settings.kept.get_or_insert_default().extend(capped(columns));
         self
     }
 
     /// Leaves these columns out of the features. A nested field stands for all that it holds.
     pub fn drop(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.settings.dropped.extend(listed(columns));
+        self.settings.dropped.extend(capped(columns));
         self
     }
 
     /// Declares features that hold numbers, even if they look like identifiers, codes or dates.
     pub fn numeric(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.settings.numeric.extend(listed(columns));
+        self.settings.numeric.extend(capped(columns));
         self
     }
 
@@ -80,7 +81,7 @@ impl<F: Format> Source<F> {
     ///
     /// Each spelling is then a category of its own. That also goes for classes and groups, if you name their column.
     pub fn categorical(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.settings.categorical.extend(listed(columns));
+        self.settings.categorical.extend(capped(columns));
         self
     }
 
@@ -126,7 +127,7 @@ impl<F: Format> Source<F> {
     ///
     /// For a file, this replaces the default: `NA`, `N/A`, `#N/A`, `NaN`, `NULL`, `<NA>` and `?`.
     pub fn missing(mut self, markers: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.settings.gap_markers = Some(listed(markers));
+        self.settings.gap_markers = Some(capped(markers));
         self
     }
 
@@ -155,7 +156,7 @@ impl<F: Format> Source<F> {
     /// # Errors
     /// A [`CsvError`], if a name matches no column, a row or cell is malformed or ambiguous, or a limit is passed.
     pub fn regression(&self, target: &str) -> Result<(Dataset<Regression>, CsvSummary)> {
-        let (table, origin, summary) = learn(self.labelled_sheet(target)?, &self.settings, target, Target::Numbers)?;
+        let (table, origin, summary) = learn(self.whole_sheet(target)?, &self.settings, target, Target::Numbers)?;
         Ok((Dataset { table, labels: Labels::unchanged(), origin: Some(origin) }, summary))
     }
 
@@ -164,7 +165,7 @@ impl<F: Format> Source<F> {
     /// # Errors
     /// As [`regression`](Self::regression).
     pub fn classification(&self, target: &str) -> Result<(Dataset<Classification, String>, CsvSummary)> {
-        let (table, origin, summary) = learn(self.labelled_sheet(target)?, &self.settings, target, Target::Classes)?;
+        let (table, origin, summary) = learn(self.whole_sheet(target)?, &self.settings, target, Target::Classes)?;
         Ok((Dataset { labels: Labels::of(table.schema.classes().to_vec()), table, origin: Some(origin) }, summary))
     }
 
@@ -189,7 +190,7 @@ impl<F: Format> Source<F> {
 
     fn table_like(&self, Table { schema, .. }: &Table) -> Result<Table> {
         let reading = schema.reading.as_deref().ok_or(CsvError::NeverRead)?;
-        let whole = self.labelled_sheet(&reading.target.column)?;
+        let whole = self.whole_sheet(&reading.target.column)?;
         self.read_labelled(&whole, schema, reading, self.settings.skips_unlabelled)
     }
 

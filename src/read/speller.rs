@@ -41,7 +41,7 @@ impl Speller {
         }
     }
 
-    /// The same, in a column that keeps spellings apart if `is_exact`. `None` for a gap.
+    /// The cell's [`key`](Self::key), or with `is_exact` its own spelling. `None` for a gap.
     pub fn identity(&self, cell: Cell<'_>, is_exact: bool) -> Option<String> {
         match cell.kind {
             Kind::Null => None,
@@ -61,7 +61,7 @@ impl Speller {
         !self.marker_numbers.is_empty() && self.number(cell, "").is_ok_and(f64::is_nan)
     }
 
-    /// Under the sheet's own mark if that reads it.
+    /// What `read` makes of `amount` under the sheet's own decimal mark, or failing that under the other.
     pub fn under_any_mark<'a, V>(
         &self,
         amount: &Amount<'a>,
@@ -168,6 +168,7 @@ pub(super) fn composed(text: &str) -> Cow<'_, str> {
 #[inline]
 pub(super) fn is_plain_number(cell: Cell<'_>) -> bool {
     let unsigned = cell.text.strip_prefix('-').unwrap_or(cell.text).as_bytes();
+    // A sum below 2 allows one mark and nothing else. A sum below the length asks for a digit.
     let oddity = |byte: &u8| match byte {
         b'0'..=b'9' => 0,
         b'.' | b',' => 1,

@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::LeftOut;
 use super::amount::{Amount, is_currency, is_known_unit, unit_key};
 use super::sheet::{Cell, Cells, Counted, Fault, Kind};
 use super::speller::{Speller, is_plain_number};
@@ -10,8 +11,10 @@ use crate::error::CellProblem;
 /// Up to this many distinct values, a column is never taken for a row counter or free text.
 pub(super) const FEW: usize = 20;
 
+/// What a column holds.
 pub(super) enum Content {
-    Nothing,
+    LeftOut(LeftOut),
+    RowCounter,
     /// With this unit, which may be empty.
     Numbers(String),
     Dates,
@@ -24,14 +27,14 @@ pub(super) enum Content {
 
 /// Some of a column's cells.
 #[derive(Clone, Copy, Default)]
-struct Share {
+struct Portion {
     cells: usize,
     /// Exact only while the column has few.
     distinct: usize,
     first_row: Option<usize>,
 }
 
-impl Share {
+impl Portion {
     fn add(&mut self, one: Counted<'_>) {
         (self.cells, self.distinct) = (self.cells + one.count, self.distinct + 1);
         self.first_row.get_or_insert(one.row);
@@ -52,20 +55,20 @@ impl Share {
 struct WithUnit {
     /// As it is first written.
     unit: String,
-    share: Share,
+    portion: Portion,
     has_fraction: bool,
 }
 
 /// How a column's cells divide by their shape.
 #[derive(Default)]
 pub(super) struct Survey {
-    bare: Share,
+    bare: Portion,
     first_bare_non_zero: Option<usize>,
     /// Whether some bare number is more than a text of digits.
     has_sure_number: bool,
     units: Vec<WithUnit>,
-    dates: Share,
-    words: Share,
+    dates: Portion,
+    words: Portion,
     /// Exact up to a little past [`FEW`].
     distinct_words: usize,
 }
@@ -88,7 +91,7 @@ impl Survey {
                 Some(amount) => {
                     let new = || WithUnit { unit: amount.unit.to_string(), ..WithUnit::default() };
                     let same = units.entry(unit_key(&amount.unit)).or_insert_with(new);
-                    same.share.add(one);
+                    same.portion.add(one);
                     same.has_fraction |= amount.is_marked();
                 }
                 None => {
@@ -98,7 +101,7 @@ impl Survey {
             }
         }
         survey.units = units.into_values().collect();
-        survey.units.sort_by_key(|same| (std::cmp::Reverse(same.share.cells), same.share.first_row));
+        survey.units.sort_by_key(|same| (std::cmp::Reverse(same.portion.cells), same.portion.first_row));
         Self { distinct_words: words.len(), ..survey }
     }
 
@@ -114,7 +117,7 @@ impl Survey {
     }
 
     fn present(&self) -> usize {
-        self.units.iter().map(|same| same.share.cells).sum::<usize>()
+        self.units.iter().map(|same| same.portion.cells).sum::<usize>()
             + self.bare.cells
             + self.dates.cells
             + self.words.cells
@@ -122,8 +125,8 @@ impl Survey {
 
     /// The unit of a column that must hold numbers. Its cells are checked when they are read.
     pub fn unit(&self) -> Result<String, Fault> {
-        let Some(WithUnit { unit, share, .. }) = self.units.first() else { return Ok(String::new()) };
-        let is_usual = share.cells >= self.bare.cells;
+        let Some(WithUnit { unit, portion, .. }) = self.units.first() else { return Ok(String::new()) };
+        let is_usual = portion.cells >= self.bare.cells;
         // Beside `10%` or `5k`, a bare number could be on either scale.
         let may_be_omitted = is_currency(unit)
             || is_usual && is_known_unit(unit) && !matches!(&**unit, "%" | "‰" | "k" | "K" | "M" | "bn");
@@ -139,20 +142,20 @@ impl Survey {
     /// What a column holds, of which nothing was declared. In a typed source, texts of digits alone are codes.
     pub fn content(&self, is_typed: bool) -> Result<Content, Fault> {
         let present = self.present();
-        let (mut numbers, mut codes) = (self.bare, Share::default());
-        for WithUnit { unit, share, has_fraction } in &self.units {
-            let is_shared = share.distinct > 1 && 10 * share.cells >= 9 * present;
+        let (mut numbers, mut codes) = (self.bare, Portion::default());
+        for WithUnit { unit, portion, has_fraction } in &self.units {
+            let is_shared = portion.distinct > 1 && 10 * portion.cells >= 9 * present;
             let side = if *has_fraction || is_shared || is_known_unit(unit) { &mut numbers } else { &mut codes };
-            *side = side.and(*share);
+            *side = side.and(*portion);
         }
         if is_typed && !self.has_sure_number && numbers.cells == self.bare.cells {
             codes = codes.and(std::mem::take(&mut numbers));
         }
-        let texts = Share { distinct: self.distinct_words, ..self.words }.and(codes);
+        let texts = Portion { distinct: self.distinct_words, ..self.words }.and(codes);
         let others = texts.and(self.dates);
         let spoiled = others.blame(CellProblem::AmongNumbers);
         match spoiled {
-            _ if present == 0 => Ok(Content::Nothing),
+            _ if present == 0 => Ok(Content::LeftOut(LeftOut::Empty)),
             _ if 2 * self.dates.cells > present || is_spoiled(self.dates, texts.and(numbers)) => Ok(Content::Dates),
             None => self.unit().map(Content::Numbers),
             Some(fault) if is_spoiled(numbers, others) => Err(fault),
@@ -165,7 +168,7 @@ impl Survey {
 
 /// Whether `others` are an exception among `values`: rare, or a few words that repeat. Ticket codes, some of which
 /// happen to be all digits, are neither.
-fn is_spoiled(values: Share, others: Share) -> bool {
+fn is_spoiled(values: Portion, others: Portion) -> bool {
     let is_outnumbered = values.cells >= others.cells || values.distinct > others.distinct;
     values.cells >= 9 * others.cells || is_outnumbered && others.distinct <= FEW
 }

@@ -1,5 +1,4 @@
 use super::checks::{MOST_REPEATS, check_repeats, check_splittable, refuse_times};
-use super::groups::bound;
 use super::strata::Strata;
 use super::{CrossValidator, Fold, Folds};
 use crate::data::{Partition, Structure, positions_where};
@@ -13,7 +12,7 @@ use crate::text::counted;
 /// again. A fit sees only about 63% of the distinct rows, so scores are somewhat pessimistic. Timed data is refused.
 ///
 /// ```
-/// use heldout::{data::Structure, prelude::*, split::Bootstrap};
+/// use heldout::{prelude::*, split::Bootstrap};
 ///
 /// let folds = Bootstrap::new(200).folds(&Structure::rows(50))?;
 /// assert!(folds.iter().all(|fold| fold.training.len() == 50 && !fold.validation.is_empty()));
@@ -41,8 +40,7 @@ impl CrossValidator for Bootstrap {
     fn folds(&self, rows: &Structure) -> Result<Folds> {
         refuse_times(rows, "Bootstrap", "TimeWindows")?;
         check_repeats(self.draws, MOST_REPEATS)?;
-        let groups =
-            (rows.binding_groups()).map(|groups| Partition::new(groups.to_vec(), bound(groups)).without_empty_parts());
+        let groups = rows.binding_groups().map(Partition::by_code);
         let (strata, units) = match &groups {
             Some(groups) => (Strata::single(groups.parts()), "groups"),
             None => (Strata::of(rows), "rows"),

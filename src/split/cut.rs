@@ -49,7 +49,7 @@ impl Split {
         let Some(times) = rows.binding_times().filter(|_| gap > 0) else { return Ok(self) };
         let mut first = i64::MAX;
         self.held_out.for_each(|row| first = first.min(times[row]));
-        let kept: RowSet = self.kept.to_vec().into_iter().filter(|&row| first.abs_diff(times[row]) > gap).collect();
+        let kept = self.kept.filter(|row| first.abs_diff(times[row]) > gap);
         if kept.is_empty() {
             return Err(Flaw::Empty { side: "development" }.at(None));
         }

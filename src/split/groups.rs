@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use super::strata::Strata;
 use crate::data::count_codes;
-use crate::numeric::order::accumulate;
+use crate::numeric::order::{accumulate, code_bound};
 use crate::numeric::random::Random;
 
 /// A group goes to the best of this many folds with the fewest rows, so that many folds stay cheap.
@@ -13,11 +13,6 @@ const FOLDS_COMPARED: usize = 32;
 
 /// With more (fold, stratum) pairs than this and than rows, most pairs must be empty, and only sizes are balanced.
 const MOST_PAIRS: usize = 1 << 20;
-
-/// One more than the largest group number.
-pub(super) fn bound(groups: &[u32]) -> usize {
-    groups.iter().copied().max().map_or(0, |largest| largest as usize + 1)
-}
 
 /// The groups that have rows, and how many of each stratum.
 pub(super) struct Groups {
@@ -32,7 +27,7 @@ pub(super) struct Groups {
 
 impl Groups {
     pub fn of(groups: &[u32], strata: &Strata) -> Self {
-        let sizes = count_codes(groups, bound(groups));
+        let sizes = count_codes(groups, code_bound(groups));
         let present = (0..sizes.len()).filter(|&group| sizes[group] > 0).collect();
         let (mixes, starts) = match strata.of_row() {
             Some(codes) => tally(groups, &sizes, codes, strata.sizes.len()),
@@ -55,7 +50,8 @@ impl Groups {
         let weights: Vec<f64> = strata.sizes.iter().map(|&size| 1.0 / size as f64).collect();
         let pairs = folds.saturating_mul(weights.len());
         let stratified = weights.len() > 1 && pairs <= MOST_PAIRS.max(strata.sizes.iter().sum());
-        // Bulk is blurred, or groups of distinct sizes would get the same folds from every seed.
+        // Each bulk is multiplied by a random factor from 1 to 4. Otherwise groups of distinct sizes would get the same
+        // folds from every seed.
         let mut blurred_bulk = |group: usize| {
             let bulk: f64 = self.mix(group).map(|(stratum, rows)| (rows as f64).powi(2) * weights[stratum]).sum();
             bulk * (u32::MAX as f64 + 3.0 * random.below(u32::MAX as usize) as f64)

@@ -15,7 +15,7 @@ use crate::numeric::random::{DEFAULT_SEED, derive_seed};
 /// With groups, use the group as the key. As a validation set after a hashed test set, it needs another seed.
 ///
 /// ```
-/// use heldout::{data::Structure, prelude::*, split::HashHoldout};
+/// use heldout::{prelude::*, split::HashHoldout};
 ///
 /// let held_out = |orders: usize| HashHoldout::new(0.2, 0..orders).split(&Structure::rows(orders));
 /// let (last_month, today) = (held_out(100)?.held_out.to_vec(), held_out(150)?.held_out.to_vec());

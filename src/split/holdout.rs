@@ -21,7 +21,7 @@ use crate::numeric::random::{DEFAULT_SEED, Random};
 /// | groups and times | the latest rows, of groups that are not kept; see [`Unseen`](crate::data::Unseen) |
 ///
 /// ```
-/// use heldout::{data::Structure, prelude::*};
+/// use heldout::prelude::*;
 ///
 /// let days = Structure::rows(10).with_times(1..=10)?;
 /// let split = Holdout::fraction(0.2).gap(3).split(&days)?;
@@ -91,7 +91,6 @@ impl Holdout {
         if (1..len).contains(&count) { Ok(count) } else { Err(SplitError::InvalidCount { count, rows: len }.into()) }
     }
 
-    /// What every random draw from `rows` shares.
     pub(super) fn urn(&self, rows: &Structure) -> Result<Urn> {
         let (count, strata) = (self.count(rows)?, Strata::of(rows));
         let groups =
@@ -133,6 +132,7 @@ impl CrossValidator for Holdout {
     }
 }
 
+/// The rows or groups that a random holdout draws from, counted once for all repeats.
 pub(super) struct Urn {
     count: usize,
     pub strata: Strata,

@@ -6,7 +6,7 @@ use crate::error::Result;
 /// Hides some of what the data declares from a scheme. Reports say so, since the score may be optimistic.
 ///
 /// ```
-/// use heldout::{data::Structure, prelude::*, split::Ignoring};
+/// use heldout::{prelude::*, split::Ignoring};
 ///
 /// let days = Structure::rows(10).with_times(0..10)?;
 /// assert!(KFold::new(5).folds(&days).is_err());

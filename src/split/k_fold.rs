@@ -17,7 +17,7 @@ const MOST_FOLD_NUMBERS: usize = 1 << 30;
 /// row, and so do the folds' counts of each class. Timed data is refused: use [`TimeWindows`](super::TimeWindows).
 ///
 /// ```
-/// use heldout::{data::Structure, prelude::*};
+/// use heldout::prelude::*;
 ///
 /// let rows = Structure::rows(12).with_classes("aaaabbbbcccc".chars())?;
 /// let folds = KFold::new(4).repeats(2).seed(7).folds(&rows)?;

@@ -1,7 +1,6 @@
 use std::sync::Arc;
 
 use super::checks::{check_leave_one_out, check_splittable, refuse_times};
-use super::groups::bound;
 use super::{CrossValidator, Folds};
 use crate::data::{Partition, Structure};
 use crate::error::{Result, SplitError};
@@ -26,7 +25,7 @@ impl CrossValidator for LeaveOneGroupOut {
     fn folds(&self, rows: &Structure) -> Result<Folds> {
         refuse_times(rows, "LeaveOneGroupOut", "TimeWindows")?;
         let groups = rows.groups().ok_or(SplitError::Undeclared { user: "`LeaveOneGroupOut`", what: "groups" })?;
-        let partition = Partition::new(groups.to_vec(), bound(groups)).without_empty_parts();
+        let partition = Partition::by_code(groups);
         check_splittable(partition.parts(), "groups")?;
         Ok(Folds::of_partitions(vec![Arc::new(partition)]).named("leave-one-group-out"))
     }

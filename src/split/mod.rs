@@ -4,7 +4,7 @@
 //! One that cannot refuses, unless it is wrapped in [`Ignoring`]. Schemes need no dataset, only a [`Structure`](crate::data::Structure):
 //!
 //! ```
-//! use heldout::{data::Structure, prelude::*};
+//! use heldout::prelude::*;
 //!
 //! let speakers = ["ann", "ann", "bo", "bo", "cy", "cy"];
 //! let recordings = Structure::rows(6).with_groups(speakers)?;

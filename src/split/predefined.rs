@@ -11,7 +11,7 @@ use crate::error::{DataError, Result, SplitError};
 /// out. Or give one per row being split. Folds that divide a group are refused, and so is timed data.
 ///
 /// ```
-/// use heldout::{data::Structure, prelude::*};
+/// use heldout::prelude::*;
 ///
 /// let folds = Predefined::new(vec![2024, 2019, 2024, 2019]).folds(&Structure::rows(4))?;
 /// let validated: Vec<_> = folds.iter().map(|fold| fold.validation.to_vec()).collect();
@@ -25,7 +25,8 @@ pub struct Predefined(Arc<Partition>);
 impl Predefined {
     /// The folds in which row `i` is validated with all rows of the number `fold_of_each_row[i]`.
     pub fn new(fold_of_each_row: Vec<usize>) -> Self {
-        // The union of the bits bounds every number, and unlike a maximum it is vectorised on every processor.
+        // Small numbers index a table, which is faster than hashing them. Their bitwise OR is at least the largest, and
+        // unlike a maximum it is vectorised on every processor.
         let mut bits = 0;
         let narrow = |&fold: &usize| {
             bits |= fold;

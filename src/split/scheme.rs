@@ -7,7 +7,7 @@ use crate::error::Result;
 /// One cut of the rows in two.
 ///
 /// ```
-/// use heldout::{data::Structure, prelude::*, split::Split};
+/// use heldout::{prelude::*, split::Split};
 ///
 /// struct LastRows(usize);
 ///
@@ -32,7 +32,7 @@ pub trait Splitter {
 /// A sequence of folds, each with training and validation rows.
 ///
 /// ```
-/// use heldout::{data::Structure, prelude::*, split::{Fold, Folds}};
+/// use heldout::{prelude::*, split::{Fold, Folds}};
 ///
 /// /// Validates on consecutive blocks of rows.
 /// struct Blocks(usize);

@@ -47,7 +47,7 @@ impl Strata {
         order
     }
 
-    /// `count` different rows, in order. Each stratum has its share of them, to within two rows, from all its stretches.
+    /// `count` different rows, in order. Each stratum has its share to within two rows, spread evenly over its rows.
     pub fn sample(&self, count: usize, random: &mut Random) -> Vec<usize> {
         let places = random.spread_sample(count, self.sizes.iter().sum());
         let Some(strata) = self.of_row() else { return places };
@@ -58,7 +58,9 @@ impl Strata {
         sample
     }
 
-    /// One card per row: `pile` fills each stratum's cards, in a random order of strata, and its rows take them in turn.
+    /// A value, or "card", for each row. `pile` writes the cards of one stratum, and that stratum's rows take them in turn.
+    ///
+    /// The strata come to `pile` in a random order.
     pub fn deal<V: Copy + Default>(
         &self,
         random: &mut Random,

@@ -38,7 +38,7 @@ impl Folds {
     /// Describes each fold of `rows`, to print. It takes time in proportion to folds × rows.
     ///
     /// ```
-    /// use heldout::{data::Structure, prelude::*};
+    /// use heldout::prelude::*;
     ///
     /// let days = Structure::rows(6).with_times(1..=6)?;
     /// let summary = TimeWindows::expanding(2).folds(&days)?.summary(&days)?;

@@ -12,7 +12,7 @@ use crate::text::counted;
 /// If the data has groups too, no group is on both sides of a fold; see [`Unseen`](crate::data::Unseen).
 ///
 /// ```
-/// use heldout::{data::Structure, prelude::*};
+/// use heldout::prelude::*;
 ///
 /// let days = Structure::rows(10).with_times(1..=10)?;
 /// let folds = TimeWindows::sliding(2, 3).horizon(2).gap(1).folds(&days)?;

@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use super::Fold;
 use super::checks::check_splittable;
-use super::groups::bound;
 use crate::data::{RowSet, Structure, positions_where};
 use crate::error::{Result, SplitError};
-use crate::numeric::parallel;
+use crate::numeric::order::{code_bound, distinct_times};
 use crate::numeric::random::Random;
 
 /// The times that `user` cuts by.
@@ -51,15 +50,7 @@ impl Timeline {
 
     /// The distinct times, in order.
     pub fn distinct(&self) -> Vec<i64> {
-        if !self.in_order
-            && let Some(distinct) = distinct_by_bitmap(&self.times)
-        {
-            return distinct;
-        }
-        let mut distinct = self.times.to_vec();
-        parallel::sort_by(&mut distinct, i64::cmp);
-        distinct.dedup();
-        distinct
+        distinct_times(&self.times)
     }
 
     /// The rows of a window. `seed` decides the side of each group that has rows in both periods.
@@ -82,25 +73,6 @@ impl Timeline {
     }
 }
 
-/// Sorts in linear time, if a bit for every time from the first to the last takes no more room than the times.
-fn distinct_by_bitmap(times: &[i64]) -> Option<Vec<i64>> {
-    let (first, last) =
-        times.iter().fold((i64::MAX, i64::MIN), |(first, last), &time| (first.min(time), last.max(time)));
-    let words = usize::try_from(last.abs_diff(first) / 64 + 1).ok().filter(|&words| words <= times.len())?;
-    let mut bitmap = vec![0_u64; words];
-    for offset in times.iter().map(|time| time.abs_diff(first)) {
-        bitmap[(offset / 64) as usize] |= 1 << (offset % 64);
-    }
-    let mut distinct = Vec::with_capacity(bitmap.iter().map(|word| word.count_ones() as usize).sum());
-    for (number, mut word) in (0..).zip(bitmap) {
-        while word != 0 {
-            distinct.push(first + 64 * number + i64::from(word.trailing_zeros()));
-            word &= word - 1;
-        }
-    }
-    Some(distinct)
-}
-
 /// Where `period` lies among `sorted` times.
 pub(super) fn positions_during(sorted: &[i64], period: Range<i128>) -> Range<usize> {
     let before = |edge: i128| sorted.partition_point(|&time| i128::from(time) < edge);
@@ -116,6 +88,7 @@ pub(super) fn boundary_near(timeline: &Timeline, count: usize) -> Result<i64> {
     let later = times.iter().copied().filter(|&time| time > pivot);
     let (later_rows, next) = later.fold((0, i64::MAX), |(rows, next), time| (rows + 1, next.min(time)));
     check_splittable(1 + usize::from(earlier + later_rows > 0), "distinct times")?;
+    // Rows of the pivot's time stay together. They go to the side that misses `count` by less, or would be empty.
     let holds_pivot = later_rows == 0 || earlier > 0 && position - earlier <= count - later_rows;
     Ok(if holds_pivot { pivot } else { next })
 }
@@ -125,17 +98,16 @@ pub(super) fn boundary_near(timeline: &Timeline, count: usize) -> Result<i64> {
 /// Halves shrink both sides alike, so the held-out share of the remaining rows stays near what was asked for.
 fn separate_groups(fold: &Fold, groups: &[u32], seed: u64) -> Fold {
     let groups_of = |side: &RowSet| {
-        let mut present = vec![false; bound(groups)];
+        let mut present = vec![false; code_bound(groups)];
         side.for_each(|row| present[groups[row] as usize] = true);
         present
     };
     let (early, mut held) = (groups_of(&fold.training), groups_of(&fold.validation));
     let mut torn: Vec<usize> = (0..held.len()).filter(|&group| early[group] && held[group]).collect();
     Random::new(seed).shuffle(&mut torn);
+    // Of an odd number, validation gets the extra group only if it has no group to itself.
     let none_is_only_late = held.iter().filter(|&&late| late).count() == torn.len();
     torn[(torn.len() + usize::from(none_is_only_late)) / 2..].iter().for_each(|&group| held[group] = false);
-    let narrowed = |side: &RowSet, wanted: bool| {
-        side.to_vec().into_iter().filter(|&row| held[groups[row] as usize] == wanted).collect()
-    };
+    let narrowed = |side: &RowSet, wanted: bool| side.filter(|row| held[groups[row] as usize] == wanted);
     Fold { training: narrowed(&fold.training, false), validation: narrowed(&fold.validation, true) }
 }

@@ -1,8 +1,8 @@
 //! The rules that every scheme must keep, built in or not.
 
-use super::groups::bound;
 use crate::data::{Partition, RowSet, Structure};
 use crate::error::{DataError, Flaw, Result};
+use crate::numeric::order::code_bound;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Side {
@@ -48,7 +48,7 @@ pub(super) fn check_partition(partition: &Partition, first_fold: usize, rows: &S
         }
     }
     if let Some(groups) = rows.binding_groups() {
-        let mut part_of_group = vec![None; bound(groups)];
+        let mut part_of_group = vec![None; code_bound(groups)];
         let straddles = |&row: &usize| *part_of_group[groups[row] as usize].get_or_insert(parts[row]) != parts[row];
         if let Some(row) = (0..rows.len()).find(straddles) {
             return flawed(Flaw::GroupStraddles { row }, parts[row] as usize);
@@ -83,7 +83,7 @@ fn mark(sides: &mut [Side], set: &RowSet, side: Side, name: &'static str, may_re
 
 fn check_groups(learnt: &RowSet, judged: &RowSet, rows: &Structure) -> Result<(), Flaw> {
     let Some(groups) = rows.binding_groups() else { return Ok(()) };
-    let mut known = vec![false; bound(groups)];
+    let mut known = vec![false; code_bound(groups)];
     learnt.for_each(|row| known[groups[row] as usize] = true);
     judged.try_for_each(|row| if known[groups[row] as usize] { Err(Flaw::GroupStraddles { row }) } else { Ok(()) })
 }

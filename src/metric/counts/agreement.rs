@@ -1,36 +1,12 @@
 //! Scores of all classes at once that allow for unequal class sizes.
 
-use std::ops::RangeInclusive;
-
 use super::class_counts::{self, Counts};
 use super::rate::Formula;
 use crate::data::Classification;
 use crate::error::{MetricError, Result};
-use crate::metric::mean_loss::scored_by_tallies;
-use crate::metric::{Additive, Direction, Metric, Outcomes, Tally};
+use crate::metric::tally::additive_metric;
+use crate::metric::{Additive, Metric, Outcomes, Tally};
 use crate::numeric::sum;
-
-/// Implements `Metric` for an additive score that is at most 1, and better when higher.
-macro_rules! agreement_metric {
-    ($metric:ty, $name:expr, $least:expr) => {
-        impl Metric<Classification> for $metric {
-            scored_by_tallies!(Classification);
-
-            fn name(&self) -> String {
-                let name: fn(&Self) -> &str = $name;
-                name(self).to_owned()
-            }
-
-            fn direction(&self) -> Direction {
-                Direction::Maximise
-            }
-
-            fn range(&self) -> RangeInclusive<f64> {
-                $least..=1.0
-            }
-        }
-    };
-}
 
 /// Each class's counts as shares of all rows, so that their products neither overflow nor underflow; and the total.
 fn shares(metric: &dyn Metric<Classification>, sums: &[f64]) -> Result<(Vec<Counts>, f64)> {
@@ -45,7 +21,7 @@ fn shares(metric: &dyn Metric<Classification>, sums: &[f64]) -> Result<(Vec<Coun
 #[derive(Debug, Clone, Copy)]
 pub struct BalancedAccuracy;
 
-agreement_metric!(BalancedAccuracy, |_| "balanced accuracy", 0.0);
+additive_metric!(Classification: BalancedAccuracy, |_| "balanced accuracy", Maximise, 0.0..=1.0);
 
 impl Additive<Classification> for BalancedAccuracy {
     fn tally(&self, outcomes: &Outcomes<'_, Classification>) -> Result<Tally> {
@@ -70,7 +46,7 @@ impl Additive<Classification> for BalancedAccuracy {
 #[doc(alias = "MCC")]
 pub struct MatthewsCorrelation;
 
-agreement_metric!(MatthewsCorrelation, |_| "Matthews correlation", -1.0);
+additive_metric!(Classification: MatthewsCorrelation, |_| "Matthews correlation", Maximise, -1.0..=1.0);
 
 impl Additive<Classification> for MatthewsCorrelation {
     fn tally(&self, outcomes: &Outcomes<'_, Classification>) -> Result<Tally> {
@@ -107,7 +83,7 @@ pub enum CohensKappa {
     Quadratic,
 }
 
-agreement_metric!(CohensKappa, |kappa| kappa.title(), -1.0);
+additive_metric!(Classification: CohensKappa, |kappa| kappa.title(), Maximise, -1.0..=1.0);
 
 impl CohensKappa {
     fn title(self) -> &'static str {

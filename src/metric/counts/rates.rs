@@ -7,7 +7,7 @@ use super::rate::{Formula, Rate};
 use crate::data::{Classification, Structure};
 use crate::error::Result;
 use crate::metric::classes::{Scope, scoped_constructors};
-use crate::metric::mean_loss::scored_by_tallies;
+use crate::metric::tally::scored_by_tallies;
 use crate::metric::{Additive, Direction, Metric, Outcomes, SamplingForm, Tally};
 use crate::split::Folds;
 

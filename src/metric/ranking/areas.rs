@@ -57,6 +57,7 @@ fn score(
     Ok(scope.average(classes, |class| area(class as u32))?.ok_or_else(|| MetricError::no_weight(metric()))?)
 }
 
+/// Implements `Metric` for an area. Folds with fewer than `$least_positives` positive rows are scored together.
 macro_rules! area_metric {
     ($metric:ty, $name:literal, $sides:expr, $area:expr, $form:expr, $least_positives:expr) => {
         impl $metric {
@@ -102,18 +103,19 @@ macro_rules! area_metric {
             }
 
             fn pools_scores(&self, rows: &Structure, folds: &Folds) -> bool {
-                folds.len() > 1 && has_small_even_folds(&self.0, $least_positives, rows, folds)
+                let least: Option<usize> = $least_positives;
+                folds.len() > 1 && least.is_some_and(|least| has_small_even_folds(&self.0, least, rows, folds))
             }
         }
     };
 }
 
-area_metric!(RocAuc, "ROC AUC", Sides::Both, Ranked::concordance, |class| SamplingForm::RocAuc { class }, 0);
+area_metric!(RocAuc, "ROC AUC", Sides::Both, Ranked::concordance, |class| SamplingForm::RocAuc { class }, None);
 area_metric!(
     AveragePrecision,
     "average precision",
     Sides::Positives,
     average_precision,
     |class| SamplingForm::OverClass { class },
-    100
+    Some(100)
 );

@@ -99,7 +99,7 @@ impl CalibrationCurve {
 fn quantile_edges(outcomes: &Outcomes<'_, Classification>, class: u32, bins: usize) -> Result<Vec<f64>> {
     let ranked = Ranked::new(outcomes, class, &|| NAME.to_owned())?;
     let total = ranked.total().total();
-    let rows = (0..outcomes.len()).filter(|&row| outcomes.weight(row) > 0.0).count();
+    let rows = outcomes.rows_with_weight().count();
     let span = total - total / rows as f64;
     // The number of edges that lie under a probability with this much weight below it.
     let edges_under = |below: f64| ((below * bins as f64 / span).ceil() - 1.0).clamp(0.0, (bins - 1) as f64);

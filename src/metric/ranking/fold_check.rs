@@ -14,11 +14,10 @@ pub(super) fn check_folds(metric: String, scope: &Scope, sides: Sides, rows: &St
     if folds.is_leave_one_out() {
         return Err(MetricError::SingleRowFolds { metric }.into());
     }
-    let count = |of: &RowSet| count_codes(&of.map(|row| codes[row]), names.len());
     let overall = count_codes(codes, names.len());
     let scored = scored_classes(named, &overall);
     for (fold, validation) in folds.iter().map(|fold| fold.validation).enumerate() {
-        let counts = count(&validation);
+        let counts = count_among(&validation, codes, names.len());
         let gaps = scored.iter().filter_map(|&class| match counts[class] {
             0 => Some((overall[class], "of", class)),
             all if all == validation.len() && sides == Sides::Both => {
@@ -44,15 +43,10 @@ pub(super) fn check_folds(metric: String, scope: &Scope, sides: Sides, rows: &St
 ///
 /// Where shares differ, a fold that validates more of a class trained on less of it, and its scores are all too low.
 pub(super) fn has_small_even_folds(scope: &Scope, least: usize, rows: &Structure, folds: &Folds) -> bool {
-    let (Some(Targets::Classes(codes)), Ok(named), 1..) = (rows.targets(), scope.class(rows.class_names()), least)
-    else {
-        return false;
-    };
-    let count = |of: &RowSet| count_codes(&of.map(|row| codes[row]), rows.class_names().len());
-    let (overall, each) = (
-        count_codes(codes, rows.class_names().len()),
-        Vec::from_iter(folds.iter().map(|fold| count(&fold.validation))),
-    );
+    let names = rows.class_names();
+    let (Some(Targets::Classes(codes)), Ok(named)) = (rows.targets(), scope.class(names)) else { return false };
+    let overall = count_codes(codes, names.len());
+    let each = Vec::from_iter(folds.iter().map(|fold| count_among(&fold.validation, codes, names.len())));
     let is_small = |&class: &usize| each.iter().map(|fold| fold[class]).sum::<usize>() < least * folds.len();
     let is_even = |&class: &usize| {
         each.iter().all(|fold| {
@@ -62,6 +56,11 @@ pub(super) fn has_small_even_folds(scope: &Scope, least: usize, rows: &Structure
     };
     let scored = scored_classes(named, &overall);
     scored.iter().any(is_small) && scored.iter().all(is_even)
+}
+
+/// How many of `rows` have each class.
+fn count_among(rows: &RowSet, codes: &[u32], classes: usize) -> Vec<usize> {
+    count_codes(&rows.map(|row| codes[row]), classes)
 }
 
 /// The class that is `named`, or else those that have rows.

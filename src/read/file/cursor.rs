@@ -13,7 +13,7 @@ pub(super) struct Dialect {
 }
 
 /// A cursor over the rows of a text whose lines end in LF. Lines with nothing on them are passed over.
-pub(super) struct Splitter<'a> {
+pub(super) struct Cursor<'a> {
     text: &'a str,
     first_line: usize,
     reader: Reader<&'a [u8]>,
@@ -27,7 +27,7 @@ pub(super) struct Splitter<'a> {
     spans_lines: bool,
 }
 
-impl<'a> Splitter<'a> {
+impl<'a> Cursor<'a> {
     pub fn new(text: &'a str, Dialect { separator, first_line }: Dialect) -> Self {
         let text = &text[text.split_inclusive('\n').take(first_line - 1).map(str::len).sum()..];
         let reader =

@@ -1,6 +1,6 @@
 //! Finding the separator and the header.
 
-use super::split::{Dialect, Splitter};
+use super::cursor::{Cursor, Dialect};
 use crate::error::CsvError;
 use crate::read::amount::is_bare_number;
 use crate::read::names::fold_name;
@@ -58,7 +58,7 @@ struct Shape {
 }
 
 fn fit(text: &str, separator: u8, first_line: Option<usize>, known: &str) -> Option<(Fit, Dialect)> {
-    let mut row = Splitter::new(text, Dialect { separator, first_line: first_line.unwrap_or(1).max(1) });
+    let mut row = Cursor::new(text, Dialect { separator, first_line: first_line.unwrap_or(1).max(1) });
     let (mut rows, mut name_seen) = (Vec::new(), false);
     while rows.len() < SAMPLED_ROWS && row.advance() {
         let cells = || row.cells().filter(|cell| !cell.is_empty());

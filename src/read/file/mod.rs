@@ -1,8 +1,8 @@
 //! CSV files.
 
+mod cursor;
 mod dialect;
 mod rows;
-mod split;
 mod totals;
 
 use std::borrow::Cow;
@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::settings::listed;
+use super::settings::capped;
 use super::sheet::{MOST_BYTES, Sheet, TOO_LONG};
 use super::source::{Format, Purpose, Source};
 use crate::error::{CsvError, Result};
@@ -101,7 +101,7 @@ impl Csv {
 
     /// Says that the file has no header, and gives the one that it lacks.
     pub fn column_names(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.format.given_names = Some(listed(names));
+        self.format.given_names = Some(capped(names));
         self
     }
 }

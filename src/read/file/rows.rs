@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::split::{Dialect, Splitter};
+use super::cursor::{Cursor, Dialect};
 use crate::error::CsvError;
 use crate::read::amount::is_bare_number;
 use crate::read::names::{Names, excerpt, fold_name};
@@ -17,7 +17,7 @@ pub(super) fn read(
     known: &str,
     purpose: Purpose,
 ) -> Result<Sheet, CsvError> {
-    let mut row = Splitter::new(text, dialect);
+    let mut row = Cursor::new(text, dialect);
     while row.filled_width() == 0 {
         row.advance().then_some(()).ok_or(CsvError::Empty)?;
     }
@@ -28,11 +28,11 @@ pub(super) fn read(
         Some([]) => (1..=row.width()).map(|number| format!("column {number}")).collect(),
         Some(names) => names.to_vec(),
     });
-    if has_header && names.matches(known).is_empty() && row.cells().any(is_bare_number) {
+    if has_header && !names.contains(known) && row.cells().any(is_bare_number) {
         return Err(CsvError::NoHeader { line: first_line, name: known.to_owned() });
     }
     if !has_header {
-        row = Splitter::new(text, dialect);
+        row = Cursor::new(text, dialect);
     }
     let width = names.all().len();
     // A row of one cell, or of numbers, may equal the header by chance.
@@ -62,6 +62,7 @@ pub(super) fn read(
             continue;
         };
         if purpose == Purpose::Learning {
+            // An absent column points to a wrong header, which would be the cause of this fault.
             names.position(known)?;
             return Err(fault);
         }
@@ -100,7 +101,7 @@ impl Body {
 }
 
 /// Whether `row` is the header again, as it is where files were joined.
-fn repeats(row: &Splitter<'_>, names: &Names) -> bool {
+fn repeats(row: &Cursor<'_>, names: &Names) -> bool {
     let pairs = || row.cells().zip(names.all());
     let start_alike = |(cell, name): (&str, &String)| {
         let [first, other] =

@@ -5,7 +5,7 @@ use arrow_schema::{DataType, TimeUnit};
 use jiff::Timestamp;
 use jiff::tz::{TimeZone, TimeZoneDatabase};
 
-use super::fields::{Fields, Split};
+use super::fields::{Fields, Typed};
 use crate::error::{CsvError, Result};
 use crate::read::dates::offset;
 use crate::read::source::Source;
@@ -31,7 +31,7 @@ use crate::read::source::Source;
 /// # Ok::<(), heldout::Error>(())
 /// ```
 #[doc(alias("parquet", "RecordBatch"))]
-pub type Arrow = Source<Split<OfBatches>>;
+pub type Arrow = Source<Typed<OfBatches>>;
 
 #[derive(Clone)]
 pub struct OfBatches;

@@ -16,15 +16,15 @@ const MOST_DEPTH: usize = 32;
 
 /// The format of a source that was split into cells when it was made. `M` tells such sources apart.
 #[derive(Clone)]
-pub struct Split<M>(Arc<Sheet>, PhantomData<M>);
+pub struct Typed<M>(Arc<Sheet>, PhantomData<M>);
 
-impl<M> Format for Split<M> {
+impl<M> Format for Typed<M> {
     fn sheet(&self, _: &str, _: Purpose) -> Result<Arc<Sheet>, CsvError> {
         Ok(self.0.clone())
     }
 }
 
-impl<M> fmt::Debug for Split<M> {
+impl<M> fmt::Debug for Typed<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Source").field("rows", &self.0.rows()).field("columns", &self.0.columns.len()).finish()
     }
@@ -162,12 +162,12 @@ impl Fields {
 
     /// The rows, as records.
     #[cfg(any(feature = "arrow", feature = "serde"))]
-    pub(super) fn into_records<M>(self) -> Source<Split<M>> {
+    pub(super) fn into_records<M>(self) -> Source<Typed<M>> {
         let places = Places::Rows((0..self.rows as u32).collect());
         self.into_source(places)
     }
 
-    pub(super) fn into_source<M>(mut self, places: Places) -> Source<Split<M>> {
+    pub(super) fn into_source<M>(mut self, places: Places) -> Source<Typed<M>> {
         // Where a field is null or another variant, so is all that it may hold.
         self.open.extend(self.positions.keys().filter(|name| !name.is_empty()).cloned());
         let nests: HashSet<&str> = self.positions.keys().flat_map(|name| parents(name)).collect();
@@ -180,6 +180,6 @@ impl Fields {
         let (names, columns) = self.columns.into_iter().map(complete).unzip();
         let sheet =
             Sheet { names: Names::new(names), columns, places, layout: None, broken: self.broken, open: self.open };
-        Source::of(Split(Arc::new(sheet), PhantomData))
+        Source::of(Typed(Arc::new(sheet), PhantomData))
     }
 }

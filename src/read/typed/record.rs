@@ -1,12 +1,12 @@
 use std::borrow::Cow;
 
-use super::fields::{Fields, Split};
+use super::fields::{Fields, Typed};
 use crate::error::{CsvError, Result};
 use crate::read::sheet::Places;
 use crate::read::source::Source;
 
 /// One row of (name, value) pairs, such as a form gives. Its text is read as a file's is, so `""` and `"NA"` are gaps.
-pub type Record = Source<Split<OfPairs>>;
+pub type Record = Source<Typed<OfPairs>>;
 
 #[derive(Clone)]
 pub struct OfPairs;

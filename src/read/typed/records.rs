@@ -1,6 +1,6 @@
 use serde::Serialize;
 
-use super::fields::{Fields, Split};
+use super::fields::{Fields, Typed};
 use super::serializer::put;
 use crate::error::Result;
 use crate::read::source::Source;
@@ -24,7 +24,7 @@ use crate::read::source::Source;
 /// assert_eq!(selection.model().predict_records(&[customer(41)])?[0], "false");
 /// # Ok::<(), heldout::Error>(())
 /// ```
-pub type Records = Source<Split<OfRecords>>;
+pub type Records = Source<Typed<OfRecords>>;
 
 #[derive(Clone)]
 pub struct OfRecords;
