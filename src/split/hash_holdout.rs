@@ -12,7 +12,10 @@ use crate::numeric::random::{DEFAULT_SEED, derive_seed};
 /// Holds out rows by a hash of their keys, so that a row stays on its side when the data grows or is reordered.
 ///
 /// A key's text and the seed alone decide its side. The fraction and the class shares therefore hold only on average.
-/// With groups, use the group as the key. As a validation set after a hashed test set, it needs another seed.
+/// With groups, use the group as the key: one that divides a group is refused, and so is timed data.
+///
+/// One list of keys can serve for a test set and then for a validation set, which gets a fresh draw of its own. If you
+/// give the second cut only the keys of the remaining rows, it cannot see the first, and needs another seed.
 ///
 /// ```
 /// use heldout::{prelude::*, split::HashHoldout};
@@ -59,11 +62,23 @@ impl Splitter for HashHoldout {
         let all = self.hashes.as_ref().map_err(Clone::clone)?;
         let own = values_by_id("keys", all, rows)?;
         let threshold = (self.fraction * u64::MAX as f64) as u64;
+        let is_used_up = own.as_ref().is_some_and(|own| was_cut_by(self.seed, all, own));
+        let seed = if is_used_up { derive_seed(self.seed, 0) } else { self.seed };
         let hashes = own.as_ref().unwrap_or(all);
-        let held: Vec<bool> = hashes.iter().map(|&hash| derive_seed(self.seed, hash) < threshold).collect();
+        let held: Vec<bool> = hashes.iter().map(|&hash| derive_seed(seed, hash) < threshold).collect();
         let split = Split::of_flags(&held);
         split.verify(rows).map(|()| split)
     }
+}
+
+/// Whether the `remaining` hashes are what a holdout with this seed left of `all`.
+///
+/// Such a holdout took every low draw, so the same seed would now hold out too few rows, or none.
+fn was_cut_by(seed: u64, all: &[u64], remaining: &[u64]) -> bool {
+    let draw = |hash: &u64| derive_seed(seed, *hash);
+    let lowest = remaining.iter().map(draw).min().unwrap_or(0);
+    let below = all.iter().filter(|hash| draw(hash) < lowest).count();
+    below > 0 && below + remaining.len() == all.len()
 }
 
 impl CrossValidator for HashHoldout {

@@ -1,5 +1,5 @@
 use heldout::model::FnModel;
-use heldout::split::{Bootstrap, Ignoring};
+use heldout::split::{Bootstrap, HashHoldout, Ignoring};
 
 use super::*;
 
@@ -28,6 +28,29 @@ fn predefined_folds_follow_rows_through_a_holdout() {
     }
     let by_position = Predefined::new((0..28).map(|row| row / 14).collect());
     assert_eq!(validated(by_position, development.structure())[0], Vec::from_iter(0..14));
+}
+
+#[test]
+fn a_hashed_validation_set_after_a_hashed_test_set_has_its_own_share_and_keeps_its_rows() {
+    let validated_ids = |rows: usize, fraction: f64| {
+        let (development, _test) = line(rows).hold_out(HashHoldout::new(0.2, 0..rows)).unwrap();
+        let validation = validated(HashHoldout::new(fraction, 0..rows), development.structure()).remove(0);
+        // The standard deviation of the share is at most 0.005.
+        assert!((validation.len() as f64 / development.len() as f64 - fraction).abs() < 0.02);
+        Vec::from_iter(validation.into_iter().map(|row| development.structure().id(row)))
+    };
+    for fraction in [0.2, 0.25] {
+        assert!(validated_ids(12_000, fraction).starts_with(&validated_ids(10_000, fraction)));
+    }
+}
+
+#[test]
+fn a_keys_side_does_not_depend_on_a_random_cut_before_it() {
+    let scheme = HashHoldout::new(0.3, 0..200);
+    let (development, _test) = line(200).hold_out(Holdout::fraction(0.2)).unwrap();
+    let (of_all, rows) = (validated(scheme.clone(), &Structure::rows(200)).remove(0), development.structure());
+    let expected = Vec::from_iter((0..rows.len()).filter(|&row| of_all.contains(&rows.id(row))));
+    assert_eq!(validated(scheme, rows), [expected]);
 }
 
 #[test]
