@@ -124,7 +124,9 @@ impl<T: Task, L> Dataset<T, L> {
         Ok(Self { origin: None, ..self })
     }
 
-    /// Gives each row a weight, which reaches both fitting and scoring. Only their ratios matter.
+    /// Gives each row a weight, which reaches both fitting and scoring.
+    ///
+    /// Only their ratios matter, and a row of weight zero counts for nothing. Splits count rows, whatever their weights.
     ///
     /// # Errors
     /// Unless there is one finite weight per row, none negative and not all zero.
@@ -137,7 +139,9 @@ impl<T: Task, L> Dataset<T, L> {
 
     /// Declares each row's group, such as a patient. No split puts a group on both sides.
     ///
-    /// A sealed test set's groups are matched to these by id. The type does not matter: `7_u8`, `7_i64` and `"7"` are one id.
+    /// A sealed test set's groups are matched to these by id, so two datasets must not each number theirs from 0.
+    /// Integers match across types and match their plain decimal text, also inside tuples and structs: `7_u8`, `7_i64`
+    /// and `"7"` are one id, and `"007"` is another.
     ///
     /// # Errors
     /// If there is not one id per row, or the data has lags already.
@@ -148,6 +152,9 @@ impl<T: Task, L> Dataset<T, L> {
     }
 
     /// Declares each row's time, in any unit. Every split trains on earlier rows than it judges.
+    ///
+    /// Rows need not be sorted, and rows of one time are never on both sides. The widths, horizons and gaps of schemes
+    /// and lags are in this unit, and a sealed test set's times must be too.
     ///
     /// # Errors
     /// If there is not one time per row, or the data has lags already.

@@ -23,12 +23,12 @@ impl Lags {
         Self { horizon, lags: Ok(Vec::new()), widths: Ok(Vec::new()) }
     }
 
-    /// Sets the lags. Each gives the target that many units earlier, and must be at least the horizon.
+    /// Sets up to 1,000 lags. Each gives the target that many units earlier, and must be at least the horizon.
     pub fn at(self, lags: impl IntoIterator<Item = u64>) -> Self {
         Self { lags: read_at_most(MOST_IN_A_LIST, "lags", lags.into_iter(), |lags| lags.collect()), ..self }
     }
 
-    /// Sets the rolling means. Each gives the mean target over that many units, which end one horizon earlier.
+    /// Sets up to 1,000 rolling means. Each gives the mean target over that many units, which end one horizon earlier.
     pub fn means(self, widths: impl IntoIterator<Item = u64>) -> Self {
         Self { widths: read_at_most(MOST_IN_A_LIST, "rolling means", widths.into_iter(), |all| all.collect()), ..self }
     }
@@ -56,6 +56,14 @@ impl Dataset<Regression> {
     /// Declare groups and times first, and split afterwards. A lag counts time and not rows, so it is a gap where that
     /// time has no row, and the mean where it has several. A rolling mean is of the rows that its period has. Weights
     /// play no part. A model remembers its lags, and [`forecast`](crate::model::FittedModel::forecast) makes them anew.
+    /// Other columns are taken as they are, so each must be known one horizon ahead.
+    ///
+    /// The first rows always have gaps. Data from arrays therefore needs an [`Impute`](crate::model::Impute) step, or a
+    /// model that takes gaps.
+    ///
+    /// A validation or test row reads targets up to one horizon before it, as it would in use. Splits with no gap judge
+    /// a model that is fitted up to the end of the history, and forecasts the times that follow. If every forecast will
+    /// be a whole horizon after the last row fitted on, give the splits a `gap` of the horizon less 1.
     ///
     /// ```
     /// use heldout::{data::Lags, ndarray::Array2, prelude::*};

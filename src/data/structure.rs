@@ -13,6 +13,9 @@ pub enum Unseen {
     /// Later rows of groups that it may know. Splits follow time and disregard groups.
     Times,
     /// New groups at later times. Splits obey both, and drop the rows that fit neither side.
+    ///
+    /// Half of the groups that span a cut go to each side, and lose their rows on the other. So if every group spans
+    /// it, a cut drops half of the rows. The other two choices drop none.
     #[default]
     GroupsAndTimes,
 }
@@ -87,7 +90,7 @@ impl Structure {
         let targets = targets.into_values();
         DataError::check_rows("targets", targets.len(), self.len)?;
         check_targets(&targets)?;
-        self.targets = TargetColumn::Values(Arc::new(targets));
+        (self.targets, self.class_names) = (TargetColumn::Values(Arc::new(targets)), Arc::default());
         Ok(self)
     }
 
@@ -103,7 +106,7 @@ impl Structure {
         Ok(self)
     }
 
-    /// Declares each row's time, in any unit, so that splits train on the past only.
+    /// Declares each row's time, in any unit, so that splits train on the past only. Rows need not be sorted.
     ///
     /// # Errors
     /// If there is not one time per row.

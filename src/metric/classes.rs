@@ -62,15 +62,15 @@ impl fmt::Display for Scope {
     }
 }
 
-/// The constructors of a metric that has a [`Scope`], from its private `over`.
+/// The constructors of a metric that has a [`Scope`], from its private `over`. `$averaged` says which classes count.
 macro_rules! scoped_constructors {
-    () => {
+    ($averaged:literal) => {
         /// Takes the class with this label as positive, and all others as negative.
         pub fn of(class: impl $crate::data::Label) -> Self {
             Self::over(Scope::Class($crate::data::label_name(&class)))
         }
 
-        /// The mean over the classes that occur, each taken against the rest.
+        #[doc = concat!("The mean over the classes that ", $averaged, ", each taken against the rest.")]
         pub fn macro_average() -> Self {
             Self::over(Scope::Macro)
         }

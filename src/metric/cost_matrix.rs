@@ -13,6 +13,9 @@ use crate::text::inert;
 
 /// The mean cost per row, where each pair of a true and a predicted class has its own cost.
 ///
+/// Its name lists the costs that are not zero. If there are over six, or they take over 90 characters, it gives their
+/// range and an id.
+///
 /// ```
 /// use heldout::metric::{CostMatrix, Metric, Truth};
 /// use heldout::ndarray::array;

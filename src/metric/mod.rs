@@ -1,7 +1,6 @@
 //! Scores from truth and predictions.
 //!
-//! Give a metric to a selector, or score plain arrays through [`Truth`]. The [guide](crate::guide::metrics) has every
-//! formula.
+//! Give a metric to a selector, or score plain arrays through [`Truth`].
 //!
 //! ```
 //! use heldout::metric::{Metric, Precision, Truth};
@@ -10,6 +9,23 @@
 //! assert_eq!(Precision::of("spam").score(&outcomes)?, 2.0 / 3.0);
 //! # Ok::<(), heldout::Error>(())
 //! ```
+//!
+//! These hold for every metric:
+//!
+//! - It says which [`Direction`] is better, and is never negated.
+//! - It takes row weights. Only their ratios matter, and a row of weight zero counts for nothing.
+//! - A score that is undefined is an error with the reason, never a zero or NaN.
+//! - The validation rows of all folds are scored together, except by [`RocAuc`] and [`AveragePrecision`].
+//! - Time is linear in the rows and classes, and at worst n log n for ranking metrics and the median. Large inputs are
+//!   scored in parallel, with the same bits on any number of threads.
+//!
+//! Rates take one class as positive, named by your own label, and all the others as negative. A selector refuses an
+//! unknown label before any fit.
+//!
+//! | | Predicted positive | Predicted negative |
+//! |---|---|---|
+//! | **Truly positive** | TP | FN: a miss |
+//! | **Truly negative** | FP: a false alarm | TN |
 
 mod bound;
 mod by_name;

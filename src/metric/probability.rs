@@ -28,13 +28,15 @@ fn each_row<M: MeanLoss<Classification>>(
 
 /// The mean of −ln(the probability given to the true class).
 ///
-/// It is infinite if that probability is ever 0, unless you choose a [clip](Self::clipped).
+/// It is infinite if that probability is ever 0, unless you choose a [clip](Self::clipped). So a selector will not rank
+/// by it if a fold validates a class that it has no training row of. Merge or remove that class, clip, or use
+/// [`BrierScore`].
 #[derive(Debug, Clone, Copy)]
 #[doc(alias = "CrossEntropy")]
 pub struct LogLoss;
 
 impl LogLoss {
-    /// Log loss with every probability first moved into `clip..=1 − clip`.
+    /// Log loss with every probability first moved into `clip..=1 − clip`. The clip is above 0 and below 0.5.
     pub fn clipped(clip: f64) -> ClippedLogLoss {
         ClippedLogLoss { clip }
     }

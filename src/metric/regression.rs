@@ -220,7 +220,7 @@ pub struct HuberLoss {
 }
 
 impl HuberLoss {
-    /// Turns from squared to linear at an error of `delta`, in the target's units.
+    /// Turns from squared to linear at an error of `delta`, which is positive and in the target's units.
     pub fn new(delta: f64) -> Self {
         Self { delta }
     }

@@ -32,7 +32,7 @@ impl<'a> Outcome<'a, Classification> {
     }
 }
 
-/// The weighted mean of your own function of each row.
+/// The weighted mean of your own function of each row. For any other score, implement [`Metric`](super::Metric).
 ///
 /// ```
 /// use heldout::metric::{Metric, Outcome, RowMetric, Truth};

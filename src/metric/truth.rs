@@ -148,6 +148,9 @@ impl<'a, L: Label> Truth<'a, Classification, L> {
 
     /// Adds rows × classes of probabilities. Each row's predicted class is its likeliest, the first if tied.
     ///
+    /// Columns follow the sorted labels, or [`with_classes`](Self::with_classes). A row's sum may miss 1 by
+    /// 8 × classes × `f32::EPSILON`, which allows for `f32` arithmetic.
+    ///
     /// # Errors
     /// If the shape does not fit, or a row's probabilities are not from 0 to 1 with a sum of 1.
     pub fn probabilities<F: Float>(self, rows: impl AsArray<'a, F, Ix2>) -> Result<Outcomes<'a, Classification>> {
@@ -180,6 +183,8 @@ impl<'a, L: Label> Truth<'a, Classification, L> {
     }
 
     /// Adds rows × classes of scores that are higher for likelier classes, such as margins.
+    ///
+    /// They serve every classification metric but log loss, the Brier score and the calibration curve.
     ///
     /// # Errors
     /// If the shape does not fit, or a score is NaN.

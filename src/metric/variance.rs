@@ -75,6 +75,8 @@ impl Additive<Regression> for RSquared {
 }
 
 /// 1 − variance(truth − prediction) / variance(truth): [`RSquared`], forgiving a constant bias.
+///
+/// It is undefined if the truth is constant.
 #[derive(Debug, Clone, Copy)]
 pub struct ExplainedVariance;
 

@@ -14,7 +14,8 @@ impl Schema {
     /// A source's rows as a matrix with this schema's columns and category codes.
     ///
     /// Columns are matched by name, in any order, and others are ignored. Cells are read as the training data's were.
-    /// Of the source's settings, only those about its spelling apply. A gap is NaN, and a category that the schema
+    /// Its gap markers, decimal mark, units and date format apply. The source may state its own decimal mark and dates,
+    /// and add gap markers; its other column settings are ignored. A gap is NaN, and a category that the schema
     /// lacks gets the code after its last level. A [`FittedModel`](crate::model::FittedModel) takes both.
     ///
     /// # Errors

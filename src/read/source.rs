@@ -14,12 +14,53 @@ use crate::error::{CsvError, DataError, Result};
 /// Rows with named columns, and how to turn them into a [`Dataset`]: a [`Csv`](super::Csv) file, `Records` (feature
 /// `serde`), `Arrow` batches (feature `arrow`) or one [`Record`](super::Record).
 ///
-/// Text columns become categories, dates become calendar features and gaps become missing values. Identifiers and free
-/// text are left out, and the summary says so. Whatever could be read in two ways is an error that names the row,
-/// column and value. A model remembers how its training data was read, and reads every later row in that way. The
-/// [guide](crate::guide::csv) has the rules.
+/// Whatever could be read in two ways is an error that names the row, column and value. A model remembers how its
+/// training data was read, and reads every later row in that way, from any source and also after saving. A selector
+/// fills gaps and encodes categories on each fold's training rows, unless the model is in a `Pipeline` that does.
 ///
-/// The limits are 2 GB of text, 100,000 columns, a billion cells, 50,000 categories in a column and 1,000 classes.
+/// # Names
+///
+/// A name matches exactly if it can, and otherwise without regard to case, spaces, `_` and `-`. One that matches no
+/// column is an error.
+///
+/// # What a column becomes
+///
+/// This is decided from all the rows, before any is skipped.
+///
+/// | The column holds | It becomes |
+/// |---|---|
+/// | Numbers, with at most one currency, percent sign or unit | A numeric feature, in the unit written: `12%` is 12 |
+/// | Text | Categories, sorted, with numbers first and in their order |
+/// | Dates | Those of `name.year`, `.month`, `.day`, `.weekday` (Monday is 1) and `.hour` that vary, as numbers |
+/// | Times of day | Those of `name.hour` and `name.minute` that vary |
+/// | Identifiers, free text or nothing | Nothing; [`LeftOut`](super::LeftOut) has the rules |
+/// | Numbers in mixed units | An error |
+/// | Numbers or dates with a few other cells, such as `#DIV/0!` | An error |
+///
+/// The other cells count as few if they are at most a tenth of the filled ones. They also do if they have at most 20
+/// distinct values, and the numbers or dates have as many cells or more distinct values.
+///
+/// Cells that differ only in letter case, spacing, character width, a final full stop or how a number is written are one
+/// value, whether they are categories, classes, groups or gap markers. The commonest spelling names it, and the summary
+/// says what was merged.
+///
+/// # Spellings
+///
+/// | What | Read without being told | To state it |
+/// |---|---|---|
+/// | Numbers | `1,234.5`, `1.234,5`, `1 234,5`, `1'234.5`, `12,34,567`, `1.2e3`, `(14.50)`, `14.50-`, `$ -` | [`decimal_mark`](Self::decimal_mark) |
+/// | Dates | `2024-01-31`, `20240131`, `31.01.2024`, `31/01/2024`, `1/31/24`, `31 Jan 2024`, `Jan 31st, 2024`, `2024-01` | [`date_format`](Self::date_format), [`earliest_year`](Self::earliest_year) |
+/// | Times of day | `13:45`, `13:45:10.5`, `1:45 PM`; after a date also `Z` or `+02:00` | `date_format` |
+///
+/// A source has one decimal mark, and one order of day, month and year. Where no cell shows which, these are errors that
+/// name the setting: `1,234`, `1.234` in a file whose cells are not separated by commas, `01/02/2024`, `24/01/31` and
+/// `240131`. A spreadsheet's serial dates, such as `45322`, cannot be told from other numbers, and are read as numbers.
+/// A duration of a day or more, such as `25:10:00`, is an error.
+///
+/// # Limits
+///
+/// All text is held in memory. The limits are 2 GB of it, 100,000 columns, a billion cells, 50,000 categories in a
+/// column, 1,000 classes, and fields nested 32 deep.
 #[derive(Clone)]
 #[must_use = "no cell is read until `regression` or `classification` is called"]
 pub struct Source<F> {
@@ -79,6 +120,7 @@ impl<F: Format> Source<F> {
 
     /// Declares features that hold categories, even if they look like numbers, dates or free text.
     ///
+    /// Use it for codes such as postcodes, which a file cannot tell from numbers.
     /// Each spelling is then a category of its own. That also goes for classes and groups, if you name their column.
     pub fn categorical(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.settings.categorical.extend(capped(columns));
@@ -86,12 +128,16 @@ impl<F: Format> Source<F> {
     }
 
     /// Names the column of row weights. See [`Dataset::with_weights`].
+    ///
+    /// It is a feature only if `keep`, `numeric` or `categorical` names it too.
     pub fn weights(mut self, column: impl Into<String>) -> Self {
         self.settings.weights = Some(column.into());
         self
     }
 
     /// Names the column of group ids. See [`Dataset::with_groups`].
+    ///
+    /// It is a feature only if `keep`, `numeric` or `categorical` names it too.
     pub fn groups(mut self, column: impl Into<String>) -> Self {
         self.settings.groups = Some(column.into());
         self
@@ -101,7 +147,15 @@ impl<F: Format> Source<F> {
     ///
     /// Call it again for a time that spans columns: they add up. The dataset's times count the shortest unit that
     /// you name, rounded down, and so does any gap that you give a splitter. Dates, and numbers beside a longer unit,
-    /// also give features unless you [`drop`](Self::drop) them.
+    /// also give features unless you [`drop`](Self::drop) them. Days and longer units count a date as it is written,
+    /// and shorter ones follow its offset to UTC.
+    ///
+    /// | Columns | Units | Times count | Features |
+    /// |---|---|---|---|
+    /// | `2024-01-31` | `Days` | Days | The date's |
+    /// | `2024-01-31`, `13` | `Days`, `Hours` | Hours | The date's, and the hour |
+    /// | `2024`, `1`, `31` | `Years`, `Months`, `Days` | Days | The month and the day |
+    /// | `1706659200` | `Seconds` | Seconds | None |
     ///
     /// ```
     /// use heldout::{data::TimeUnit, prelude::*};
@@ -145,7 +199,8 @@ impl<F: Format> Source<F> {
 
     /// Sets the first of the hundred years that a year of two digits can mean.
     ///
-    /// By default, 00 to 29 are in the 2000s, 69 to 99 are in the 1900s, and the rest are an error.
+    /// By default, 00 to 29 are in the 2000s, 69 to 99 are in the 1900s, and the rest are an error, since programs
+    /// disagree about them.
     pub fn earliest_year(mut self, year: i16) -> Self {
         self.settings.earliest_year = Some(year);
         self

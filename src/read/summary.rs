@@ -82,9 +82,10 @@ pub enum LeftOut {
     Unnamed,
     /// It has no values.
     Empty,
-    /// It counts the rows, is pandas' `Unnamed: 0`, or holds whole numbers under a name whose last word is "id".
+    /// It is pandas' `Unnamed: 0`, holds whole numbers under a name whose last word is "id", or counts over 20 rows
+    /// from 0 or 1. Such a count is kept if there is no other feature.
     Identifier,
-    /// It is text with too many distinct values to be categories.
+    /// It is text with over 50,000 distinct values, or with over 20 that number more than half of its filled cells.
     FreeText,
     /// It holds dates that give no feature, because they are all alike.
     Dates,

@@ -15,10 +15,13 @@ use crate::numeric::random::{DEFAULT_SEED, Random};
 /// | The data declares | What is held out |
 /// |---|---|
 /// | nothing | rows at random |
-/// | classes | rows at random, in the classes' proportions, and each class on both sides where there is room |
+/// | classes | rows at random, in the classes' proportions, and each class of two or more rows on both sides where there is room |
 /// | groups | whole groups at random, close to the number of rows asked for and to the classes' proportions |
 /// | times | the latest rows, cut between two distinct times |
 /// | groups and times | the latest rows, of groups that are not kept; see [`Unseen`](crate::data::Unseen) |
+///
+/// Fractions and counts are of rows, also with groups. Whole groups and whole times can only come close to them, and
+/// groups are chosen by a greedy search, which may miss the closest choice.
 ///
 /// ```
 /// use heldout::prelude::*;
@@ -64,6 +67,8 @@ impl Holdout {
     }
 
     /// Drops the rows that are at most `gap` units of time before the first held-out row.
+    ///
+    /// When you call `hold_out` yourself, give it the [gap of the folds](super::TimeWindows::gap) that will follow.
     pub fn gap(self, gap: u64) -> Self {
         Self { gap, ..self }
     }

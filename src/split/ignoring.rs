@@ -5,6 +5,8 @@ use crate::error::Result;
 
 /// Hides some of what the data declares from a scheme. Reports say so, since the score may be optimistic.
 ///
+/// A test set that was cut this way opens, although it shares groups or times with the development rows.
+///
 /// ```
 /// use heldout::{prelude::*, split::Ignoring};
 ///

@@ -14,7 +14,8 @@ const MOST_FOLD_NUMBERS: usize = 1 << 30;
 /// Divides the rows at random into folds, and validates on each in turn.
 ///
 /// Classes are stratified and groups stay whole, as the data declares. Without groups, fold sizes differ by at most one
-/// row, and so do the folds' counts of each class. Timed data is refused: use [`TimeWindows`](super::TimeWindows).
+/// row, and so do the folds' counts of each class. With groups, both are balanced by a greedy search, which may miss
+/// the best balance. Timed data is refused: use [`TimeWindows`](super::TimeWindows).
 ///
 /// ```
 /// use heldout::prelude::*;

@@ -1,7 +1,22 @@
 //! Ways to cut rows in two, once or many times.
 //!
 //! Every scheme obeys what the data declares: it keeps class shares, keeps groups whole and trains on the past.
-//! One that cannot refuses, unless it is wrapped in [`Ignoring`]. Schemes need no dataset, only a [`Structure`](crate::data::Structure):
+//! One that cannot refuses and names the one to use, unless it is wrapped in [`Ignoring`]. A seed gives the same split
+//! on every machine and in every release.
+//!
+//! | Scheme | Classes | Groups | Times |
+//! |---|---|---|---|
+//! | [`Holdout`] | stratified | whole | the latest rows |
+//! | [`RepeatedHoldout`] | stratified | whole | refused |
+//! | [`HashHoldout`] | on average | the key must not divide one | refused |
+//! | [`KFold`] | stratified | whole | refused |
+//! | [`LeaveOneOut`] | | refused | refused |
+//! | [`LeaveOneGroupOut`] | | needed | refused |
+//! | [`Predefined`] | as given | must not be divided | refused |
+//! | [`Bootstrap`] | stratified, unless there are groups | drawn whole | refused |
+//! | [`TimeWindows`] | not stratified | see [`Unseen`](crate::data::Unseen) | needed |
+//!
+//! Schemes need no dataset, only a [`Structure`](crate::data::Structure):
 //!
 //! ```
 //! use heldout::prelude::*;

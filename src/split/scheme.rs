@@ -31,6 +31,9 @@ pub trait Splitter {
 
 /// A sequence of folds, each with training and validation rows.
 ///
+/// A selector [verifies](Folds::verify) every scheme's folds. It refuses an empty side, a row that is out of range, on
+/// both sides or validated twice in a fold, a divided group, and training rows that are not earlier than those judged.
+///
 /// ```
 /// use heldout::{prelude::*, split::{Fold, Folds}};
 ///

@@ -9,7 +9,8 @@ use crate::text::counted;
 /// Validates on consecutive periods that end at the latest time, training each time on earlier rows only.
 ///
 /// Lengths are in the unit of the data's times. Rows need not be sorted, and rows of one time stay together.
-/// If the data has groups too, no group is on both sides of a fold; see [`Unseen`](crate::data::Unseen).
+/// Classes are not stratified. If the data has groups too, no group is on both sides of a fold;
+/// see [`Unseen`](crate::data::Unseen).
 ///
 /// ```
 /// use heldout::prelude::*;
@@ -48,7 +49,8 @@ impl TimeWindows {
 
     /// Leaves out of training the rows at most `gap` units before a fold's first validation row.
     ///
-    /// A selector's `run` leaves the same gap before the test set.
+    /// Use it when a target is known only `gap` units after its row. A selector's `run` leaves the same gap
+    /// before the test set.
     pub fn gap(self, gap: u64) -> Self {
         Self { gap, ..self }
     }

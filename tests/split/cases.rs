@@ -142,3 +142,8 @@ fn many_unsorted_rows_are_listed_in_order() {
         assert!(sides(TimeWindows::expanding(1), &times(&stamps)) == [(at(false), at(true))]);
     }
 }
+
+#[test]
+fn values_that_replace_classes_leave_no_class_behind() {
+    assert!(classes(&[0, 1]).with_values(vec![0.5, 1.5]).unwrap().class_names().is_empty());
+}

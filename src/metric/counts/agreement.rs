@@ -72,7 +72,10 @@ impl Additive<Classification> for MatthewsCorrelation {
 /// 1 − the disagreement of truth and prediction / the disagreement expected if they were independent.
 ///
 /// The weighted forms suit ordered classes. They measure distance in positions among the classes, which are sorted
-/// by label.
+/// by label. So use numbers or an enum, and not words such as "low" and "high". A grade that no row has takes no
+/// position, unless [`Truth::with_classes`](crate::metric::Truth::with_classes) lists it.
+///
+/// It is undefined if only one class is ever true or predicted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum CohensKappa {
     /// Every mistake counts 1.

@@ -5,7 +5,10 @@ use crate::error::{MetricError, Result};
 use crate::metric::{Outcomes, class_code};
 use crate::numeric::sum;
 
-/// How often each true class is predicted as each class. It displays as a table with labelled axes.
+/// How often each true class is predicted as each class.
+///
+/// It displays as a table with true classes down and predicted classes across. Past 30 classes it shows only the
+/// largest mistakes.
 ///
 /// ```
 /// use heldout::metric::{ConfusionMatrix, Truth};

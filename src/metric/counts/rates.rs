@@ -18,14 +18,16 @@ macro_rules! rates {
         pub struct $name(Rate);
 
         impl $name {
-            scoped_constructors!();
+            scoped_constructors!("are true or predicted in some row of positive weight");
 
             /// The rate of the counts summed over the classes.
             pub fn micro_average() -> Self {
                 Self::over(Scope::Micro)
             }
 
-            /// Gives `value`, from 0 to 1, to a class whose denominator is zero. Without it, that is an error.
+            /// Gives `value`, from 0 to 1, to a class whose denominator is zero.
+            ///
+            /// Without it that is an error, in an average too.
             pub fn if_undefined(self, value: f64) -> Self {
                 Self(Rate { substitute: Some(value), ..self.0 })
             }
@@ -94,6 +96,7 @@ rates! {
     FalseNegativeRate = Formula::FalseNegativeRate;
 
     /// TP / (TP + FP + FN): the overlap of the positive rows and those predicted so, over their union.
+    #[doc(alias = "IntersectionOverUnion")]
     Jaccard = Formula::Jaccard;
 
     /// (1 + β²) TP / ((1 + β²) TP + β² FN + FP): a harmonic mean of precision and recall. β is 1 unless you set it.

@@ -15,6 +15,7 @@ use crate::split::Folds;
 ///
 /// Any scores will do, not only probabilities. Each fold is scored alone and the folds are averaged, since scores from
 /// different fits need not share a scale. So each fold must validate both sides, which is checked before any fit.
+/// That rules out leave-one-out.
 ///
 /// ```
 /// use heldout::metric::{Metric, RocAuc, Truth};
@@ -27,6 +28,8 @@ use crate::split::Folds;
 pub struct RocAuc(Scope);
 
 /// The mean, over the positive rows, of the precision at each one's score. It does not interpolate.
+///
+/// It is undefined if there is no positive row, and each fold must validate one.
 ///
 /// It takes scores as [`RocAuc`] does. On few positive rows it is too high, so where folds have under 100 each, all
 /// validation rows are scored together: by their probabilities, or else by the rank of each score within its fold.
@@ -61,7 +64,7 @@ fn score(
 macro_rules! area_metric {
     ($metric:ty, $name:literal, $sides:expr, $area:expr, $form:expr, $least_positives:expr) => {
         impl $metric {
-            scoped_constructors!();
+            scoped_constructors!("have a true row of positive weight");
 
             fn over(scope: Scope) -> Self {
                 Self(scope)

@@ -20,7 +20,13 @@ use crate::error::{CsvError, Result};
 
 /// A CSV file. [`Source`] has the methods that turn its columns into a dataset.
 ///
-/// The separator, the header's line and the decimal mark are found from the file.
+/// The separator, the header's line and the decimal mark are found from the file. The header may lie below titles, notes
+/// or group headings. Any line ending will do. A row with too few or too many cells is an error, and so is a stray quote
+/// that would join several lines.
+///
+/// Spaces around a cell, empty rows and a repeated header are left out. So is a last row of totals: one with a label
+/// such as "Total", and the sum of some column to within 1%. Among rows to predict, totals stay, and a row of empty
+/// cells keeps its place unless it is below the last filled one.
 ///
 /// ```
 /// use heldout::prelude::*;

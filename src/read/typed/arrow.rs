@@ -17,6 +17,8 @@ use crate::read::source::Source;
 /// categories, except strings that spell dates or amounts. A timestamp is read in its own time zone, and a duration as
 /// a number of its unit. Structs and lists give columns named as in `address.city` and `scores.0`.
 ///
+/// A string of digits is a code, not a number. The batches are those of [`arrow_array`], which this crate re-exports.
+///
 /// ```
 /// use std::sync::Arc;
 ///

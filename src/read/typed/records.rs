@@ -9,7 +9,7 @@ use crate::read::source::Source;
 ///
 /// Values are read by their type, so only `None`, null, NaN and an absent field are gaps. Strings, enums and booleans
 /// are categories, except strings that spell dates or amounts. A nested field is named as in `address.city` or
-/// `scores.0`. A struct's fields keep their order, and a map's are sorted.
+/// `scores.0`. A string of digits is a code, not a number. A struct's fields keep their order, and a map's are sorted.
 ///
 /// ```
 /// use heldout::prelude::*;
