@@ -15,13 +15,16 @@ use crate::numeric::random::{DEFAULT_SEED, Random};
 /// | The data declares | What is held out |
 /// |---|---|
 /// | nothing | rows at random |
-/// | classes | rows at random, in the classes' proportions, and each class on both sides where there is room |
+/// | classes | rows at random, in the classes' proportions, and each class of two or more rows on both sides where there is room |
 /// | groups | whole groups at random, close to the number of rows asked for and to the classes' proportions |
 /// | times | the latest rows, cut between two distinct times |
 /// | groups and times | the latest rows, of groups that are not kept; see [`Unseen`](crate::data::Unseen) |
 ///
+/// Fractions and counts are of rows, also with groups. Whole groups and whole times can only come close to them, and
+/// groups are chosen by a greedy search, which may miss the closest choice.
+///
 /// ```
-/// use heldout::{data::Structure, prelude::*};
+/// use heldout::prelude::*;
 ///
 /// let days = Structure::rows(10).with_times(1..=10)?;
 /// let split = Holdout::fraction(0.2).gap(3).split(&days)?;
@@ -64,6 +67,8 @@ impl Holdout {
     }
 
     /// Drops the rows that are at most `gap` units of time before the first held-out row.
+    ///
+    /// When you call `hold_out` yourself, give it the [gap of the folds](super::TimeWindows::gap) that will follow.
     pub fn gap(self, gap: u64) -> Self {
         Self { gap, ..self }
     }
@@ -91,7 +96,6 @@ impl Holdout {
         if (1..len).contains(&count) { Ok(count) } else { Err(SplitError::InvalidCount { count, rows: len }.into()) }
     }
 
-    /// What every random draw from `rows` shares.
     pub(super) fn urn(&self, rows: &Structure) -> Result<Urn> {
         let (count, strata) = (self.count(rows)?, Strata::of(rows));
         let groups =
@@ -133,6 +137,7 @@ impl CrossValidator for Holdout {
     }
 }
 
+/// The rows or groups that a random holdout draws from, counted once for all repeats.
 pub(super) struct Urn {
     count: usize,
     pub strata: Strata,

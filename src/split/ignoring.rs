@@ -5,8 +5,10 @@ use crate::error::Result;
 
 /// Hides some of what the data declares from a scheme. Reports say so, since the score may be optimistic.
 ///
+/// A test set that was cut this way opens, although it shares groups or times with the development rows.
+///
 /// ```
-/// use heldout::{data::Structure, prelude::*, split::Ignoring};
+/// use heldout::{prelude::*, split::Ignoring};
 ///
 /// let days = Structure::rows(10).with_times(0..10)?;
 /// assert!(KFold::new(5).folds(&days).is_err());

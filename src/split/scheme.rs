@@ -7,7 +7,7 @@ use crate::error::Result;
 /// One cut of the rows in two.
 ///
 /// ```
-/// use heldout::{data::Structure, prelude::*, split::Split};
+/// use heldout::{prelude::*, split::Split};
 ///
 /// struct LastRows(usize);
 ///
@@ -31,8 +31,11 @@ pub trait Splitter {
 
 /// A sequence of folds, each with training and validation rows.
 ///
+/// A selector [verifies](Folds::verify) every scheme's folds. It refuses an empty side, a row that is out of range, on
+/// both sides or validated twice in a fold, a divided group, and training rows that are not earlier than those judged.
+///
 /// ```
-/// use heldout::{data::Structure, prelude::*, split::{Fold, Folds}};
+/// use heldout::{prelude::*, split::{Fold, Folds}};
 ///
 /// /// Validates on consecutive blocks of rows.
 /// struct Blocks(usize);

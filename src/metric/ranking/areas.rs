@@ -15,6 +15,7 @@ use crate::split::Folds;
 ///
 /// Any scores will do, not only probabilities. Each fold is scored alone and the folds are averaged, since scores from
 /// different fits need not share a scale. So each fold must validate both sides, which is checked before any fit.
+/// That rules out leave-one-out.
 ///
 /// ```
 /// use heldout::metric::{Metric, RocAuc, Truth};
@@ -27,6 +28,8 @@ use crate::split::Folds;
 pub struct RocAuc(Scope);
 
 /// The mean, over the positive rows, of the precision at each one's score. It does not interpolate.
+///
+/// It is undefined if there is no positive row, and each fold must validate one.
 ///
 /// It takes scores as [`RocAuc`] does. On few positive rows it is too high, so where folds have under 100 each, all
 /// validation rows are scored together: by their probabilities, or else by the rank of each score within its fold.
@@ -57,10 +60,11 @@ fn score(
     Ok(scope.average(classes, |class| area(class as u32))?.ok_or_else(|| MetricError::no_weight(metric()))?)
 }
 
+/// Implements `Metric` for an area. Folds with fewer than `$least_positives` positive rows are scored together.
 macro_rules! area_metric {
     ($metric:ty, $name:literal, $sides:expr, $area:expr, $form:expr, $least_positives:expr) => {
         impl $metric {
-            scoped_constructors!();
+            scoped_constructors!("have a true row of positive weight");
 
             fn over(scope: Scope) -> Self {
                 Self(scope)
@@ -102,18 +106,19 @@ macro_rules! area_metric {
             }
 
             fn pools_scores(&self, rows: &Structure, folds: &Folds) -> bool {
-                folds.len() > 1 && has_small_even_folds(&self.0, $least_positives, rows, folds)
+                let least: Option<usize> = $least_positives;
+                folds.len() > 1 && least.is_some_and(|least| has_small_even_folds(&self.0, least, rows, folds))
             }
         }
     };
 }
 
-area_metric!(RocAuc, "ROC AUC", Sides::Both, Ranked::concordance, |class| SamplingForm::RocAuc { class }, 0);
+area_metric!(RocAuc, "ROC AUC", Sides::Both, Ranked::concordance, |class| SamplingForm::RocAuc { class }, None);
 area_metric!(
     AveragePrecision,
     "average precision",
     Sides::Positives,
     average_precision,
     |class| SamplingForm::OverClass { class },
-    100
+    Some(100)
 );

@@ -5,7 +5,7 @@ use arrow_schema::{DataType, TimeUnit};
 use jiff::Timestamp;
 use jiff::tz::{TimeZone, TimeZoneDatabase};
 
-use super::fields::{Fields, Split};
+use super::fields::{Fields, Typed};
 use crate::error::{CsvError, Result};
 use crate::read::dates::offset;
 use crate::read::source::Source;
@@ -16,6 +16,8 @@ use crate::read::source::Source;
 /// Values are read by their type, so only null and NaN are gaps. Strings, dictionaries of them and booleans are
 /// categories, except strings that spell dates or amounts. A timestamp is read in its own time zone, and a duration as
 /// a number of its unit. Structs and lists give columns named as in `address.city` and `scores.0`.
+///
+/// A string of digits is a code, not a number. The batches are those of [`arrow_array`], which this crate re-exports.
 ///
 /// ```
 /// use std::sync::Arc;
@@ -31,7 +33,7 @@ use crate::read::source::Source;
 /// # Ok::<(), heldout::Error>(())
 /// ```
 #[doc(alias("parquet", "RecordBatch"))]
-pub type Arrow = Source<Split<OfBatches>>;
+pub type Arrow = Source<Typed<OfBatches>>;
 
 #[derive(Clone)]
 pub struct OfBatches;
