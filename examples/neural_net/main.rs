@@ -82,7 +82,7 @@ fn demonstrate() -> Result<(), Box<dyn Error>> {
     println!("== Tuning");
     let mut first = this_program("tune")?.stdout(Stdio::piped()).spawn()?;
     let mut output = BufReader::new(first.stdout.take().ok_or("no output")?);
-    for line in (&mut output).lines().take(5) {
+    for line in (&mut output).lines().take(9) {
         println!("{}", line?);
     }
     first.kill()?;

@@ -17,12 +17,23 @@ pub(crate) struct Candidate<'m, T: Task> {
     /// Neighbours in the list that have the same model name share this number. Their complexities compare.
     pub kin: usize,
     pub description: Description,
+    pub origin: Origin,
+}
+
+/// How a candidate came to be tried.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Listed,
+    /// In the first batch of a Bayesian search, before it knew any score.
+    Blind,
+    /// In a later batch, for the scores of earlier ones.
+    Steered,
 }
 
 impl<'m, T: Task> Candidate<'m, T> {
     /// The first member of `family`, listed alone.
     pub fn only(family: AnyFamily<'m, T>) -> Result<Self> {
-        Ok(Self { position: 0, member: 0, kin: 0, description: family.describe(0)?, family })
+        Ok(Self { position: 0, member: 0, kin: 0, description: family.describe(0)?, family, origin: Origin::Listed })
     }
 
     /// Of two with equal scores, the simpler of a kind comes first, then the one listed first.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Candidate;
+use super::{Candidate, Origin};
 use crate::data::Task;
 use crate::description::Description;
 use crate::model::{AnyFamily, Proposer};
@@ -20,13 +20,14 @@ impl<'m, T: Task> Feed<'m, T> {
     /// The next batch, given the loss of the candidate at each place.
     pub fn next_batch(&mut self, loss_at: impl Fn(usize) -> f64) -> Vec<Arc<Candidate<'m, T>>> {
         let members = self.proposer.propose(&Vec::from_iter(self.taken.clone().map(loss_at)));
+        let origin = if self.taken.is_empty() { Origin::Blind } else { Origin::Steered };
         let positions = self.taken.end..;
         self.taken.end += members.len();
         let candidate = |(member, position): (usize, usize)| {
             // A model that cannot even be built must not end a run that is under way. Its fit fails with the same cause.
             let unbuilt = |_| Description::built_in("Unbuilt").with("position", position);
             let description = self.family.describe(member).unwrap_or_else(unbuilt);
-            Arc::new(Candidate { position, family: self.family.clone(), member, kin: self.kin, description })
+            Arc::new(Candidate { position, family: self.family.clone(), member, kin: self.kin, description, origin })
         };
         members.into_iter().zip(positions).map(candidate).collect()
     }

@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
 
-use super::Candidate;
 use super::feed::Feed;
+use super::{Candidate, Origin};
 use crate::data::Task;
 use crate::error::{Result, SearchError, SelectError};
 use crate::model::{AnyFamily, MOST_CANDIDATES, Poolable};
@@ -64,7 +64,14 @@ impl<'m, T: Task> Lineup<'m, T> {
                     let kin = candidates
                         .last()
                         .map_or(0, |last| last.kin + usize::from(last.description.model != description.model));
-                    candidates.push(Arc::new(Candidate { position, family: family.clone(), member, kin, description }));
+                    candidates.push(Arc::new(Candidate {
+                        position,
+                        family: family.clone(),
+                        member,
+                        kin,
+                        description,
+                        origin: Origin::Listed,
+                    }));
                 }
             }
             start += family.size();

@@ -31,7 +31,7 @@ pub use evaluated::FoldScore;
 pub use observer::{Effort, Event, Observer, Progress};
 pub use unranked::{DropReason, Dropped, Failure};
 
-pub(crate) use candidate::Candidate;
+pub(crate) use candidate::{Candidate, Origin};
 pub(crate) use controls::Controls;
 pub(crate) use evaluated::Evaluated;
 pub(crate) use fit_cache::FitCache;

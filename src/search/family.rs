@@ -118,10 +118,14 @@ impl<P, F> Search<P, F> {
     /// result is the same on any number of threads, and after resuming from a journal. It depends on `count`, since the
     /// search explores less as it nears its end.
     ///
+    /// A search can climb the noise of the validation rows, so the [corrected score](crate::select::Selection::corrected_score)
+    /// also takes back part of the winner's lead over the best of the first 8. That part is the share of the differences
+    /// among those 8 that noise explains, and it shrinks once the lead exceeds 2.8 standard errors.
+    ///
     /// | With | Then |
     /// |---|---|
     /// | A point that fails, or is infinitely bad | It counts as the worst so far, so the search steers away |
-    /// | Racing | Each batch also races the best finished candidate. A dropped point counts by how far it was behind |
+    /// | Racing | The first 8 are never dropped. Each later batch races the best finished candidate. A dropped point counts by how far it was behind |
     /// | A budget, or cancellation | The search ends there. Points that it never chose are not listed as dropped |
     /// | Halving, or a job array | An error: both need all the candidates at the start |
     /// | A [`Family`] of your own around it | It sees no scores, and gives the points of [`random`](Self::random) |

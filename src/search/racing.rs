@@ -2,7 +2,7 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use crate::data::{Task, Units};
 use crate::error::{OutOfRange, Result, SearchError};
-use crate::evaluate::{DropReason, Plan, Request, Standings, Strategy};
+use crate::evaluate::{DropReason, Origin, Plan, Request, Standings, Strategy};
 
 /// Fewer pairs than this say too little about their own spread.
 const LEAST_PAIRS: usize = 3;
@@ -83,7 +83,11 @@ impl<'m, T: Task> Strategy<'m, T> for Racing {
         let (by, unseen) = (leader.candidate.description.to_string(), 1.0 - seen as f64 / plan.folds().len() as f64);
         let excesses = standings.running.iter().map(|entry| entry.scores.excess_losses(&leader.scores, plan));
         let beaten: Vec<bool> = excesses.map(|excess| chance_to_overtake(&excess, unseen) < self.risk).collect();
-        standings.drop_if(|place, _| beaten[place].then(|| DropReason::Outraced { folds: seen, by: by.clone() }));
+        // The corrected score needs the full results of a Bayesian search's first batch.
+        standings.drop_if(|place, entry| {
+            let is_out = beaten[place] && entry.candidate.origin != Origin::Blind;
+            is_out.then(|| DropReason::Outraced { folds: seen, by: by.clone() })
+        });
     }
 }
 

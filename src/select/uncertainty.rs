@@ -20,7 +20,10 @@ impl<T: Task> Results<'_, T> {
             };
             Ok(match self.ranking().len() {
                 1 => of_field,
-                ranked => Uncertainty::of(self.ranking()).optimism(ranked)?.max(of_field),
+                ranked => {
+                    let uncertainty = Uncertainty::of(self.ranking());
+                    uncertainty.optimism(ranked)?.max(of_field) + uncertainty.climbed_luck()?
+                }
             })
         };
         self.run.luck.get_or_race(luck).clone()

@@ -1,6 +1,6 @@
 //! A winner as a model again, and a closure's state.
 
-use heldout::metric::F1;
+use heldout::metric::FScore;
 use heldout::model::{FittedLinear, FnModel, LogTarget};
 use heldout::prelude::*;
 
@@ -13,7 +13,7 @@ fn penguins() -> Csv {
 
 #[test]
 fn a_winner_scores_and_predicts_in_another_selection_as_it_did_in_its_own() {
-    let (data, _) = penguins().regression("body_mass_g").unwrap();
+    let (data, _) = penguins().skip_unlabelled().regression("body_mass_g").unwrap();
     let by_error = || ModelSelector::new(RootMeanSquaredError);
     let search = Search::bayesian(Space::log("penalty", 1e-3..=10.0), 12, 0, Ridge::new).unwrap();
     let firsts = [
@@ -63,7 +63,7 @@ fn a_winner_learns_from_the_new_rows_alone_and_can_be_wrapped() {
 fn ranges_are_learned_anew_on_the_new_rows() {
     for layout in Layout::ALL {
         let with_noise = |size: f64| {
-            let table = Simulated::new(layout, 900, 1, 4);
+            let table = Simulated::new(layout, 1600, 1, 4);
             table.regression(|row| table.x[[row, 0]] + size * table.noise[row])
         };
         let selector = ModelSelector::new(MeanSquaredError);
@@ -87,7 +87,7 @@ fn a_threshold_follows_its_label_to_data_where_that_has_another_code() {
     let (selector, new) = (ModelSelector::new(LogLoss), labelled("usual"));
     let finish = |data| {
         let selection = selector.clone().candidate(Logistic::new(1e-3)).select(data).unwrap();
-        selection.calibrated().unwrap().with_threshold("rare", F1::of("rare")).unwrap()
+        selection.calibrated().unwrap().with_threshold("rare", FScore::of("rare")).unwrap()
     };
     let old = labelled("common");
     let again = selector.clone().candidate(finish(&old).winner()).select(&new).unwrap();

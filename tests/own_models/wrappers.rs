@@ -50,7 +50,7 @@ fn four_rows() -> Dataset<Regression> {
 }
 
 fn mean_of(rows: &Rows<Regression>) -> f64 {
-    Constant.fit(rows).unwrap().predict(&rows.inputs()).unwrap().values()[0]
+    Predictor::<Regression>::predict(&Constant.fit(rows).unwrap(), &rows.inputs()).unwrap().values()[0]
 }
 
 #[test]

@@ -112,10 +112,6 @@ fn an_own_model_and_step_come_back_with_all_that_is_around_them() {
 #[test]
 fn the_committed_sample_opens() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/model_v2_own/centroids.model");
-    if !std::path::Path::new(path).exists() {
-        std::fs::create_dir_all(std::path::Path::new(path).parent().unwrap()).unwrap();
-        classifier().model().save(path).unwrap();
-    } // TEMP
     let model: FittedModel<Classification, String> = of_classifier().load(path).unwrap();
     // Typical birds of the three species, of which one has no sex.
     for (bill, mass, sex, species) in
@@ -143,7 +139,7 @@ fn a_type_that_was_not_named_or_does_not_fit_is_a_clear_error() {
 
 #[test]
 fn a_wrapper_gets_its_members_back_and_its_ranges() {
-    let (data, _) = penguins().regression("body_mass_g").unwrap();
+    let (data, _) = penguins().skip_unlabelled().regression("body_mass_g").unwrap();
     let selector = ModelSelector::new(MeanSquaredError).candidate(FoldMean(Boosting::new().rounds(10)));
     let selection = selector.select(&data).unwrap().with_coverage(0.8).unwrap();
     let loader = Loader::new().rebuilt("FoldMean", |(), members| Ok(FittedFoldMean(members)));

@@ -3,7 +3,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use heldout::data::CancelToken;
-use heldout::metric::F1;
+use heldout::metric::FScore;
 use heldout::model::{FnModel, LogTarget, Thresholds, Unweighted};
 use heldout::ndarray::Array2;
 use heldout::prelude::*;
@@ -151,11 +151,11 @@ fn later_batches_race_the_best_so_far() {
         let counter = counter.clone();
         watched([slope], move |_, _| Ok(_ = counter.fetch_add(1, Ordering::Relaxed))).remove(0)
     };
-    // The listed slope is the true one, and no point of the space comes near it.
+    // The listed slope is the true one, and no point of the space comes near it. Only the first 8 get every fold.
     let search = Search::bayesian((Space::linear("slope", 2.0..=9.0), unit("idle")), 30, 0, build).unwrap();
     let selector = ModelSelector::new(MeanSquaredError).candidates(search.clone()).candidates(slopes([1.0]));
     let selection = selector.racing(Racing::new()).select(&line(500)).unwrap();
-    assert_eq!((selection.ranking().len(), fits.load(Ordering::Relaxed)), (1, 30));
+    assert_eq!((selection.ranking().len(), fits.load(Ordering::Relaxed)), (1 + 8, 8 * 5 + 22));
     let by = "Slope(slope=1)".to_owned();
     assert!(selection.dropped().iter().all(|one| *one.reason() == DropReason::Outraced { folds: 1, by: by.clone() }));
     // It learned from the dropped all the same.
@@ -206,12 +206,12 @@ fn a_resumed_search_tries_what_an_unbroken_one_does() {
             }
         })
     };
-    for fits in [3, 21, 42] {
+    for fits in [3, 21, 52] {
         _ = stopping_at(fits).select(&data);
     }
     let (resumed, unbroken) = (stopping_at(usize::MAX).select(&data).unwrap(), selector().select(&data).unwrap());
     let (from_journal, done) = *counts.lock().unwrap();
-    assert!(from_journal >= 42 && from_journal < done, "{from_journal} of {done}");
+    assert!(from_journal >= 52 && from_journal < done, "{from_journal} of {done}");
     assert_eq!(account(&resumed), account(&unbroken));
     assert_eq!(resumed.to_string(), unbroken.to_string());
 }
@@ -232,7 +232,7 @@ fn it_learns_through_wrappers_and_in_nested_selection() {
     let classes = table.classification(|row| table.x[[row, 0]] + table.noise[row] > 1.0);
     let search = Search::bayesian(Space::log("penalty", 1e-3..=1e2), 13, 0, Logistic::new).unwrap();
     let thresholds = Thresholds::of_family(search, true).at([0.2, 0.5, 0.8]);
-    let selection = ModelSelector::new(F1::of(true)).candidates(thresholds).select(&classes).unwrap();
+    let selection = ModelSelector::new(FScore::of(true)).candidates(thresholds).select(&classes).unwrap();
     let names = selection.ranking().iter().map(|row| row.name());
     assert_eq!(HashSet::<&str>::from_iter(names.chain(selection.failures().iter().map(|one| one.name()))).len(), 39);
 }
@@ -276,7 +276,7 @@ fn the_corrected_score_takes_back_what_the_search_found_in_noise() {
             found += selection.best().validation_score() / 40.0;
             corrected += selection.corrected_score().unwrap() / 40.0;
         }
-        // The truth is 0.5. One run's standard error is 0.029, so that of the mean is 0.005.
-        assert!(found > 0.55 && (corrected - 0.5).abs() < 0.015, "racing {racing}: {found} and {corrected}");
+        // The truth is 0.5, and one run's standard error is 0.029. What is left must be under half of that.
+        assert!(found > 0.55 && (corrected - 0.5).abs() < 0.0145, "racing {racing}: {found} and {corrected}");
     }
 }

@@ -65,9 +65,23 @@ fn the_test_report_after_a_race_counts_the_dropped_candidates() -> Result<()> {
 }
 
 #[test]
-fn a_race_that_a_budget_cut_short_has_a_verdict_and_a_warning() -> Result<()> {
+fn a_race_that_a_budget_cut_short_counts_the_candidates_that_it_left() -> Result<()> {
     let selector = selector().cross_validator(KFold::new(10)).candidates(slopes([1.0; 3])).racing(Racing::new());
     let (selection, test) = selector.max_fits(12).run(line(500))?;
+    // Choosing among equals brings no luck.
+    assert_eq!((selection.dropped().len(), selection.corrected_score()?), (2, selection.best().validation_score()));
+    let text = test.evaluate(&selection)?.to_string();
+    assert!(text.contains("Corrected for choosing among 3 candidates"), "{text}");
+    Ok(())
+}
+
+#[test]
+fn a_race_on_too_few_rows_to_repeat_has_a_verdict_and_a_warning() -> Result<()> {
+    // The only fold that all three run has one row.
+    let folds = Predefined::new((0..400).map(|row| usize::from(row > 0)).collect());
+    let (development, test) = line(500).hold_out(Holdout::fraction(0.2))?;
+    let selector = selector().cross_validator(folds).candidates(slopes([1.0; 3])).racing(Racing::new());
+    let selection = selector.max_fits(4).select(&development)?;
     assert!(matches!(selection.corrected_score(), Err(Error::Search(SearchError::ChosenAmongDropped { dropped: 2 }))));
     let report = test.evaluate(&selection)?;
     let text = report.to_string();

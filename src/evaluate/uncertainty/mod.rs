@@ -1,5 +1,6 @@
 //! The noise in validation scores, from stored results alone.
 
+mod climb;
 mod interval;
 mod layers;
 mod luck;
