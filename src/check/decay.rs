@@ -7,7 +7,7 @@ use crate::error::{CheckError, Result};
 use crate::evaluate::{AnyMetric, checked_score};
 use crate::metric::{Outcomes, by_name, objective_of};
 use crate::model::{Predictor, Reference, predict_checked};
-use crate::stats::{LEVEL, ROUNDING, Scoring};
+use crate::stats::{LEVEL, ROUNDING, Reach, Scoring};
 
 /// On very many rows any gap is clear. One below this share of the expected error is not worth a claim.
 const LEAST_EXCESS: f64 = 0.05;
@@ -54,17 +54,16 @@ pub(super) fn of<T: Task>(
         true => Scoring { metric, rows, predictions: &predictions, seed: rows.seed() }.interval(score, LEVEL)?,
         false => score..=score,
     };
-    let expected_reach = (direction.worst_of(expected.low..=expected.high) - expected.value).abs();
+    let expected_reach = Reach::of(expected.low..=expected.high, expected.value, direction);
     if score.is_finite() && lacks_structure(rows, reference) {
         // The rows' own interval takes them for independent, which those behind the expected score were not.
         let (reach, (least, most)) =
-            (expected_reach * (expected.rows as f64 / rows.len() as f64).sqrt(), metric.range().into_inner());
+            (expected_reach.worse * (expected.rows as f64 / rows.len() as f64).sqrt(), metric.range().into_inner());
         let (low, high) = direction.widened(interval, score, reach, reach).into_inner();
         interval = low.max(least)..=high.min(most);
     }
 
-    // Two intervals combine into one for their difference side by side (MOVER, Zou and Donner 2008).
-    let reach = if score.is_finite() { (direction.best_of(interval.clone()) - score).abs() } else { 0.0 };
+    let margin = Reach::of(interval.clone(), score, direction).margin_behind(expected_reach);
     let least = LEAST_EXCESS * direction.error(expected.value, metric.range()) + ROUNDING * expected.value.abs();
     Ok(Decay {
         metric: metric.name(),
@@ -73,7 +72,7 @@ pub(super) fn of<T: Task>(
         interval,
         expected: expected.value,
         expected_interval: expected.low..=expected.high,
-        is_clear: direction.as_loss(score - expected.value) > reach.hypot(expected_reach).max(least)
+        is_clear: direction.as_loss(score - expected.value) > margin.max(least)
             && !is_exact(rows, predictions.values()),
     })
 }

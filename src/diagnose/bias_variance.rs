@@ -1,11 +1,10 @@
 use super::plain_loss::PlainLoss;
 use crate::data::{Structure, Targets, Task, Units, compiled_here};
-use crate::error::{DiagnoseError, Result};
+use crate::error::{OutOfRange, Result};
 use crate::numeric::random::derive_seed;
 use crate::select::{Results, Selection};
 use crate::split::{Bootstrap, CrossValidator};
-
-const MOST_DRAWS: usize = 10_000;
+use crate::stats::{mean, stretches};
 
 /// The winner's validation error in parts, under squared loss or, for classes, 0-1 loss (Domingos, 2000).
 ///
@@ -52,7 +51,7 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
 
 impl<T: Task> Results<'_, T> {
     pub fn bias_variance(&self, draws: usize) -> Result<BiasVariance> {
-        DiagnoseError::check_count("draws", draws, 2, MOST_DRAWS)?;
+        OutOfRange::check("the number of draws", draws as f64, (2..=10_000).contains(&draws), "from 2 to 10,000")?;
         let rows = self.rows();
         let (mut error, mut bias_and_noise, mut variance, mut total) = (0.0, 0.0, 0.0, 0.0);
         for (number, fold) in self.folds_for_refits()?.iter().enumerate() {
@@ -80,20 +79,15 @@ impl<T: Task> Results<'_, T> {
     }
 }
 
-/// Timed rows as about √(distinct times) groups of neighbours, which can be resampled. Other rows are unchanged.
+/// Timed rows with each stretch of time as a group, which the bootstrap can draw. Other rows are unchanged.
 fn exchangeable(rows: Structure) -> Result<Structure> {
     let Units::Times(times) = Units::of(&rows) else { return Ok(rows) };
-    let mut distinct = times.to_vec();
-    distinct.sort_unstable();
-    distinct.dedup();
-    let length = distinct.len().isqrt();
-    let stretch = |time: &i64| distinct.partition_point(|earlier| earlier < time) / length;
-    Structure::rows(rows.len()).with_groups(times.iter().map(stretch))
+    Structure::rows(rows.len()).with_groups(stretches(times, usize::MAX).0)
 }
 
 fn main_prediction<T: Task>(guesses: &mut [T::Target]) -> T::Target {
     if let Targets::Values(values) = T::targets(guesses) {
-        return T::from_f64(crate::stats::mean(values));
+        return T::from_f64(mean(values));
     }
     guesses.sort_unstable_by(|&a, &b| a.into().total_cmp(&b.into()));
     guesses.chunk_by(|a, b| a == b).max_by_key(|votes| votes.len()).expect("there are at least two draws")[0]

@@ -8,7 +8,7 @@ use crate::select::{Results, Selection};
 const LEAST_VALUES: usize = 3;
 
 /// The score has levelled off if the last step changed it by at most this share.
-const LEVEL: f64 = 1e-3;
+const FLAT: f64 = 1e-3;
 
 /// A hyperparameter of which the winner has the least or the greatest value that was listed.
 #[derive(Debug, Clone, PartialEq)]
@@ -79,7 +79,7 @@ impl<T: Task> Results<'_, T> {
         let neighbour = self.ranking().iter().position(|row| is_next(row.description()));
         let has_levelled_off = neighbour.is_some_and(|place| {
             let noise = self.compare([place, self.chosen()]).map_or(0.0, |test| test.standard_error);
-            (self.ranking()[place].validation_score() - score).abs() <= noise.max(LEVEL * score.abs())
+            (self.ranking()[place].validation_score() - score).abs() <= noise.max(FLAT * score.abs())
         });
         let edge = GridEdge { hyperparameter: name.to_owned(), value: value.clone(), end, has_levelled_off };
         (!is_natural_limit(name, value, end)).then_some(edge)

@@ -1,10 +1,8 @@
 use crate::data::{RowSet, Rows, Task, Units, compiled_here};
-use crate::error::{DiagnoseError, Result};
+use crate::error::{OutOfRange, Result};
 use crate::numeric::random::derive_seed;
 use crate::select::{Results, Selection};
 use crate::split::{Fold, Folds, Holdout, Ignoring, Splitter, default_folds};
-
-const MOST_POINTS: usize = 1000;
 
 /// Leave-one-out is refitted fold by fold up to this many rows.
 const MOST_SINGLE_ROW_FOLDS: usize = 10;
@@ -50,7 +48,7 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
 
 impl<T: Task> Results<'_, T> {
     pub fn learning_curve(&self, points: usize) -> Result<LearningCurve> {
-        DiagnoseError::check_count("points", points, 2, MOST_POINTS)?;
+        OutOfRange::check("the number of points", points as f64, (2..=1000).contains(&points), "from 2 to 1,000")?;
         let folds = self.folds_for_refits()?;
         let point = |step: usize| {
             let (rows, whole) = (self.rows().clone(), folds.clone());

@@ -4,13 +4,14 @@
 
 mod audit;
 mod bias_variance;
-mod chance;
 mod donors;
 mod fit_verdict;
 mod grid_edge;
 mod importance;
 mod judged_folds;
 mod learning_curve;
+mod memorisation;
+mod permutation;
 mod plain_loss;
 mod reading;
 mod segment_values;
@@ -20,16 +21,15 @@ mod verdict;
 
 pub use audit::{Audit, Drift, ExactFormula, HiddenGroups, TellingFeature, TestTwins, Twins};
 pub use bias_variance::BiasVariance;
-pub use chance::{Memorisation, PermutationTest, Rearrangement};
 pub use fit_verdict::FitVerdict;
 pub use grid_edge::{GridEdge, GridEnd};
 pub use importance::{Importance, Importances};
 pub use learning_curve::{LearningCurve, LearningPoint};
+pub use memorisation::Memorisation;
+pub use permutation::{PermutationTest, Rearrangement};
 pub use segment_values::SegmentValues;
 pub use segments::{Segment, Segments};
 pub use validation_curve::{ValidationCurve, ValidationPoint};
-
-pub use crate::select::FittedSelector;
 
 pub(crate) use audit::{MOST_CELLS, drift, keep_twins_together, test_twins, twins_among};
 pub(crate) use reading::Reading;

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use super::number::{counted, percent, score, span};
+use super::number::{and_more, counted, percent, score, span};
 use super::table::{Align, TextTable};
 use crate::check::{Checkup, ColumnDrift, Decay};
 use crate::error::{CheckError, Error};
@@ -44,8 +44,8 @@ impl fmt::Display for Checkup {
             counted(self.rows, "new row"),
             separated(self.training_rows)
         )?;
-        if shown.len() < all.len() {
-            writeln!(f, "and {}; print with {{:#}} for all", counted(all.len() - shown.len(), "more column"))?;
+        if let Some(rest) = and_more(shown.len(), all.len(), "column") {
+            writeln!(f, "{rest}; print with {{:#}} for all")?;
         }
         write!(f, "\n{}", inert(&conclusion(self)))?;
         match self.decay() {

@@ -2,17 +2,12 @@
 
 use std::fmt;
 
-use super::number::score;
+use super::number::amount;
 use super::table::{Align, TextTable};
 use crate::metric::{ClassReport, ClassRow, ConfusionMatrix, Share};
 
 /// A matrix of more classes than this is shown as its largest mistakes.
 const MOST_SHOWN: usize = 30;
-
-/// A count in full, or a sum of weights to four digits.
-pub(super) fn amount(value: f64) -> String {
-    if value.fract() == 0.0 && value < 1e15 { value.to_string() } else { score(value) }
-}
 
 fn rate(value: f64) -> String {
     format!("{value:.4}")

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::number::counted;
+use super::number::and_more;
 use super::table::{Align, TextTable};
 use crate::split::FoldsSummary;
 use crate::text::inert;
@@ -24,12 +24,8 @@ impl fmt::Display for FoldsSummary {
             table.column(format!("class {name}"), Align::Right, shares);
         }
         write!(f, "{}\n\n{table}", inert(&self.name))?;
-        if self.folds.len() > most_folds {
-            write!(f, "\nand {}", counted(self.folds.len() - most_folds, "more fold"))?;
-        }
-        if self.classes.len() > most_classes {
-            write!(f, "\nand {}", counted(self.classes.len() - most_classes, "more class share"))?;
-        }
-        Ok(())
+        let rest =
+            [and_more(most_folds, self.folds.len(), "fold"), and_more(most_classes, self.classes.len(), "class share")];
+        rest.iter().flatten().try_for_each(|line| write!(f, "\n{line}"))
     }
 }

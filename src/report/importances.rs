@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::number::{counted, score, span};
+use super::number::{counted, score, span_if_any};
 use super::table::{Align, TextTable};
 use crate::diagnose::Importances;
 use crate::text::inert;
@@ -14,8 +14,7 @@ impl fmt::Display for Importances {
         let (intervals, mut table) = (shown.iter().map(|one| one.interval()), TextTable::default());
         table.column("column", Align::Left, shown.iter().map(|one| one.column().to_owned()));
         table.column("harm", Align::Right, shown.iter().map(|one| score(one.harm())));
-        let ends = intervals.clone().map(|ends| ends.map_or_else(|_| "none".to_owned(), |ends| span(&ends)));
-        table.column("95% interval", Align::Right, ends);
+        table.column("95% interval", Align::Right, intervals.clone().map(|ends| span_if_any(&ends)));
         let is_unclear = intervals.clone().map(|ends| ends.is_ok_and(|ends| ends.contains(&0.0)));
         table.column("", Align::Left, is_unclear.map(|is| if is { "no clear effect" } else { "" }.to_owned()));
         let (metric, model, rows) = (inert(&self.metric), inert(&self.model), counted(self.rows, "validation row"));

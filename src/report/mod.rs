@@ -9,7 +9,6 @@ mod contributions;
 #[cfg(feature = "csv")]
 mod csv_summary;
 mod curves;
-mod dropped;
 #[cfg(feature = "serde")]
 mod export;
 mod findings;

@@ -41,3 +41,18 @@ pub(crate) fn percent(share: f64) -> String {
         _ => format!("{value:.0}%"),
     }
 }
+
+/// An interval, or the word for its absence.
+pub(crate) fn span_if_any<E>(ends: &Result<RangeInclusive<f64>, E>) -> String {
+    ends.as_ref().map_or_else(|_| "none".to_owned(), span)
+}
+
+/// A whole number in full, and any other as a score.
+pub(crate) fn amount(value: f64) -> String {
+    if value.fract() == 0.0 && value.abs() < 1e15 { value.to_string() } else { score(value) }
+}
+
+/// The line that ends a list of which `shown` out of `all` are given, unless that is all of them.
+pub(crate) fn and_more(shown: usize, all: usize, noun: &str) -> Option<String> {
+    (all > shown).then(|| format!("and {}", counted(all - shown, &format!("more {noun}"))))
+}

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::number::{counted, score, score_if_defined, significant, span};
+use super::number::{counted, score, score_if_defined, significant, span_if_any};
 use super::table::{Align, TextTable};
 use crate::diagnose::{Segment, SegmentValues, Segments};
 use crate::text::{inert, separated};
@@ -30,8 +30,7 @@ pub(super) fn segments_table(segments: &Segments) -> TextTable {
     table.column("segment", Align::Left, all.clone().map(Segment::to_string));
     table.column("rows", Align::Right, all.clone().map(|one| separated(one.rows as u64)));
     table.column(&segments.metric, Align::Right, all.clone().map(|one| score_if_defined(one.score.clone())));
-    let ends = all.clone().map(|one| one.interval.as_ref().map_or_else(|_| "none".to_owned(), span));
-    table.column("95% interval", Align::Right, ends);
+    table.column("95% interval", Align::Right, all.clone().map(|one| span_if_any(&one.interval)));
     let note = |one: &Segment| match one.against_rest {
         Ok(_) if one.is_clearly_worse => "clearly worse",
         Ok(_) => "",

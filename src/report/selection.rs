@@ -2,20 +2,19 @@ use std::fmt;
 
 use foldhash::HashSet;
 
-use super::dropped::dropped_lines;
 use super::findings::{Findings, Standing};
-use super::number::{counted, score_if_defined, significant};
+use super::number::{and_more, counted, score_if_defined, significant};
 use super::table::{Align, TextTable};
 use crate::data::{Task, compiled_here};
 use crate::description::WeightUse;
 use crate::evaluate::Evaluated;
 use crate::metric::Direction;
 use crate::select::{Results, Selection};
-use crate::text::inert;
+use crate::text::{inert, made_inert};
 
-/// The most candidates, and the most failures, that `{}` shows.
+/// The most ranked candidates, and the most failed or dropped ones, that `{}` shows.
 const SHOWN: usize = 12;
-const FAILURES_SHOWN: usize = 3;
+const UNRANKED_SHOWN: usize = 3;
 
 /// Where each model has one row, its name alone tells it from the others, and this much of its settings will do.
 const NAME_SHOWN: usize = 44;
@@ -85,10 +84,12 @@ pub(super) fn legend(findings: &Findings) -> String {
 
 /// A line for each of the first `limit` failures, and for the dropped candidates: all of them if there is no limit.
 pub(super) fn unranked_lines<T: Task>(selection: &Results<'_, T>, limit: usize) -> Vec<String> {
-    let (shown, hidden) = selection.failures().split_at(selection.failures().len().min(limit));
-    let lines = shown.iter().map(|failure| inert(&format!("not ranked: {}: {}", failure.name(), failure.cause())));
-    let rest = (!hidden.is_empty()).then(|| format!("and {}", counted(hidden.len(), "more failure")));
-    lines.chain(rest).chain(dropped_lines(selection.dropped(), limit == usize::MAX)).collect()
+    let (failures, dropped) = (selection.failures(), selection.dropped());
+    let most_dropped = if limit == usize::MAX { limit } else { UNRANKED_SHOWN };
+    let failed = failures.iter().take(limit).map(|one| format!("not ranked: {}: {}", one.name(), one.cause()));
+    let unfinished = dropped.iter().take(most_dropped).map(|one| format!("dropped: {}: {}", one.name(), one.reason()));
+    let lines = failed.chain(and_more(limit, failures.len(), "failure")).chain(unfinished);
+    lines.chain(and_more(most_dropped, dropped.len(), "dropped candidate")).map(made_inert).collect()
 }
 
 /// A sentence for each override of what the data declares.
@@ -127,11 +128,10 @@ fn show<T: Task>(selection: &Results<'_, T>, f: &mut fmt::Formatter<'_>) -> fmt:
     let findings =
         Findings::of(selection, if shows_all { (0..ranking.len()).collect() } else { best_of_each_model(selection) });
     writeln!(f, "{}", ranking_table(ranking, &findings, if shows_all { usize::MAX } else { NAME_SHOWN }))?;
-    if ranking.len() > findings.places.len() {
-        let hidden = counted(ranking.len() - findings.places.len(), "more candidate");
-        writeln!(f, "and {hidden}; only a model's best is shown, and `{{:#}}` shows all")?;
+    if let Some(rest) = and_more(findings.places.len(), ranking.len(), "candidate") {
+        writeln!(f, "{rest}; only a model's best is shown, and `{{:#}}` shows all")?;
     }
-    let limit = if f.alternate() { usize::MAX } else { FAILURES_SHOWN };
+    let limit = if f.alternate() { usize::MAX } else { UNRANKED_SHOWN };
     if ranking.len() > 1 {
         writeln!(f, "{}", legend(&findings))?;
     }

@@ -4,12 +4,12 @@ use std::fmt;
 use super::findings::unreliable;
 use super::finishing::coverage_lines;
 use super::ledger::looks;
-use super::number::{counted, score, score_if_defined, span};
+use super::number::{counted, score, score_if_defined, span, span_if_any};
 use super::selection::overrides;
 use super::table::{Align, TextTable};
-use crate::data::{Classification, Rows, Task, compiled_here};
+use crate::data::{Rows, Task, compiled_here};
 use crate::evaluate::checked_score;
-use crate::metric::{Bound, ClassReport, ConfusionMatrix, Outcomes};
+use crate::metric::{Bound, ClassReport, ConfusionMatrix, Outcomes, Predictions};
 use crate::stats::LEVEL;
 use crate::test_set::{Judgement, Opened, Report, TestVerdict};
 use crate::text::inert;
@@ -23,11 +23,7 @@ pub(super) fn scores_table<T: Task>(report: &Opened<'_, T>, judged: &Judgement) 
     table.column("metric", Align::Left, metrics.clone().map(|metric| metric.name()));
     let test = metrics.clone().map(|metric| checked_score(&**metric, &report.outcomes()));
     table.column("test", Align::Right, test.map(score_if_defined));
-    table.column(
-        "95% interval",
-        Align::Right,
-        judged.intervals.iter().map(|ends| ends.as_ref().map_or_else(|_| "none".to_owned(), span)),
-    );
+    table.column("95% interval", Align::Right, judged.intervals.iter().map(span_if_any));
     let validation = (0..metrics.len()).map(|metric| winner.validation_score_at(metric));
     table.column("validation", Align::Right, validation.map(score_if_defined));
     let baseline = metrics.map(|metric| report.baseline_score_by(&**metric));
@@ -134,10 +130,12 @@ pub(super) fn override_notes<T: Task>(report: &Opened<'_, T>) -> Vec<String> {
     split.chain(overrides(report.results())).collect()
 }
 
-/// The outcomes, if the task is classification.
-pub(super) fn class_outcomes<'a, T: Task>(report: &'a Opened<'_, T>) -> Option<Outcomes<'a, Classification>> {
-    let rows: &Rows<Classification> = (report.rows() as &dyn Any).downcast_ref()?;
-    Some(Outcomes::of_rows(rows, (report.predictions() as &dyn Any).downcast_ref()?))
+/// The outcomes, if `T` is the task `U`.
+pub(super) fn outcomes_as<'a, U: Task, T: Task>(
+    rows: &'a Rows<T>,
+    predictions: &'a Predictions<T>,
+) -> Option<Outcomes<'a, U>> {
+    Some(Outcomes::of_rows((rows as &dyn Any).downcast_ref()?, (predictions as &dyn Any).downcast_ref()?))
 }
 
 impl fmt::Display for TestVerdict {
@@ -164,7 +162,7 @@ fn show<T: Task>(report: &Opened<'_, T>, f: &mut fmt::Formatter<'_>) -> fmt::Res
     remarks(report, &judged).iter().try_for_each(|line| write!(f, "\n{line}"))?;
 
     let is_shown = f.alternate() || report.rows().schema().classes().len() <= MOST_CLASSES;
-    if let Some(outcomes) = class_outcomes(report).filter(|_| is_shown) {
+    if let Some(outcomes) = outcomes_as(report.rows(), report.predictions()).filter(|_| is_shown) {
         ConfusionMatrix::new(&outcomes).iter().try_for_each(|matrix| write!(f, "\n\n{matrix}"))?;
         ClassReport::new(&outcomes).iter().try_for_each(|classes| write!(f, "\n\n{classes}"))?;
     }

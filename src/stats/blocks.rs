@@ -100,7 +100,7 @@ impl Blocks {
 }
 
 /// Each row's stretch of time, and the number of stretches. Rows of one time stay together.
-fn stretches(times: &[i64], most: usize) -> (Vec<u32>, usize) {
+pub(crate) fn stretches(times: &[i64], most: usize) -> (Vec<u32>, usize) {
     let mut distinct = times.to_vec();
     distinct.sort_unstable();
     distinct.dedup();

@@ -1,6 +1,6 @@
 //! How far an interval must reach for a heavy tail, and when none can be trusted.
 
-use super::ranking::rarer_side;
+use super::rare_class::rarer_side;
 use super::{effective_groups, mean, normal_critical};
 use crate::data::{Rows, Task};
 use crate::metric::{Direction, Metric, Pooling};

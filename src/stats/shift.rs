@@ -3,8 +3,6 @@
 use statrs::function::erf::erfc;
 use statrs::function::gamma::gamma_ur;
 
-use super::reference::mid_ranks;
-
 /// A column is reported below this p-value, after adjusting for the number of columns.
 pub(crate) const SHIFT_SIGNIFICANCE: f64 = 0.01;
 
@@ -41,4 +39,14 @@ pub(crate) fn rank_sum(shares: &[[f64; 2]], [m, n]: [f64; 2]) -> (f64, f64) {
     let lead: f64 = shares.iter().zip(&ranks).map(|([a, b], rank)| (b - a) * rank).sum();
     let spread: f64 = overall.iter().zip(&ranks).map(|(share, rank)| share * (rank - 0.5).powi(2)).sum();
     (lead, if spread > 0.0 { erfc(lead.abs() / (2.0 * spread * (1.0 / m + 1.0 / n)).sqrt()) } else { 1.0 })
+}
+
+/// The middle of each bin, from 0 to 1, if the rows that `counts` tells of are put in order.
+pub(super) fn mid_ranks(counts: &[f64]) -> Vec<f64> {
+    let (total, mut below) = (counts.iter().sum::<f64>(), 0.0);
+    let middle = |count: &f64| {
+        below += count;
+        (below - count / 2.0) / total
+    };
+    counts.iter().map(middle).collect()
 }

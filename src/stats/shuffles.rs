@@ -1,6 +1,6 @@
 //! How surely a score moves when each row borrows a value from another.
 //!
-//! A unit of rows moves that difference twice, as a borrower and as a lender. The jackknife adds up its two influences.
+//! A unit of rows moves that difference twice, as a borrower and as a donor. The jackknife adds up its two influences.
 //! That counts each pair's own noise twice, so it is taken away once, as for any data on pairs.
 
 use super::{Blocks, Cells, Panel, Variance, effective_groups, mean};
@@ -13,10 +13,10 @@ use crate::numeric::random::Random;
 const TALLIED_BLOCKS: usize = 64;
 const RESCORED_BLOCKS: usize = 20;
 
-/// Some rows, their plain predictions and their lenders, ready to be paired with any column's shuffled predictions.
+/// Some rows, their plain predictions and their donors, ready to be paired with any column's shuffled predictions.
 pub(crate) struct Shuffles<'a, T: Task> {
     metric: &'a (dyn Metric<T> + Sync),
-    /// In each of the rows' ways, and by shuffle: the pairs cut by their borrowers' blocks, and by their lenders'.
+    /// In each of the rows' ways, and by shuffle: the pairs cut by their borrowers' blocks, and by their donors'.
     ways: Vec<[Vec<Cut<T>>; 2]>,
     /// By shuffle, the pairs cut at random.
     at_random: Vec<Cut<T>>,
@@ -33,16 +33,16 @@ struct Cut<T> {
 }
 
 impl<'a, T: Task> Shuffles<'a, T> {
-    /// `borrowers` are positions among `all`, and so are their `lenders` in each shuffle.
+    /// `borrowers` are positions among `all`, and so are their `donors` in each shuffle.
     pub fn new(
         metric: &'a (dyn Metric<T> + Sync),
         all: &Rows<T>,
         borrowers: &[usize],
-        lenders: &[Vec<usize>],
+        donors: &[Vec<usize>],
         plain: &Predictions<T>,
     ) -> Result<Self> {
         let most = if matches!(metric.pooling(), Pooling::Tallies(_)) { TALLIED_BLOCKS } else { RESCORED_BLOCKS };
-        let mut involved = [borrowers, &lenders.concat()].concat();
+        let mut involved = [borrowers, &donors.concat()].concat();
         involved.sort_unstable();
         involved.dedup();
         let (rows, together) = (all.subset(&borrowers.to_vec().into()), all.subset(&involved.clone().into()));
@@ -54,17 +54,17 @@ impl<'a, T: Task> Shuffles<'a, T> {
             }
             let by =
                 |role: &[usize]| Cut::new(metric, &rows, plain, Vec::from_iter(role.iter().map(|&row| block_of[row])));
-            let by_borrower = lenders.iter().map(|_| by(borrowers)).collect::<Result<Vec<_>>>()?;
+            let by_borrower = donors.iter().map(|_| by(borrowers)).collect::<Result<Vec<_>>>()?;
             if by_borrower[0].numbers.len() < 2 {
                 return Err(StatsError::TooFew { what: blocks.made_of, found: 1, needed: 2 }.into());
             }
-            Ok([by_borrower, lenders.iter().map(|lenders| by(lenders)).collect::<Result<_>>()?])
+            Ok([by_borrower, donors.iter().map(|donors| by(donors)).collect::<Result<_>>()?])
         };
         let ways = Units::ways(&together.structure()).into_iter().map(way).collect::<Result<_>>()?;
         let mut random = Random::new(all.seed());
         let at_random =
             |_| Cut::new(metric, &rows, plain, Vec::from_iter(borrowers.iter().map(|_| random.below(most) as u32)));
-        let at_random = lenders.iter().map(at_random).collect::<Result<_>>()?;
+        let at_random = donors.iter().map(at_random).collect::<Result<_>>()?;
         Ok(Self { metric, ways, at_random, groups: effective_groups(&rows).unwrap_or(f64::INFINITY) })
     }
 
@@ -80,8 +80,8 @@ impl<'a, T: Task> Shuffles<'a, T> {
         };
         let squares = |influences: &[f64]| influences.iter().map(|influence| influence * influence).sum::<f64>();
         let of_pairs = squares(&influences(&self.at_random)?);
-        let in_way = |[by_borrower, by_lender]: &[Vec<Cut<T>>; 2]| {
-            let (borrowing, lending) = (influences(by_borrower)?, influences(by_lender)?);
+        let in_way = |[by_borrower, by_donor]: &[Vec<Cut<T>>; 2]| {
+            let (borrowing, lending) = (influences(by_borrower)?, influences(by_donor)?);
             let both = squares(&Vec::from_iter(borrowing.iter().zip(lending).map(|(own, lent)| own + lent))) - of_pairs;
             if !both.is_finite() {
                 return Err(StatsError::Fragile { metric: self.metric.name() }.into());

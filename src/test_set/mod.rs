@@ -9,6 +9,7 @@ mod leaks;
 #[cfg(feature = "serde")]
 mod ledger;
 mod opened;
+mod rejoin;
 mod report;
 mod scorable;
 mod sealed;

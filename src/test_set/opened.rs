@@ -1,7 +1,7 @@
 //! An opened test set, read-only and without its label type. All that shows a report reads this.
 
 use super::Opening;
-use super::align::rejoin;
+use super::rejoin::rejoin;
 use crate::data::{Rows, Task};
 use crate::description::Description;
 use crate::error::Result;
@@ -93,9 +93,13 @@ impl<'m, T: Task> Opened<'m, T> {
         self.openings.as_deref()
     }
 
-    /// The winner, fitted on the development and test rows together.
+    /// The development and test rows together.
+    pub(super) fn all_rows(&self) -> Rows<T> {
+        self.results().rows().with_table(rejoin(self.results().table(), self.rows().table()))
+    }
+
+    /// The winner, fitted on [`all_rows`](Self::all_rows).
     pub(super) fn refit(&self) -> Result<AnyPredictor<'m, T>> {
-        let results = self.results();
-        results.best().candidate().fit(&results.rows().with_table(rejoin(results.table(), self.rows().table())))
+        self.results().best().candidate().fit(&self.all_rows())
     }
 }

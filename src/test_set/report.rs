@@ -3,7 +3,6 @@ use std::fmt;
 use ndarray::{Array1, ArrayView2};
 
 use super::Opening;
-use super::align::rejoin;
 use super::opened::Opened;
 use crate::data::{Classification, Dataset, Task, compiled_here};
 use crate::error::Result;
@@ -91,17 +90,13 @@ impl<'m, T: Task, L, K> Report<'m, T, L, K> {
     }
 }
 
-/// That of a `model` that was fitted on all rows, of which the test score is the one fair measure.
+/// What checks compare with, for a `model` that was fitted on all rows. Only the test score is a fair measure of it.
 fn reference<T: Task>(opened: &Opened<'_, T>, model: &AnyPredictor<'_, T>) -> Reference {
-    let (results, metric) = (opened.results(), opened.results().plan().objective());
-    let rows = results.rows().with_table(rejoin(results.table(), opened.rows().table()));
+    let (rows, metric) = (opened.all_rows(), opened.results().plan().objective());
     let score =
         checked_score(metric, &opened.outcomes()).and_then(|score| Ok((score, opened.interval_of(metric, LEVEL)?)));
-    Trained { model: &**model, rows: &rows, is_sequential: results.is_sequential() }.reference(
-        metric.name(),
-        score,
-        opened.rows().len(),
-    )
+    let trained = Trained { model: &**model, rows: &rows, is_sequential: opened.results().is_sequential() };
+    trained.reference(metric.name(), score, opened.rows().len())
 }
 
 impl<L, K> Report<'_, Classification, L, K> {

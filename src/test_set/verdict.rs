@@ -4,8 +4,7 @@ use super::{Opened, Report};
 use crate::data::{Task, compiled_here};
 use crate::error::{Error, Result, StatsError};
 use crate::evaluate::{Uncertainty, checked_score};
-use crate::metric::Direction;
-use crate::stats::{LEVEL, ROUNDING, interval_from_variance};
+use crate::stats::{LEVEL, ROUNDING, Reach, interval_from_variance};
 
 /// Below the test's 95%, since the variance of a validation score is already widened for the overlap of the folds.
 const VALIDATION_LEVEL: f64 = 0.9;
@@ -22,21 +21,6 @@ pub enum TestVerdict {
     ClearlyBetter,
     /// No gap is clear, but the test's interval is wide enough to hide a serious one.
     TooSmallToSay,
-}
-
-/// How far an interval reaches from its score.
-struct Reach {
-    better: f64,
-    worse: f64,
-}
-
-impl Reach {
-    fn of(interval: RangeInclusive<f64>, score: f64, direction: Direction) -> Self {
-        Self {
-            better: (direction.best_of(interval.clone()) - score).abs(),
-            worse: (direction.worst_of(interval) - score).abs(),
-        }
-    }
 }
 
 impl<T: Task, L, K> Report<'_, T, L, K> {
@@ -72,7 +56,7 @@ impl<T: Task> Opened<'_, T> {
         );
         let test = match interval {
             Ok(interval) => Reach::of(interval, score, direction),
-            Err(Error::Stats(StatsError::Infinite { .. })) => Reach { better: 0.0, worse: 0.0 },
+            Err(Error::Stats(StatsError::Infinite { .. })) => Reach::default(),
             Err(Error::Stats(StatsError::TooFew { .. } | StatsError::Fragile { .. })) => {
                 return Ok(TestVerdict::TooSmallToSay);
             }
@@ -84,14 +68,13 @@ impl<T: Task> Opened<'_, T> {
             self.baseline_score_by(metric).map(worse_than_expected).ok().filter(|lead| lead.is_finite()).unwrap_or(0.0);
         let error = direction.error(expected, metric.range());
 
-        // Two intervals combine into one for their difference side by side (MOVER, Zou and Donner 2008).
         // An exact fit leaves errors of rounding only, and those are no gap.
         let rounding = ROUNDING * lead.abs().max(expected.abs());
-        Ok(if gap > test.better.hypot(validation.worse) + rounding {
+        let hoped_for =
+            worse_than_expected(self.results().best().validation_score()) - self.results().gain_from_refit();
+        Ok(if gap > test.margin_behind(validation) + rounding {
             TestVerdict::ClearlyWorse
-        } else if worse_than_expected(self.results().best().validation_score()) - self.results().gain_from_refit() - gap
-            > test.worse.hypot(validation.better) + rounding
-        {
+        } else if hoped_for - gap > validation.margin_behind(test) + rounding {
             TestVerdict::ClearlyBetter
         } else if test.worse > (error / 2.0).max(lead / 4.0) + rounding {
             TestVerdict::TooSmallToSay

@@ -23,7 +23,8 @@ fn a_learning_curve_ends_at_the_validation_score_and_keeps_failures() {
     let score = |point: usize| curve.points[point].validation.clone().unwrap();
     approx::assert_relative_eq!(score(3), selection.best().validation_score(), max_relative = 1e-12);
     assert!(score(1) > score(3));
-    assert_eq!(selection.learning_curve(1).unwrap_err().to_string(), "cannot use 1 points; use 2 to 1000");
+    let refusal = selection.learning_curve(1).unwrap_err();
+    assert!(matches!(refusal, heldout::Error::OutOfRange(_)) && refusal.to_string().contains("from 2 to 1,000"));
 }
 
 /// The rows of each fit behind a learning curve of two points.

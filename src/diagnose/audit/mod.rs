@@ -6,16 +6,20 @@ mod exact_formula;
 mod hidden_groups;
 mod hints;
 mod neighbours;
+mod test_twins;
+mod twin_groups;
 mod twins;
 
 pub use drift::Drift;
 pub use exact_formula::ExactFormula;
 pub use hidden_groups::HiddenGroups;
-pub use twins::{TestTwins, Twins};
+pub use test_twins::TestTwins;
+pub use twins::Twins;
 
 pub(crate) use drift::drift;
 pub(crate) use hints::MOST_CELLS;
-pub(crate) use twins::{keep_twins_together, test_twins, twins_among};
+pub(crate) use test_twins::{test_twins, twins_among};
+pub(crate) use twin_groups::keep_twins_together;
 
 use crate::data::{Task, compiled_here};
 use crate::numeric::parallel;

@@ -13,7 +13,7 @@ use crate::metric::ConfusionMatrix;
 use crate::report::audit::leak_lines;
 use crate::report::findings::unreliable;
 use crate::report::ledger::looks;
-use crate::report::test_report::{class_outcomes, override_notes};
+use crate::report::test_report::{outcomes_as, override_notes};
 use crate::stats::LEVEL;
 use crate::store::{Number, Numbers};
 use crate::test_set::{Coverage, Judgement, Opened, Opening};
@@ -141,7 +141,7 @@ impl TestReport {
             twins: Twins { rows: twins.positions.len(), score_without: twins.score_without.map(Score::from) },
             drift: report.drift().into_iter().map(drifted).collect(),
             other_openings: report.other_openings().map(|others| others.iter().cloned().map(look).collect()),
-            confusion: class_outcomes(report)
+            confusion: outcomes_as(report.rows(), report.predictions())
                 .map(|outcomes| Known::new(ConfusionMatrix::new(&outcomes), Confusion::of)),
             notes: override_notes(report),
             warnings: leak_lines(report, &judged).into_iter().chain(report.other_openings().map(looks)).collect(),

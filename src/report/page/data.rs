@@ -3,7 +3,7 @@
 use super::MOST_ROWS;
 use super::html::Block;
 use crate::data::{ColumnKind, Table, Targets, count_codes};
-use crate::report::number::{counted, score};
+use crate::report::number::{amount, and_more, counted, score};
 use crate::report::table::{Align, TextTable};
 use crate::text::separated;
 
@@ -32,12 +32,8 @@ impl Profile {
     /// The least value, the mean and the greatest.
     fn figures(&self, rows: usize) -> [String; 3] {
         let mean = self.scaled_sum * (rows as f64 / (rows as f64 - self.gaps as f64));
-        let text = |value: f64| match value {
-            _ if !value.is_finite() => String::new(),
-            _ if value.fract() == 0.0 && value.abs() < 1e15 => value.to_string(),
-            _ => score(value),
-        };
-        [text(self.least), if mean.is_finite() { score(mean) } else { String::new() }, text(self.greatest)]
+        let text = |value: f64, show: fn(f64) -> String| if value.is_finite() { show(value) } else { String::new() };
+        [text(self.least, amount), text(mean, score), text(self.greatest, amount)]
     }
 }
 
@@ -62,8 +58,7 @@ pub(super) fn summary(table: &Table) -> Vec<Block> {
     }
     blocks.insert(0, Block::Paragraph(facts));
     blocks.extend((table.x.ncols() > 0).then(|| Block::Table(features(table))));
-    let hidden = table.x.ncols().saturating_sub(MOST_ROWS);
-    blocks.extend((hidden > 0).then(|| Block::Paragraph(format!("and {}", counted(hidden, "more feature")))));
+    blocks.extend(and_more(MOST_ROWS, table.x.ncols(), "feature").map(Block::Paragraph));
     blocks
 }
 

@@ -12,7 +12,7 @@ use std::fmt;
 use std::path::Path;
 
 use super::findings::Findings;
-use super::number::counted;
+use super::number::and_more;
 use super::plot::text::escaped;
 use super::plot::{Plot, save};
 use crate::data::{Task, compiled_here};
@@ -156,10 +156,9 @@ impl Page {
 /// The first of `lines`, and a count of the rest.
 fn list(mut lines: Vec<String>) -> Block {
     const MOST_LINES: usize = 50;
-    if lines.len() > MOST_LINES {
-        let hidden = lines.split_off(MOST_LINES).len();
-        lines.push(format!("and {}", counted(hidden, "more line")));
-    }
+    let rest = and_more(MOST_LINES, lines.len(), "line");
+    lines.truncate(MOST_LINES);
+    lines.extend(rest);
     Block::List(lines)
 }
 

@@ -1,10 +1,8 @@
 //! The winner's predictions beside the truth.
 
-use std::any::Any;
-
 use super::MOST_ROWS;
 use super::html::Block;
-use crate::data::{Classification, Regression, RowSet, Rows, Task, count_codes};
+use crate::data::{Classification, RowSet, Rows, Task, count_codes};
 use crate::error::Result;
 use crate::metric::{
     Bins, CalibrationCurve, ClassReport, ConfusionMatrix, Outcomes, PrecisionRecallCurve, Predictions, RocCurve,
@@ -13,6 +11,7 @@ use crate::numeric::random::derive_seed;
 use crate::report::confusion::class_table;
 use crate::report::number::counted;
 use crate::report::plot::Plot;
+use crate::report::test_report::outcomes_as;
 use crate::select::Results;
 
 /// Refitting stops after this many folds, or once this many rows are predicted.
@@ -57,11 +56,8 @@ fn refitted<T: Task>(selection: &Results<'_, T>) -> Result<(Rows<T>, Predictions
 
 /// The plots and tables that suit the task.
 pub(super) fn blocks<T: Task>(rows: &Rows<T>, predictions: &Predictions<T>) -> Vec<Block> {
-    fn outcomes<'a, T: Task>(rows: &'a dyn Any, predictions: &'a dyn Any) -> Option<Outcomes<'a, T>> {
-        Some(Outcomes::of_rows(rows.downcast_ref()?, predictions.downcast_ref()?))
-    }
-    let residuals = outcomes::<Regression>(rows, predictions).map(|all| Block::Plots(vec![Plot::residuals(&all)]));
-    residuals.into_iter().chain(outcomes(rows, predictions).iter().flat_map(class_blocks)).collect()
+    let residuals = outcomes_as(rows, predictions).map(|all| Block::Plots(vec![Plot::residuals(&all)]));
+    residuals.into_iter().chain(outcomes_as(rows, predictions).iter().flat_map(class_blocks)).collect()
 }
 
 fn class_blocks(outcomes: &Outcomes<'_, Classification>) -> Vec<Block> {

@@ -7,7 +7,7 @@ use super::metric_words::readable;
 use super::{list, predictions};
 use crate::data::Task;
 use crate::report::findings::Findings;
-use crate::report::number::counted;
+use crate::report::number::{and_more, counted};
 use crate::report::plot::Plot;
 use crate::report::selection::{legend, overrides, ranking_heading, ranking_table, unranked_lines};
 use crate::report::test_report::{remarks, scores_table, test_heading};
@@ -21,8 +21,7 @@ const MOST_REFITTED_ROWS: usize = 5000;
 pub(super) fn ranking<T: Task>(selection: &Results<'_, T>, findings: &Findings) -> Vec<Block> {
     let (ranking, heading) = (selection.ranking(), ranking_heading(selection));
     let mut blocks = vec![Block::Paragraph(heading + "."), Block::Table(ranking_table(ranking, findings, usize::MAX))];
-    let hidden = ranking.len() - findings.places.len();
-    blocks.extend((hidden > 0).then(|| Block::Paragraph(format!("and {}", counted(hidden, "more candidate")))));
+    blocks.extend(and_more(findings.places.len(), ranking.len(), "candidate").map(Block::Paragraph));
     blocks.extend((ranking.len() > 1).then(|| Block::Paragraph(legend(findings).replace("   ", "\u{2003} "))));
     blocks.push(list(unranked_lines(selection, MOST_FAILURES)));
     blocks.push(Block::Plots(vec![Plot::ranking_with(selection, &findings.standings)]));

@@ -8,8 +8,8 @@ use super::layer::{BLUE, INK, Layer, MIST, Mark, VERMILION};
 use super::text::width;
 use super::{Plot, WIDTH};
 use crate::metric::{ConfusionMatrix, Share};
-use crate::report::confusion::{amount, share_heading};
-use crate::report::number::significant;
+use crate::report::confusion::share_heading;
+use crate::report::number::{amount, significant};
 
 const MOST_CLASSES: usize = 30;
 

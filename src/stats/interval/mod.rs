@@ -10,7 +10,7 @@ mod wilson;
 use std::ops::RangeInclusive;
 
 use super::estimate::across_ways;
-use super::ranking::{rarer_side, with_unseen_kind};
+use super::rare_class::{rarer_side, with_unseen_kind};
 use super::{Doubt, Variance, skewness};
 use crate::data::{Rows, Task, Units};
 use crate::error::{OutOfRange, Result, StatsError, catch_panic};

@@ -1,10 +1,11 @@
 //! How much less a column's rows tell for being alike within groups or stretches of time.
 
-use super::{group_size, mid_ranks};
+use super::group_size;
 use crate::data::{Rows, Task, Units};
 use crate::error::Result;
 use crate::model::Bins;
 use crate::stats::estimate::effective_count;
+use crate::stats::shift::mid_ranks;
 use crate::stats::{Blocks, SHIFT_SIGNIFICANCE, Variance, mean, normal_critical};
 
 const MOST_BLOCKS: usize = 500;
@@ -17,7 +18,7 @@ pub(super) struct Dependence {
     ways: Vec<Result<Blocks>>,
     /// The design effect if the rows of a unit were all the same.
     most: f64,
-    /// That of one column's test.
+    /// The confidence level of one column's test.
     level: f64,
 }
 
@@ -33,7 +34,7 @@ impl Dependence {
         Self { ways, most, level: 1.0 - SHIFT_SIGNIFICANCE / columns.max(1) as f64 }
     }
 
-    /// The largest among the statistics that a check compares: of gaps, and of ranks or common levels.
+    /// How many rows are worth an independent one, at most, for the statistics that a check compares: of gaps, and of ranks or common levels.
     pub fn design_effect(&self, values: &[f64], bins: &Bins, counts: &[u64]) -> f64 {
         if self.ways.is_empty() {
             return 1.0;

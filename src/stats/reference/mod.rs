@@ -55,13 +55,3 @@ impl<T: Task> Trained<'_, T> {
 pub(crate) fn group_size<T: Task>(rows: &Rows<T>) -> Option<f64> {
     effective_groups(rows).map(|groups| (rows.len() as f64 / groups).max(1.0))
 }
-
-/// The middle of each bin, from 0 to 1, if the rows that `counts` tells of are put in order.
-pub(crate) fn mid_ranks(counts: &[f64]) -> Vec<f64> {
-    let (total, mut below) = (counts.iter().sum::<f64>(), 0.0);
-    let middle = |count: &f64| {
-        below += count;
-        (below - count / 2.0) / total
-    };
-    counts.iter().map(middle).collect()
-}

@@ -14,15 +14,15 @@ use crate::store::Digest;
 /// The key holds the winner's predictions for this many development rows.
 const PROBED_ROWS: usize = 1000;
 
-/// What can be known of a trial before a model sees the test rows.
-pub(super) struct TrialKey {
+/// What can be known of an opening before a model sees the test rows.
+pub(super) struct OpeningKey {
     /// A hash of the test rows, the winner and baseline, and what they were fitted on.
     pub hash: String,
     /// Whether an edit to the winner or the baseline would show in the hash. Records of format 1 have nothing else.
     pub shows_edits: bool,
 }
 
-impl TrialKey {
+impl OpeningKey {
     /// A description does not change when a model's code does, so the winner's behaviour goes in too. It goes in as
     /// `f32`, since machines differ in the last digits of an `f64`.
     pub fn new<T: Task>(selection: &Results<'_, T>, content: &Content) -> Result<Self> {

@@ -37,7 +37,7 @@ pub(super) struct Record {
     pub time: String,
     pub winner: String,
     pub rows: usize,
-    /// See [`TrialKey`](super::identity::TrialKey).
+    /// See [`OpeningKey`](super::identity::OpeningKey).
     pub key: String,
     /// Whether no result is shown until a [`Predicted`] has followed. Format 1 has no such line.
     #[serde(default)]

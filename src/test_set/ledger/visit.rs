@@ -1,10 +1,10 @@
-//! Deciding whether a trial repeats an earlier one, or is another look.
+//! Deciding whether an opening repeats an earlier one, or is another look.
 
 use std::path::Path;
 
 use super::content::Content;
 use super::file::LedgerFile;
-use super::identity::{TrialKey, predictions_hash};
+use super::identity::{OpeningKey, predictions_hash};
 use super::overlap;
 use super::record::{Entry, Predicted, Record};
 use crate::data::{Rows, Table, Task};
@@ -20,20 +20,20 @@ pub(super) enum SecondLook {
     Count,
 }
 
-/// One trial at the ledger. It is admitted twice: before any model sees the rows, and before any result is shown.
+/// One attempt to open test rows. The ledger may refuse it twice: before a model sees them, and before a result is shown.
 ///
-/// The file is not locked in between, where a model may wait for threads that need the ledger themselves.
+/// The file is unlocked while the models predict. They may wait for the thread pool, whose jobs may need the ledger too.
 pub(super) struct Visit<'a> {
     path: &'a Path,
     second_look: SecondLook,
     winner: String,
     content: Content,
-    key: TrialKey,
+    key: OpeningKey,
 }
 
 /// An opening in the file.
 struct Earlier {
-    /// Whether it may be of the trial at hand.
+    /// Whether it may be of the visit at hand.
     has_key: bool,
     /// The hash of its predictions, if it got that far and its format has one.
     predictions: Option<String>,
@@ -49,7 +49,7 @@ impl<'a> Visit<'a> {
         selection: &Results<'_, T>,
     ) -> Result<Self> {
         let content = Content::new(test, selection.table());
-        let (winner, key) = (selection.best().name().to_owned(), TrialKey::new(selection, &content)?);
+        let (winner, key) = (selection.best().name().to_owned(), OpeningKey::new(selection, &content)?);
         let visit = Self { path, second_look, winner, content, key };
         let (file, earlier) = visit.read()?;
         if !earlier.iter().any(|one| one.has_key) {
@@ -74,7 +74,7 @@ impl<'a> Visit<'a> {
         Ok(earlier.into_iter().filter_map(|one| one.overlap).collect())
     }
 
-    /// The record of this trial as a look of its own, if it may have one.
+    /// The record of this visit as a look of its own, if it may have one.
     fn new_look(&self, earlier: &[Earlier]) -> Result<Entry, LedgerError> {
         let openings: Vec<Opening> = earlier.iter().filter_map(|one| one.overlap.clone()).collect();
         if self.second_look == SecondLook::Refuse && !openings.is_empty() {
@@ -101,7 +101,7 @@ impl<'a> Visit<'a> {
     }
 }
 
-/// The position of the latest opening that has the trial's key and these `predictions`.
+/// The position of the latest opening that has the visit's key and these `predictions`.
 fn own(earlier: &[Earlier], predictions: Option<&str>) -> Option<usize> {
     earlier.iter().rposition(|one| one.has_key && one.predictions.as_deref() == predictions)
 }

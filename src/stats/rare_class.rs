@@ -18,10 +18,10 @@ pub(super) fn rarer_side<T: Task>(metric: &dyn Metric<T>, rows: &Rows<T>) -> Opt
     Some(sides[0].min(sides[1]))
 }
 
-/// `interval`, reaching down far enough for a kind of row that is ranked at chance, which scores 0.5 at best.
+/// `interval`, with a lower end that allows for a kind of row which the model ranks at chance, and the sample lacks.
 ///
-/// Such a kind leaves no trace in the variance if the rarer side's rows lack it. The share that is allowed for would
-/// be lacking four times as often as the interval may miss.
+/// Such a kind leaves no trace in the variance. All n rows of the rarer side miss a share s of them with probability
+/// (1 − s)ⁿ. This allows for the s at which that is 4 × (1 − `level`), with those rows scoring 0.5.
 pub(super) fn with_unseen_kind<T: Task>(
     metric: &dyn Metric<T>,
     rows: &Rows<T>,

@@ -1,14 +1,9 @@
 //! What a selection achieves when the targets are cut loose from the features.
 
-use super::plain_loss::PlainLoss;
 use crate::data::{RowSet, Rows, Structure, Table, Task, compiled_here, number_keys};
-use crate::error::{DiagnoseError, Result};
-use crate::evaluate::checked_score;
-use crate::metric::{Metric, Outcomes};
+use crate::error::{DiagnoseError, OutOfRange, Result};
 use crate::numeric::random::{Random, derive_seed};
 use crate::select::{Results, Selection};
-
-const MOST_PERMUTATIONS: usize = 1_000_000;
 
 /// The best validation score, beside the best scores that the same search finds on rearranged targets.
 #[derive(Debug, Clone, PartialEq)]
@@ -39,22 +34,6 @@ pub enum Rearrangement {
     AlongTime,
 }
 
-/// How well the winner fits training rows whose targets are shuffled, where there is nothing to learn.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Memorisation {
-    /// The winner's name.
-    pub model: String,
-    /// The name of the ranking metric.
-    pub metric: String,
-    /// The score on the training rows with their real targets.
-    pub real_score: f64,
-    /// The score on the training rows with shuffled targets.
-    pub shuffled_score: f64,
-    /// The share of a constant's squared error, or errors, that it removes on shuffled targets: 1 if it memorises all.
-    pub memorised: f64,
-}
-
 impl<T: Task, L, K> Selection<'_, T, L, K> {
     /// Repeats the whole selection on `permutations` rearrangements of the targets, to test it against chance.
     ///
@@ -69,21 +48,12 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
                 as fn(&Results<'_, T>, usize) -> Result<PermutationTest>
         )(self.results(), permutations)
     }
-
-    /// Fits the winner to shuffled targets, and scores it on the rows that it was fitted on.
-    ///
-    /// # Errors
-    /// If all targets are equal, the fit fails, or the ranking metric is undefined.
-    pub fn memorisation(&self) -> Result<Memorisation> {
-        compiled_here!((|results| results.memorisation()) as fn(&Results<'_, T>) -> Result<Memorisation>)(
-            self.results(),
-        )
-    }
 }
 
 impl<T: Task> Results<'_, T> {
     pub fn permutation_test(&self, permutations: usize) -> Result<PermutationTest> {
-        DiagnoseError::check_count("permutations", permutations, 1, MOST_PERMUTATIONS)?;
+        let is_allowed = (1..=1_000_000).contains(&permutations);
+        OutOfRange::check("the number of permutations", permutations as f64, is_allowed, "from 1 to 1,000,000")?;
         let (rows, metric) = (self.rows(), self.metric());
         check_targets_differ(rows)?;
         let table = self.table();
@@ -98,36 +68,14 @@ impl<T: Task> Results<'_, T> {
         let p_value = (1 + as_good) as f64 / (1 + permutations) as f64;
         Ok(PermutationTest { metric: metric.name(), score, chance_scores, rearrangement: mixer.kind, p_value })
     }
-
-    pub fn memorisation(&self) -> Result<Memorisation> {
-        let (real, metric) = (self.rows(), self.metric());
-        check_targets_differ(real)?;
-        let mut sources: Vec<usize> = (0..real.len()).collect();
-        Random::new(real.seed()).shuffle(&mut sources);
-        let shuffled = real.with_table(with_targets_of(self.table(), sources));
-        let fit = |rows: &Rows<T>| self.refit_and_predict(1, |_| rows.clone(), rows).map(|mut fits| fits.remove(0));
-        let (on_real, on_shuffled) = (fit(real)?, fit(&shuffled)?);
-        let outcomes = Outcomes::of_rows(&shuffled, &on_shuffled);
-        let constant = PlainLoss::of_constant(&shuffled)?;
-        if constant == 0.0 {
-            return Err(DiagnoseError::ConstantTarget.into());
-        }
-        Ok(Memorisation {
-            model: self.best().name().to_owned(),
-            metric: metric.name(),
-            real_score: checked_score(metric, &Outcomes::of_rows(real, &on_real))?,
-            shuffled_score: checked_score(metric, &outcomes)?,
-            memorised: 1.0 - PlainLoss.score(&outcomes)? / constant,
-        })
-    }
 }
 
-fn check_targets_differ<T: Task>(rows: &Rows<T>) -> Result<(), DiagnoseError> {
+pub(super) fn check_targets_differ<T: Task>(rows: &Rows<T>) -> Result<(), DiagnoseError> {
     if rows.y().iter().all(|target| *target == rows.y()[0]) { Err(DiagnoseError::ConstantTarget) } else { Ok(()) }
 }
 
 /// `table` with each row's target taken from its source row.
-fn with_targets_of(table: &Table, sources: Vec<usize>) -> Table {
+pub(super) fn with_targets_of(table: &Table, sources: Vec<usize>) -> Table {
     let mut table = table.clone();
     table.structure.targets = table.structure.targets.gather(&RowSet::from(sources));
     table
