@@ -1,6 +1,6 @@
 //! Which row lends its value to another when a column is shuffled.
 
-use super::judged_folds::JudgedFold;
+use super::refits::JudgedFold;
 use crate::data::{Task, Units};
 use crate::numeric::random::Random;
 

@@ -3,11 +3,12 @@
 use std::ops::{Deref, Range, RangeInclusive};
 
 use super::donors::Donors;
-use super::judged_folds::JudgedFold;
+use super::refits::{JudgedFold, Refits};
 use crate::data::{Targets, Task, Units, compiled_here, count_codes};
 use crate::error::{DiagnoseError, Result, StatsError};
 use crate::evaluate::checked_score;
 use crate::metric::{Outcomes, Predictions};
+use crate::model::AnyPredictor;
 use crate::numeric::parallel;
 use crate::numeric::random::{Random, derive_seed};
 use crate::select::{Results, Selection};
@@ -112,7 +113,10 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
     /// If a refit fails or its score is not finite, or if the model or the metric fails on shuffled rows.
     #[doc(alias("permutation_importance", "feature_importances"))]
     pub fn importances(&self) -> Result<Importances> {
-        compiled_here!((|results| results.importances()) as fn(&Results<'_, T>) -> Result<Importances>)(self.results())
+        compiled_here!(
+            (|results| Importances::of(&mut Refits::for_one_question(results)))
+                as fn(&Results<'_, T>) -> Result<Importances>
+        )(self.results())
     }
 }
 
@@ -124,21 +128,16 @@ struct Shuffled<T: Task> {
     by_column: Vec<Result<Vec<Predictions<T>>>>,
 }
 
-impl<T: Task> Results<'_, T> {
-    pub fn importances(&self) -> Result<Importances> {
-        self.importances_within(usize::MAX)
-    }
-
-    /// The same from at most this many `refits`, which is at least 1.
-    pub fn importances_within(&self, refits: usize) -> Result<Importances> {
-        let (columns, metric) = (self.rows().schema().sources(), self.plan().objective());
-        let budget = self.rows_per_column(columns.len());
-        let mut folds = self.judged_folds(budget)?;
-        folds.truncate(refits);
-        let rows = self.judged_rows(&folds);
+impl Importances {
+    pub(crate) fn of<T: Task>(refits: &mut Refits<'_, '_, T>) -> Result<Self> {
+        let results = refits.results;
+        let (columns, metric) = (results.rows().schema().sources(), results.plan().objective());
+        let budget = results.rows_per_column(columns.len());
+        let folds = refits.folds(budget)?;
+        let rows = results.judged_rows(&folds);
         let shuffles = (budget / rows.len()).clamp(1, MOST_SHUFFLES);
-        let structure = self.folds().obeyed(&self.table().structure);
-        let shuffle = |fold| self.shuffled(fold, Units::of(&structure), &columns, shuffles);
+        let structure = results.folds().obeyed(&results.table().structure);
+        let shuffle = |fold| results.shuffled(fold, &refits.model(fold)?, Units::of(&structure), &columns, shuffles);
         let predicted = folds.iter().map(shuffle).collect::<Result<Vec<_>>>()?;
 
         let loss = |predictions: &Predictions<T>| {
@@ -149,7 +148,7 @@ impl<T: Task> Results<'_, T> {
         let plain_loss = Some(loss(&plain)?).filter(|loss| loss.is_finite()).ok_or_else(infinite)?;
         let donors = |shuffle: usize| Vec::from_iter(predicted.iter().flat_map(|fold| &fold.donors[shuffle]).copied());
         let donors = Vec::from_iter((0..shuffles).map(donors));
-        let noise = Shuffles::new(metric, self.rows(), &rows.positions().to_vec(), &donors, &plain);
+        let noise = Shuffles::new(metric, results.rows(), &rows.positions().to_vec(), &donors, &plain);
         let widening = widening(&folds, Units::of(&structure));
         let measure = |column: usize| {
             let parts = predicted.iter().map(|fold| fold.by_column[column].as_ref().map_err(Clone::clone));
@@ -172,9 +171,11 @@ impl<T: Task> Results<'_, T> {
         };
         let mut columns = parallel::map(0..columns.len(), named).into_iter().collect::<Result<Vec<_>, _>>()?;
         columns.sort_by(|a, b| b.harm.total_cmp(&a.harm));
-        Ok(Importances { model: self.best().name().to_owned(), metric: metric.name(), rows: rows.len(), columns })
+        Ok(Self { model: results.best().name().to_owned(), metric: metric.name(), rows: rows.len(), columns })
     }
+}
 
+impl<'m, T: Task> Results<'m, T> {
     fn rows_per_column(&self, columns: usize) -> usize {
         let (rows, usual) = (self.rows(), (ROWS_IN_ALL / columns.max(1)).clamp(ROWS_PER_COLUMN.0, ROWS_PER_COLUMN.1));
         let Targets::Classes(codes) = T::targets(rows.y()) else { return usual };
@@ -185,21 +186,22 @@ impl<T: Task> Results<'_, T> {
     fn shuffled(
         &self,
         fold: &JudgedFold<T>,
+        model: &AnyPredictor<'m, T>,
         units: Units<'_>,
         columns: &[(&str, Range<usize>)],
         shuffles: usize,
     ) -> Result<Shuffled<T>> {
-        let (model, judged, all) = (self.fitted_on(fold)?, &fold.judged, &self.table().x);
+        let (judged, all) = (&fold.judged, &self.table().x);
         let (donors, mut random) = (Donors::of(fold, units), Random::new(derive_seed(fold.training.seed(), u64::MAX)));
         let draws = Vec::from_iter((0..shuffles).map(|_| judged.positions().map(|row| donors.draw(row, &mut random))));
-        let plain = self.predict_on_fold(&model, judged, judged.raw_x())?;
+        let plain = self.predict_on_fold(model, judged, judged.raw_x())?;
         let shuffle = |(_, features): &(&str, Range<usize>)| {
             let mut x = judged.raw_x().to_owned();
             let predict = |donors: &Vec<usize>| {
                 for (row, &donor) in donors.iter().enumerate() {
                     features.clone().for_each(|feature| x[[row, feature]] = all[[donor, feature]]);
                 }
-                self.predict_on_fold(&model, judged, x.view())
+                self.predict_on_fold(model, judged, x.view())
             };
             draws.iter().map(predict).collect()
         };

@@ -2,10 +2,7 @@ use crate::data::{RowSet, Rows, Task, Units, compiled_here};
 use crate::error::{OutOfRange, Result};
 use crate::numeric::random::derive_seed;
 use crate::select::{Results, Selection};
-use crate::split::{Fold, Folds, Holdout, Ignoring, Splitter, default_folds};
-
-/// Leave-one-out is refitted fold by fold up to this many rows.
-const MOST_SINGLE_ROW_FOLDS: usize = 10;
+use crate::split::{Fold, Folds, Holdout, Ignoring, Splitter};
 
 /// The winner's scores against the number of training rows.
 #[derive(Debug, Clone)]
@@ -65,15 +62,6 @@ impl<T: Task> Results<'_, T> {
         };
         let (model, metric) = (self.best_single().name().to_owned(), self.metric().name());
         Ok(LearningCurve { model, metric, points: (1..=points).map(point).collect() })
-    }
-
-    /// The selection's folds, unless there is one per row.
-    pub fn folds_for_refits(&self) -> Result<Folds> {
-        let plan = self.plan();
-        if plan.folds().is_leave_one_out() && plan.rows().len() > MOST_SINGLE_ROW_FOLDS {
-            return default_folds(&plan.folds().obeyed(&plan.rows().structure()));
-        }
-        Ok(plan.folds().clone())
     }
 }
 

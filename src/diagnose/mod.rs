@@ -8,12 +8,12 @@ mod donors;
 mod fit_verdict;
 mod grid_edge;
 mod importance;
-mod judged_folds;
 mod learning_curve;
 mod memorisation;
 mod permutation;
 mod plain_loss;
 mod reading;
+mod refits;
 mod segment_values;
 mod segments;
 mod validation_curve;
@@ -31,5 +31,7 @@ pub use segment_values::SegmentValues;
 pub use segments::{Segment, Segments};
 pub use validation_curve::{ValidationCurve, ValidationPoint};
 
-pub(crate) use audit::{MOST_CELLS, drift, keep_twins_together, test_twins, twins_among};
+pub(crate) use audit::{Hints, MOST_CELLS, drift, keep_twins_together, test_twins, twins_among};
 pub(crate) use reading::Reading;
+#[cfg(feature = "plot")]
+pub(crate) use refits::{Predicted, Refits};

@@ -28,11 +28,19 @@ const LARGE_GAP: f64 = 0.5;
 /// Differences below this share of the constant's error may be rounding, as between two exact fits.
 const RESOLUTION: f64 = 1e-9;
 
+/// On which side of the constant a row is.
+#[derive(Clone, Copy)]
+enum Side {
+    Ahead,
+    Behind,
+}
+
 /// A ranking beside a constant. Rows are named by their place, and the constant's is after the last.
 pub(crate) struct Reading<'a, 'm, T: Task> {
     ranking: &'a [Evaluated<'m, T>],
     constant: Option<&'a Evaluated<'m, T>>,
-    uncertainty: Uncertainty<'a, 'm, T>,
+    /// That of the ranking, which is costly to build. Its other users borrow it from here.
+    pub uncertainty: Uncertainty<'a, 'm, T>,
     /// How much of the top score is owed to luck, or failing that the most that can be.
     luck: Option<f64>,
     /// The candidates that the top one was compared with.
@@ -47,7 +55,8 @@ pub(crate) struct Reading<'a, 'm, T: Task> {
 }
 
 impl<'a, 'm, T: Task> Reading<'a, 'm, T> {
-    pub(super) fn new(results: &'a Results<'m, T>, constant: Option<&'a Evaluated<'m, T>>) -> Self {
+    pub fn of(results: &'a Results<'m, T>) -> Self {
+        let constant = results.constant().ok().filter(|constant| constant.validation_score().is_finite());
         let (ranking, plan) = (results.ranking(), results.plan());
         let mut validated = foldhash::HashSet::default();
         let has_enough_rows = plan.folds().iter().flat_map(|fold| fold.validation.to_vec()).any(|row| {
@@ -57,7 +66,7 @@ impl<'a, 'm, T: Task> Reading<'a, 'm, T> {
         let mut reading = Self {
             ranking,
             constant,
-            uncertainty: Uncertainty::of(ranking.iter().chain(constant)),
+            uncertainty: Uncertainty::of(ranking),
             luck: None,
             rivals: results.contenders() - 1,
             leaders: ranking.iter().enumerate().rev().map(|(place, row)| (row.description().model(), place)).collect(),
@@ -67,9 +76,9 @@ impl<'a, 'm, T: Task> Reading<'a, 'm, T> {
         };
         // The best of k scores is lucky by at most √(2 ln k) standard errors, on average.
         let most_luck = || Some(reading.standard_error(0)? * (2.0 * (results.contenders() as f64).ln()).sqrt());
-        reading.luck = results.luck().ok().or_else(most_luck);
+        reading.luck = results.luck_given(|| reading.uncertainty.optimism()).ok().or_else(most_luck);
         reading.has_signal = match constant {
-            Some(_) => reading.luck.and_then(|luck| reading.is_clearly_worse(ranking.len(), 0, luck)),
+            Some(_) => reading.luck.and_then(|luck| reading.stands_clear(0, Side::Ahead, luck)),
             None => Some(true),
         };
         reading.top_overfits = reading.has_harmful_gap(0) && !reading.top_gap_pays();
@@ -127,7 +136,7 @@ impl<'a, 'm, T: Task> Reading<'a, 'm, T> {
         let constant = self.ranking.len();
         let gain = self.loss(constant) - self.loss(place);
         let learned_noise = self.training_loss(place) < self.loss(constant) && -gain > self.substantial();
-        if learned_noise && self.is_clearly_worse(place, constant, 0.0) == Some(true) {
+        if learned_noise && self.stands_clear(place, Side::Behind, 0.0) == Some(true) {
             FitVerdict::Overfits
         } else if self.luck.is_none_or(|luck| gain - luck > self.substantial()) {
             FitVerdict::TooLittleData
@@ -136,7 +145,8 @@ impl<'a, 'm, T: Task> Reading<'a, 'm, T> {
         }
     }
 
-    /// Why a row is behind. The way to the best member of its own model says so, unless it is as good as that one.
+    /// Why a row is behind. If the best of its own model does better, whether that one is simpler tells the fault.
+    /// Otherwise its scores do, unless the remedy for that fault was tried in vain.
     fn fault(&self, place: usize) -> FitVerdict {
         let model = self.ranking[place].description().model();
         let leader = self.leaders[model];
@@ -193,12 +203,18 @@ impl<'a, 'm, T: Task> Reading<'a, 'm, T> {
         })
     }
 
-    /// Whether `worse` is behind `better` by more than noise, after `luck` is taken from the lead. `None` if unknown.
-    fn is_clearly_worse(&self, worse: usize, better: usize, luck: f64) -> Option<bool> {
-        let lead = self.loss(worse) - self.loss(better) - luck;
-        let is_far = || self.standard_error(better).is_some_and(|noise| noise > 0.0 && lead > FAR * noise);
+    /// Whether a row is on that `side` of the constant by more than noise, after `luck` is taken off. `None` if unknown.
+    fn stands_clear(&self, place: usize, side: Side, luck: f64) -> Option<bool> {
+        let pair = Uncertainty::of([&self.ranking[place], self.constant?]);
+        let gain = self.loss(self.ranking.len()) - self.loss(place);
+        let (lead, better) = match side {
+            Side::Ahead => (gain - luck, 0),
+            Side::Behind => (-gain - luck, 1),
+        };
+        let is_far =
+            || pair.variance(better).is_ok_and(|noise| noise.value > 0.0 && lead > FAR * noise.standard_error());
         let is_significant = || {
-            let test = self.uncertainty.compare(worse, better, 1).ok()?;
+            let test = pair.compare(0, 1, 1).ok()?;
             Some(test.is_significant() && lead > test.standard_error)
         };
         Some(lead > self.resolution() && (lead == f64::INFINITY || is_far() || is_significant()?))

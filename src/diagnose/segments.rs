@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::ops::RangeInclusive;
 
+use super::refits::{Predicted, Refits};
 use super::segment_values::{SegmentValues, cut};
 use crate::data::{Regression, RowSet, Rows, Task, compiled_here};
 use crate::error::{Result, StatsError};
@@ -121,22 +122,18 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
 
 /// The segments of `column`, or else the weakest of all columns.
 fn segments<T: Task>(results: &Results<'_, T>, column: Option<usize>) -> Result<Segments> {
-    segments_of(results, column, results.predicted_once()?)
+    segments_of(&mut Refits::for_one_question(results), column)
 }
 
 #[cfg(feature = "plot")]
-impl<T: Task> Results<'_, T> {
-    /// The weakest segments, from at most this many `refits`, which is at least 1.
-    pub fn weakest_within(&self, refits: usize) -> Result<Segments> {
-        segments_of(self, None, self.predicted_within(refits)?)
+impl Segments {
+    pub(crate) fn weakest<T: Task>(refits: &mut Refits<'_, '_, T>) -> Result<Self> {
+        segments_of(refits, None)
     }
 }
 
-fn segments_of<T: Task>(
-    results: &Results<'_, T>,
-    column: Option<usize>,
-    (rows, predictions): (Rows<T>, Predictions<T>),
-) -> Result<Segments> {
+fn segments_of<T: Task>(refits: &mut Refits<'_, '_, T>, column: Option<usize>) -> Result<Segments> {
+    let (results, Predicted { rows, predictions, .. }) = (refits.results, refits.for_scoring()?);
     let metric = absolute(results.plan().objective());
     let all = Scoring { metric, rows: &rows, predictions: &predictions, seed: rows.seed() };
     let score = checked_score(metric, &Outcomes::of_rows(&rows, &predictions))?;

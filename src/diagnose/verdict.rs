@@ -1,5 +1,7 @@
 //! A verdict for each row of a ranking.
 
+use std::ops::Range;
+
 use super::FitVerdict;
 use super::reading::Reading;
 use crate::data::{Task, compiled_here};
@@ -24,7 +26,7 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
     /// # Errors
     /// If training scores are off.
     pub fn verdicts(&self) -> Result<Vec<FitVerdict>> {
-        compiled_here!((|results| results.verdicts()) as fn(&Results<'_, T>) -> Result<Vec<FitVerdict>>)(self.results())
+        self.verdicts_at(0..self.ranking().len())
     }
 
     /// The winner's verdict.
@@ -32,23 +34,17 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
     /// # Errors
     /// If training scores are off.
     pub fn verdict(&self) -> Result<FitVerdict> {
-        compiled_here!((|results| results.verdict()) as fn(&Results<'_, T>) -> Result<FitVerdict>)(self.results())
+        let chosen = self.results().chosen();
+        Ok(self.verdicts_at(chosen..chosen + 1)?[0])
+    }
+
+    fn verdicts_at(&self, places: Range<usize>) -> Result<Vec<FitVerdict>> {
+        compiled_here!(verdicts as fn(&Results<'_, T>, Range<usize>) -> Result<Vec<FitVerdict>>)(self.results(), places)
     }
 }
 
-impl<T: Task> Results<'_, T> {
-    pub fn verdicts(&self) -> Result<Vec<FitVerdict>> {
-        self.read(|reading| (0..self.ranking().len()).map(|place| reading.verdict(place)).collect::<Option<_>>())
-            .ok_or(SelectError::NoTrainingScores.into())
-    }
-
-    pub fn verdict(&self) -> Result<FitVerdict> {
-        self.read(|reading| reading.verdict(self.chosen())).ok_or(SelectError::NoTrainingScores.into())
-    }
-
-    /// Sets the ranking beside a constant, and lets `ask` question it.
-    pub fn read<R>(&self, ask: impl FnOnce(&Reading<'_, '_, T>) -> R) -> R {
-        let constant = self.constant().ok().filter(|constant| constant.validation_score().is_finite());
-        ask(&Reading::new(self, constant))
-    }
+/// Of the rows at `places`.
+fn verdicts<T: Task>(results: &Results<'_, T>, places: Range<usize>) -> Result<Vec<FitVerdict>> {
+    let reading = Reading::of(results);
+    places.map(|place| Ok(reading.verdict(place).ok_or(SelectError::NoTrainingScores)?)).collect()
 }

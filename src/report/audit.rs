@@ -2,25 +2,20 @@ use std::fmt;
 
 use super::number::{counted, score, score_if_defined, significant};
 use crate::data::Task;
-use crate::diagnose::{Audit, Drift, ExactFormula, HiddenGroups, MOST_CELLS, TellingFeature, TestTwins, Twins};
-use crate::select::Results;
+use crate::diagnose::{Audit, Drift, ExactFormula, HiddenGroups, Hints, MOST_CELLS, TellingFeature, TestTwins, Twins};
 use crate::test_set::{Judgement, Opened, TestVerdict};
 use crate::text::inert;
-
-/// How each sign of a leak begins.
-pub(super) const POSSIBLE_LEAK: &str = "Possible leak";
 
 /// A report's printout names this many features that drift.
 const DRIFTS_SHOWN: usize = 3;
 
 /// The signs of a leak that a selection shows unasked. They hold users' text as it was given.
-pub(super) fn hint_lines<T: Task>(selection: &Results<'_, T>) -> Vec<String> {
-    let hints = selection.hints();
+pub(super) fn hint_lines(hints: &Hints) -> Vec<String> {
     let twins = |twins: Twins| {
         let share = 100.0 * twins.in_training as f64 / twins.validated as f64;
         format!("{share:.0}% of the validation rows have a twin in training")
     };
-    let formula = |formula: ExactFormula| match &formula.terms[..] {
+    let formula = |formula: &ExactFormula| match &formula.terms[..] {
         [(only, _)] => format!("the target is an exact linear function of \"{only}\""),
         [(first, _), (second, _)] => format!("the target is an exact linear function of \"{first}\" and \"{second}\""),
         terms => format!("the target is an exact linear function of {}", counted(terms.len(), "feature")),
@@ -30,13 +25,13 @@ pub(super) fn hint_lines<T: Task>(selection: &Results<'_, T>) -> Vec<String> {
     };
     let signs = [
         hints.twins.map(twins),
-        hints.formula.map(formula).or(hints.telling.as_ref().map(giving_away)),
+        hints.formula.as_ref().map(formula).or(hints.telling.as_ref().map(giving_away)),
         hints.groups.as_ref().map(groups),
     ];
     // Rows that are sorted by group resemble their neighbours too.
     let order = (hints.is_ordered && hints.groups.is_none())
         .then(|| "Note: neighbouring rows have similar targets, which matters if their order is time".to_owned());
-    let lines = signs.into_iter().flatten().map(|sign| format!("{POSSIBLE_LEAK}: {sign}")).chain(order);
+    let lines = signs.into_iter().flatten().map(|sign| format!("Possible leak: {sign}")).chain(order);
     lines.map(|line| line + "; see `audit()`.").collect()
 }
 

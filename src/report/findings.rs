@@ -1,13 +1,14 @@
-//! What an expert would say about a ranking.
+//! The sentences below a ranking.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use super::audit::hint_lines;
 use super::blend::blend_lines;
 use super::finishing::finishing_lines;
 use super::number::{counted, score, span};
 use crate::data::{Targets, Task, count_codes};
-use crate::diagnose::{FitVerdict, GridEdge, GridEnd, Reading};
+use crate::diagnose::{FitVerdict, GridEdge, GridEnd, Hints, Reading};
 use crate::error::Result;
 use crate::evaluate::Evaluated;
 use crate::metric::Needs;
@@ -51,32 +52,43 @@ pub(super) struct Findings {
     pub verdicts: Option<Vec<FitVerdict>>,
     /// Sentences about the winner, which hold users' text as it was given.
     pub lines: Vec<String>,
+    #[cfg_attr(not(feature = "plot"), expect(dead_code, reason = "only a page words them again"))]
+    pub figures: Figures,
+}
+
+/// What the sentences rest on.
+pub(super) struct Figures {
+    pub constant_score: Option<f64>,
+    /// Whether the top candidate clearly beats a constant, if that can be told.
+    pub has_signal: Option<bool>,
+    pub interval: Result<RangeInclusive<f64>>,
+    pub doubt: Option<Doubt>,
+    pub hints: Hints,
 }
 
 impl Findings {
     /// Of the rows at `places`, and of the winner.
     pub fn of<T: Task>(selection: &Results<'_, T>, places: Vec<usize>) -> Self {
-        let ties = selection.ties();
-        let standings = Standing::all(selection, &ties);
-        selection.read(|reading| {
-            let verdict = reading.verdict(selection.chosen());
-            let mut lines = vec![headline(selection.best(), verdict)];
-            lines.extend(blend_lines(selection));
-            lines.push(scores(selection, reading));
-            lines.extend(finishing_lines(selection));
-            lines.extend(expectation(selection));
-            if reading.has_signal() != Some(false) {
-                lines.extend(rivals(selection, &standings, &ties));
-                lines.extend(
-                    selection.grid_edges().iter().filter(|edge| !edge.has_levelled_off).map(GridEdge::to_string),
-                );
-            }
-            lines.extend(advice(selection, verdict, reading.has_signal()));
-            lines.extend(hint_lines(selection));
-            let verdicts: Option<Vec<_>> = places.iter().map(|&place| reading.verdict(place)).collect();
-            let verdicts = verdicts.filter(|all| all.iter().any(|&verdict| verdict != FitVerdict::NotJudged));
-            Self { places, standings, verdicts, lines }
-        })
+        let reading = Reading::of(selection);
+        let (ties, verdict) = (selection.ties_given(&reading.uncertainty), reading.verdict(selection.chosen()));
+        let (standings, (interval, doubt)) = (Standing::all(selection, &ties), selection.interval_and_doubt());
+        let (constant_score, has_signal) = (reading.constant_score(), reading.has_signal());
+        let figures = Figures { constant_score, has_signal, interval, doubt, hints: selection.hints() };
+
+        let mut lines = vec![headline(selection.best(), verdict)];
+        lines.extend(blend_lines(selection));
+        lines.push(scores(selection, &figures));
+        lines.extend(finishing_lines(selection));
+        lines.extend(expectation(selection, &figures));
+        if has_signal != Some(false) {
+            lines.extend(rivals(selection, &standings, &ties));
+            lines.extend(selection.grid_edges().iter().filter(|edge| !edge.has_levelled_off).map(GridEdge::to_string));
+        }
+        lines.extend(advice(selection, verdict, figures.has_signal));
+        lines.extend(hint_lines(&figures.hints));
+        let verdicts: Option<Vec<_>> = places.iter().map(|&place| reading.verdict(place)).collect();
+        let verdicts = verdicts.filter(|all| all.iter().any(|&verdict| verdict != FitVerdict::NotJudged));
+        Self { places, standings, verdicts, lines, figures }
     }
 }
 
@@ -124,17 +136,16 @@ fn can_hide_signal<T: Task>(selection: &Results<'_, T>) -> bool {
         && selection.listed().chain([selection.best().description()]).all(|candidate| threshold_of(candidate).is_none())
 }
 
-fn scores<T: Task>(selection: &Results<'_, T>, reading: &Reading<'_, '_, T>) -> String {
+fn scores<T: Task>(selection: &Results<'_, T>, figures: &Figures) -> String {
     let (winner, metric) = (selection.best(), selection.metric());
-    let constant = reading.constant_score().filter(|&constant| selection.plan().can_win(constant));
+    let constant = figures.constant_score.filter(|&constant| selection.plan().can_win(constant));
     let constant = constant.map_or_else(String::new, |constant| format!("; a constant scores {}", score(constant)));
     format!("Its validation {} is {}{constant}.", metric.name(), score(winner.validation_score()))
 }
 
 /// What to expect on new rows, and how far to trust that.
-fn expectation<T: Task>(selection: &Results<'_, T>) -> Vec<String> {
-    let (among, interval) = (counted(selection.contenders(), "candidate"), selection.interval());
-    let likely = interval.as_ref().ok().map(span);
+fn expectation<T: Task>(selection: &Results<'_, T>, figures: &Figures) -> Vec<String> {
+    let (among, likely) = (counted(selection.contenders(), "candidate"), figures.interval.as_ref().ok().map(span));
     let line = match (selection.contenders(), selection.corrected_score()) {
         (1, _) => likely.map(|likely| format!("Expect {likely} on new rows (95% interval).")),
         (_, Ok(corrected)) => {
@@ -146,8 +157,7 @@ fn expectation<T: Task>(selection: &Results<'_, T>) -> Vec<String> {
         }
         (_, Err(cause)) => Some(format!("The luck of choosing among {among} is unknown: {cause}.")),
     };
-    let doubt = interval.ok().and_then(|_| selection.interval_doubt());
-    line.into_iter().chain(doubt.map(|doubt| unreliable(&selection.metric().name(), doubt))).collect()
+    line.into_iter().chain(figures.doubt.map(|doubt| unreliable(&selection.metric().name(), doubt))).collect()
 }
 
 pub(super) fn unreliable(metric: &str, why: impl fmt::Display) -> String {

@@ -2,27 +2,39 @@
 
 use super::number::{counted, score, significant};
 use crate::data::Task;
+use crate::metric::Needs;
+use crate::models::wrappers::threshold_of;
 use crate::select::Results;
-use crate::test_set::{Coverage, Opened};
+use crate::test_set::Coverage;
 
 /// With more classes, only the least covered are named.
 const MOST_CLASSES: usize = 6;
+
+/// The positions of the reported metrics that the winner's threshold moves, if it has one.
+///
+/// The metric that the threshold was chosen for is among them, unless it is the one that ranks.
+pub(super) fn threshold_metrics<T: Task>(selection: &Results<'_, T>) -> Vec<usize> {
+    let (metrics, has_threshold) = (selection.metrics(), threshold_of(selection.best().description()).is_some());
+    let reads_classes = |at: usize| metrics[at].needs() == Needs::Predictions || metrics[at].bound().is_some();
+    (1..metrics.len()).filter(|&at| has_threshold && reads_classes(at)).collect()
+}
 
 /// What the additions did to the validation scores.
 pub(super) fn finishing_lines<T: Task>(selection: &Results<'_, T>) -> Vec<String> {
     let (ranked, finished) = (selection.chosen_row().validation_score(), selection.best().validation_score());
     let changed = (score(ranked) != score(finished)).then(|| format!("As it was ranked, it scored {}.", score(ranked)));
-    let added = selection.metrics().iter().enumerate().skip(selection.plan().metrics().len());
-    let of_threshold = added.filter_map(|(position, metric)| {
+    // The table has these scores for a winner that is as it was ranked.
+    let is_finished = selection.best().description() != selection.chosen_row().description();
+    let of_threshold = threshold_metrics(selection).into_iter().filter(|_| is_finished).filter_map(|position| {
         let score = score(selection.best().validation_score_at(position).ok()?);
-        Some(format!("With its threshold, the validation {} is {score}.", metric.name()))
+        Some(format!("With its threshold, the validation {} is {score}.", selection.metrics()[position].name()))
     });
     changed.into_iter().chain(of_threshold).collect()
 }
 
-/// Nothing, unless the winner has ranges or sets.
-pub(super) fn coverage_lines<T: Task>(report: &Opened<'_, T>) -> Vec<String> {
-    let Ok(Coverage { asked, found, mean_size, mut by_class }) = report.coverage() else { return Vec::new() };
+/// The first line is about all the test rows.
+pub(super) fn coverage_lines(coverage: &Coverage) -> Vec<String> {
+    let Coverage { asked, found, mean_size, mut by_class } = coverage.clone();
     let percent = |share: f64| format!("{:.1}%", 100.0 * share);
     let (asked, found) = ((1e6 * asked).round() / 1e4, percent(found));
     if by_class.is_empty() {

@@ -52,8 +52,8 @@ fn bound_line<T: Task>(report: &Opened<'_, T>, bound: &Bound<'_, T>) -> String {
 }
 
 /// Whether the winner beats the baseline.
-fn merit_line<T: Task>(report: &Opened<'_, T>) -> String {
-    match report.lead_over_baseline() {
+fn merit_line(judged: &Judgement) -> String {
+    match judged.lead_over_baseline.clone() {
         Ok(lead) if *lead.start() > 0.0 => format!("It beats the baseline, by {} (95% interval).", span(&lead)),
         Ok(lead) if *lead.end() < 0.0 => {
             format!("It is worse than the baseline, by {} (95% interval).", span(&(-lead.end()..=-lead.start())))
@@ -97,8 +97,8 @@ pub(super) fn test_heading<T: Task>(report: &Opened<'_, T>) -> String {
 /// Everything that is said below the scores.
 pub(super) fn remarks<T: Task>(report: &Opened<'_, T>, judged: &Judgement) -> Vec<String> {
     let bounds = report.results().metrics().iter().filter_map(|metric| Some(bound_line(report, &metric.bound()?)));
-    let merit = report.results().metric().bound().is_none().then(|| merit_line(report));
-    let merits = merit.into_iter().chain(bounds).chain(coverage_lines(report)).collect();
+    let merit = report.results().metric().bound().is_none().then(|| merit_line(judged));
+    let merits = merit.into_iter().chain(bounds).chain(judged.coverage.iter().flat_map(coverage_lines)).collect();
     let lines = [interval_lines(report, judged), merits, verdict_lines(report, judged)];
     let mut lines: Vec<String> = lines.iter().flatten().map(inert).collect();
     lines.extend(super::audit::leak_lines(report, judged));

@@ -12,16 +12,18 @@ use crate::stats::{Comparison, Doubt};
 
 impl<T: Task> Results<'_, T> {
     /// How much of the top score is owed to its being the best of many.
-    pub fn luck(&self) -> Result<f64> {
+    fn luck(&self) -> Result<f64> {
+        self.luck_given(|| Uncertainty::of(self.ranking()).optimism())
+    }
+
+    /// The same, for a caller that has the ranking's [`Uncertainty`] at hand to give its `optimism`.
+    pub fn luck_given(&self, optimism: impl FnOnce() -> Result<f64>) -> Result<f64> {
         let luck = || {
             let of_field = match self.judged_and_dropped() {
                 0 => 0.0,
                 dropped => self.luck_of_field().ok_or(SearchError::ChosenAmongDropped { dropped })?,
             };
-            Ok(match self.ranking().len() {
-                1 => of_field,
-                ranked => Uncertainty::of(self.ranking()).optimism(ranked)?.max(of_field),
-            })
+            Ok(if self.ranking().len() == 1 { of_field } else { optimism()?.max(of_field) })
         };
         self.run.luck.get_or_race(luck).clone()
     }
@@ -45,6 +47,22 @@ impl<T: Task> Results<'_, T> {
     }
 
     pub fn interval(&self) -> Result<RangeInclusive<f64>> {
+        self.interval_given(&Uncertainty::of([self.best()]))
+    }
+
+    pub fn interval_doubt(&self) -> Option<Doubt> {
+        self.doubt_given(&Uncertainty::of([self.best()]))
+    }
+
+    /// The interval and, if there is one, any doubt about it.
+    pub fn interval_and_doubt(&self) -> (Result<RangeInclusive<f64>>, Option<Doubt>) {
+        let of_winner = Uncertainty::of([self.best()]);
+        let interval = self.interval_given(&of_winner);
+        let doubt = interval.as_ref().ok().and_then(|_| self.doubt_given(&of_winner));
+        (interval, doubt)
+    }
+
+    fn interval_given(&self, of_winner: &Uncertainty<'_, '_, T>) -> Result<RangeInclusive<f64>> {
         let (metric, expected) = (self.plan().objective(), self.corrected_score()?);
         if !self.best().can_win() {
             return Err(MetricError::Undefined {
@@ -53,15 +71,14 @@ impl<T: Task> Results<'_, T> {
             }
             .into());
         }
-        let (direction, interval) = (metric.direction(), Uncertainty::of([self.best()]).interval(0, expected)?);
+        let (direction, interval) = (metric.direction(), of_winner.interval(0, expected)?);
         let (better, best) = (direction.best_of(interval.clone()), direction.best_of(metric.range()));
         Ok(direction.widened(interval, better, (self.gain_from_refit() / 2.0).min((better - best).abs()), 0.0))
     }
 
-    pub fn interval_doubt(&self) -> Option<Doubt> {
-        Doubt::of(self.plan().objective(), self.plan().validated(), 1.0 / self.folds().len() as f64, || {
-            Uncertainty::of([self.best()]).skewness(0)
-        })
+    fn doubt_given(&self, of_winner: &Uncertainty<'_, '_, T>) -> Option<Doubt> {
+        let share_of_fold = 1.0 / self.folds().len() as f64;
+        Doubt::of(self.plan().objective(), self.plan().validated(), share_of_fold, || of_winner.skewness(0))
     }
 
     /// The most that the winner is likely to have gained by training on more rows than its folds did.
@@ -105,10 +122,15 @@ impl<T: Task> Results<'_, T> {
 
     /// For each row, whether it cannot be told from the winner, or why that is unknown. The winner ties with itself.
     pub fn ties(&self) -> Result<Vec<Result<bool>>> {
+        self.ties_given(&Uncertainty::of(self.ranking()))
+    }
+
+    /// The same, from the `uncertainty` of the whole ranking.
+    pub fn ties_given(&self, uncertainty: &Uncertainty<'_, '_, T>) -> Result<Vec<Result<bool>>> {
         if self.ranking().len() == 1 {
             return Ok(vec![Ok(true)]);
         }
-        let (uncertainty, chosen) = (Uncertainty::of(self.ranking()), self.chosen());
+        let chosen = self.chosen();
         uncertainty.variance(chosen)?;
         let is_apart = |place: usize| uncertainty.is_apart(place.max(chosen), place.min(chosen), self.contenders() - 1);
         Ok((0..self.ranking().len()).map(|place| Ok(place == chosen || !is_apart(place)?)).collect())

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Opened, TestVerdict};
+use super::{Coverage, Opened, TestVerdict};
 use crate::data::Task;
 use crate::error::Result;
 use crate::stats::{Doubt, LEVEL};
@@ -13,6 +13,9 @@ pub(crate) struct Judgement {
     /// Why each is unreliable, if it is.
     pub doubts: Vec<Option<Doubt>>,
     pub verdict: Result<TestVerdict>,
+    pub lead_over_baseline: Result<RangeInclusive<f64>>,
+    /// If the winner has ranges or sets.
+    pub coverage: Option<Coverage>,
 }
 
 impl Judgement {
@@ -27,6 +30,7 @@ impl Judgement {
             Some(_) => report.verdict(),
             None => report.verdict_given(intervals[0].clone()),
         };
-        Self { doubts: doubts.collect(), intervals, verdict }
+        let (lead_over_baseline, coverage) = (report.lead_over_baseline(), report.coverage().ok());
+        Self { doubts: doubts.collect(), intervals, verdict, lead_over_baseline, coverage }
     }
 }

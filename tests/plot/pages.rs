@@ -7,7 +7,7 @@ use heldout::prelude::*;
 
 use crate::common::{column, data_file, on_threads};
 use crate::plot::drawing::Drawing;
-use crate::plot::scenes::{cars, classes, page_with_awkward_names};
+use crate::plot::scenes::{cars, classes, noisy_line, page_with_awkward_names};
 
 /// The titles of the page's plots, each of which must be well-formed.
 pub fn plot_titles(html: &str) -> Vec<String> {
@@ -67,6 +67,13 @@ fn a_classifier_gets_its_curves_though_no_scores_were_kept() {
     assert_eq!(plot_titles(&html).join(", "), expected);
     assert!(html.contains("344 validation rows") && html.contains("refitted on 5 of 5 folds"));
     assert!(html.contains("Read 344 rows"));
+}
+
+#[test]
+fn repeated_folds_count_each_validation_row_once() {
+    let selector = ModelSelector::new(MeanSquaredError).cross_validator(KFold::new(5).repeats(3));
+    let html = Page::of_selection(&selector.candidate(Linear::new()).select(&noisy_line(100)).unwrap()).to_string();
+    assert!(html.contains("The winner on 100 validation rows") && html.contains("Judging by validation on 100 rows"));
 }
 
 #[test]

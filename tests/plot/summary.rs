@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use heldout::metric::{Constrained, Precision, Recall};
+use heldout::metric::{Constrained, F1, Precision, Recall, RocAuc};
 use heldout::model::FnModel;
 use heldout::ndarray::Array2;
 use heldout::plot::Page;
@@ -88,6 +88,23 @@ fn a_bounded_metric_is_told_by_its_objective() {
 }
 
 #[test]
+fn a_threshold_is_told_by_its_own_metric_wherever_that_is_listed() {
+    let draws = Simulated::new(Layout::Rows, 400, 2, 1);
+    let data = draws.classification(|row| draws.x[[row, 0]] > draws.noise[row]);
+    let selector = ModelSelector::new(LogLoss).report(F1::of(true)).report(RocAuc::of(true));
+    let (selection, test) = selector.candidate(Logistic::new(0.01)).run(data).unwrap();
+    let selection = selection.with_threshold(true, F1::of(true)).unwrap();
+    assert_says(&selection.to_string(), &["With its threshold, the validation F1 of true is"]);
+    let report = test.evaluate(&selection).unwrap();
+    let text = header(Page::of_report(&report));
+    assert_says(
+        &text,
+        &[&format!("With its threshold, its F1 of true is {:.4}", report.score_by(F1::of(true)).unwrap())],
+    );
+    assert!(!text.contains("AUC"), "{text}");
+}
+
+#[test]
 fn a_leak_is_a_caution_at_the_top() {
     let x = Draws::new(1).normal_matrix(100, 2);
     let data = Dataset::regression(x.clone(), &x.column(0) + &x.column(1)).unwrap();
@@ -117,7 +134,7 @@ fn a_large_table_takes_few_refits_and_a_wide_one_is_not_shuffled() {
     let (selection, test) = ModelSelector::new(MeanAbsoluteError).candidate(zero()).run(long).unwrap();
     let (report, before) = (test.evaluate(&selection).unwrap(), fits.load(Relaxed));
     drop(Page::of_report(&report));
-    assert_eq!(fits.load(Relaxed) - before, 2);
+    assert_eq!(fits.load(Relaxed) - before, 1);
 
     let levels = Array2::from_shape_fn((8000, 1), |(row, _)| (row % 40) as f64);
     let coarse = Dataset::regression(levels.clone(), &levels.column(0) + &noisy_line(8000).y()).unwrap();

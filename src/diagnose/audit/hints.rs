@@ -36,6 +36,14 @@ pub(crate) struct Hints {
     pub is_ordered: bool,
 }
 
+impl Hints {
+    /// The order of the rows does not count, as in [`Audit::is_clean`](super::Audit::is_clean).
+    #[cfg(feature = "plot")]
+    pub fn show_a_leak(&self) -> bool {
+        self.twins.is_some() || self.telling.is_some() || self.formula.is_some() || self.groups.is_some()
+    }
+}
+
 impl<T: Task> Results<'_, T> {
     pub fn hints(&self) -> Hints {
         let (table, columns) = (self.table(), self.rows().schema().columns());
@@ -74,7 +82,7 @@ impl<T: Task> Results<'_, T> {
             hidden_groups::find(self, &all().positions, &explained, &is_identifier, &mut Vec::new())
         });
 
-        // The sample's rows are no neighbours.
+        // Sampled rows are not neighbours in the file, so its first rows stand in for them here.
         let start = table.structure.gather(&(0..size).into());
         let starts_in_order = row_order(&start, &Neighbours::new(&start)).is_some();
         let has_clock =

@@ -17,7 +17,7 @@ pub use test_twins::TestTwins;
 pub use twins::Twins;
 
 pub(crate) use drift::drift;
-pub(crate) use hints::MOST_CELLS;
+pub(crate) use hints::{Hints, MOST_CELLS};
 pub(crate) use test_twins::{test_twins, twins_among};
 pub(crate) use twin_groups::keep_twins_together;
 

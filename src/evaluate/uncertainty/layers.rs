@@ -13,9 +13,10 @@ use crate::metric::{Metric, Outcomes, Pooling, Predictions};
 use crate::numeric::parallel;
 use crate::stats::{Cells, Panel};
 
-/// A panel, with each candidate's jackknife.
+/// The results of one run of folds in which no row is validated twice. Repeated folds give several.
 pub(super) struct Layer<'a, T: Task> {
     pub panel: Panel<'a, T>,
+    /// For each candidate, its score without each unit in turn.
     pub jackknife: Vec<Vec<f64>>,
     /// How many folds' worth of rows the units hold together.
     pub folds_worth: f64,
@@ -81,11 +82,8 @@ impl<'a, 'm, T: Task> CandidateScores<'a, 'm, T> {
         let folds_worth = if plan.folds().is_leave_one_out() { overlap.coverage } else { run as f64 };
         let layer = |start: usize| {
             let batches = start..start + run;
-            match if scored_by_fold {
-                self.within_folds(batches.clone())
-            } else {
-                self.by_stored_block(batches.clone())
-            } {
+            let finer_than_folds = if scored_by_fold { Self::within_folds } else { Self::by_stored_block };
+            match finer_than_folds(self, batches.clone()) {
                 Some(panel) => Self::layer(panel, folds_worth),
                 None if run > 1 => self.by_batch(batches, folds_worth),
                 None => {

@@ -16,16 +16,25 @@ use crate::stats::{
 };
 use layers::{CandidateScores, Layer};
 
+#[cfg(feature = "plot")]
+impl<T: Task> super::Plan<'_, T> {
+    /// The number of rows that any fold validates.
+    pub fn distinct_validated(&self) -> usize {
+        self.overlap().validated
+    }
+}
+
 /// Standard errors and paired tests for some rows of one ranking, which are named by their index among those rows.
 ///
 /// Building it reads every stored result of the rows once. Each question after that is cheap.
 pub(crate) struct Uncertainty<'a, 'm, T: Task> {
     rows: Vec<&'a Evaluated<'m, T>>,
     overlap: FoldOverlap,
-    /// The layers in each of the rows' ways.
+    /// The layers for each [way](crate::data::Units::ways) of cutting the rows into independent units.
     ways: Result<Vec<Vec<Layer<'a, T>>>>,
     /// The effective number of validated groups, if they are unseen.
     groups: f64,
+    /// With each fold as a unit, if there are several folds of many rows.
     folds: Option<Layer<'a, T>>,
 }
 
@@ -57,10 +66,10 @@ impl<'a, 'm, T: Task> Uncertainty<'a, 'm, T> {
         Ok(score.ok_or_else(|| StatsError::Infinite { metric: self.metric_name() })?)
     }
 
-    /// The variance of the score of `row` less that of `other`, if the folds overlap by `ratio` (see [`corrected_variance`]).
+    /// The variance of the score of `row`, less that of any `other`. `ratio` is as in [`corrected_variance`].
     ///
-    /// A few folds estimate one fold's variance poorly, so it comes from the finer units, unless the folds clearly vary by more than
-    /// their rows explain, as those of an unstable model do.
+    /// A few folds estimate one fold's variance poorly, so it comes from the finer units, unless the folds clearly vary
+    /// by more than their rows explain, as those of an unstable model do.
     fn estimate(&self, row: usize, other: Option<usize>, ratio: f64) -> Result<Variance> {
         let of_layer = |layer: &Layer<'_, T>| {
             let without =
@@ -125,12 +134,12 @@ impl<'a, 'm, T: Task> Uncertainty<'a, 'm, T> {
         Ok(!self.rows[row].can_win() || is_far() || self.compare(row, better, comparisons)?.is_significant())
     }
 
-    /// How much of the first row's score is owed to its being the best of the first `among` rows. Never negative.
-    pub fn optimism(&self, among: usize) -> Result<f64> {
+    /// How much of the first row's score is owed to its being the best of the rows. Never negative.
+    pub fn optimism(&self) -> Result<f64> {
         self.finite_score(0)?;
         // An infinite loss on one row would win the resamples that miss the row, and make the mean infinite.
         let contends = |row: &Evaluated<'_, T>| row.can_win() && row.validation_score().is_finite();
-        let mut contenders = Vec::from_iter((0..among).filter(|&row| contends(self.rows[row])));
+        let mut contenders = Vec::from_iter((0..self.rows.len()).filter(|&row| contends(self.rows[row])));
         if contenders.len() < 2 {
             return Ok(0.0);
         }

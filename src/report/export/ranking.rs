@@ -6,7 +6,8 @@ use serde::Serialize;
 use super::sheet::Sheet;
 use super::values::{Candidate, Interval, Known, Named, Score, VERSION, better};
 use crate::data::Task;
-use crate::evaluate::{Evaluated, Uncertainty};
+use crate::diagnose::Reading;
+use crate::evaluate::Evaluated;
 use crate::report::selection::overrides;
 use crate::select::{Dropped, Failure, Results};
 use crate::store::Number;
@@ -74,7 +75,8 @@ struct Unfinished {
 
 impl Ranking {
     pub fn of<T: Task>(selection: &Results<'_, T>) -> Self {
-        let plan = selection.plan();
+        let (plan, reading) = (selection.plan(), Reading::of(selection));
+        let (interval, doubt) = selection.interval_and_doubt();
         let metrics: Named<_> = plan.metrics().iter().map(|metric| (metric.name(), better(&**metric))).collect();
         let failed = |one: &Failure| Failed { name: one.name().to_owned(), cause: one.cause().to_string() };
         let unfinished = |one: &Dropped| Unfinished {
@@ -92,9 +94,9 @@ impl Ranking {
             metrics: metrics.0.into_iter().map(|(name, better)| MetricEntry { name, better }).collect(),
             chosen: selection.best().name().to_owned(),
             corrected_score: selection.corrected_score().into(),
-            interval: Known::new(selection.interval(), Interval::of),
-            interval_doubt: selection.interval_doubt().map(|doubt| doubt.to_string()),
-            ranking: ranked(selection),
+            interval: Known::new(interval, Interval::of),
+            interval_doubt: doubt.map(|doubt| doubt.to_string()),
+            ranking: ranked(selection, &reading),
             failures: selection.failures().iter().map(failed).collect(),
             dropped: selection.dropped().iter().map(unfinished).collect(),
             notes: overrides(selection),
@@ -136,10 +138,9 @@ impl Ranking {
     }
 }
 
-fn ranked<T: Task>(selection: &Results<'_, T>) -> Vec<Ranked> {
-    let (plan, uncertainty) = (selection.plan(), Uncertainty::of(selection.ranking()));
-    let verdicts = selection.verdicts().ok();
-    let ties = selection.ties().ok();
+fn ranked<T: Task>(selection: &Results<'_, T>, reading: &Reading<'_, '_, T>) -> Vec<Ranked> {
+    let (plan, uncertainty) = (selection.plan(), &reading.uncertainty);
+    let ties = selection.ties_given(uncertainty).ok();
     let describe = |(place, row): (usize, &Evaluated<'_, T>)| {
         let scores = |metric: usize| Scores {
             validation: row.validation_score_at(metric).into(),
@@ -155,7 +156,7 @@ fn ranked<T: Task>(selection: &Results<'_, T>) -> Vec<Ranked> {
             scores: plan.metrics().iter().enumerate().map(|(at, metric)| (metric.name(), scores(at))).collect(),
             standard_error: uncertainty.variance(place).map(|variance| variance.standard_error()).into(),
             tied_with_chosen: ties.as_ref().filter(|_| !chosen).and_then(|ties| ties[place].clone().ok()),
-            verdict: verdicts.as_ref().map(|verdicts| verdicts[place].to_string()),
+            verdict: reading.verdict(place).map(|verdict| verdict.to_string()),
             fold_scores: (!plan.folds().is_leave_one_out()).then(fold_scores),
         }
     };

@@ -3,14 +3,10 @@
 use super::html::Block;
 use super::metric_words::{figure, readable};
 use crate::data::Task;
-use crate::diagnose::{Importances, Segments};
+use crate::diagnose::{Importances, Refits, Segments};
 use crate::report::number::counted;
 use crate::report::plot::Plot;
 use crate::report::segments::segments_table;
-use crate::select::Results;
-
-/// Each of the two questions refits the winner on about this many rows in all, and at least once.
-const REFITTED_ROWS: usize = 100_000;
 
 /// Shuffling predicts every column once for each column.
 const MOST_COLUMNS: usize = 1000;
@@ -22,14 +18,13 @@ pub(super) struct Explanation {
 }
 
 impl Explanation {
-    pub fn of<T: Task>(selection: &Results<'_, T>) -> Self {
-        let refits = (REFITTED_ROWS / selection.rows().len()).max(1);
-        let importances = match selection.rows().schema().sources().len() {
+    pub fn of<T: Task>(refits: &mut Refits<'_, '_, T>) -> Self {
+        let importances = match refits.results.rows().schema().sources().len() {
             0 => Err("there are no columns".to_owned()),
-            1..=MOST_COLUMNS => selection.importances_within(refits).map_err(|cause| cause.to_string()),
+            1..=MOST_COLUMNS => Importances::of(refits).map_err(|cause| cause.to_string()),
             _ => Err(format!("a page does so for at most {}; call `importances()`", counted(MOST_COLUMNS, "column"))),
         };
-        Self { importances, segments: selection.weakest_within(refits).map_err(|cause| cause.to_string()) }
+        Self { importances, segments: Segments::weakest(refits).map_err(|cause| cause.to_string()) }
     }
 
     pub fn drivers(&self) -> Vec<Block> {

@@ -16,6 +16,7 @@ use super::number::and_more;
 use super::plot::text::escaped;
 use super::plot::{Plot, save};
 use crate::data::{Task, compiled_here};
+use crate::diagnose::Refits;
 use crate::error::Result;
 #[cfg(feature = "csv")]
 use crate::read::CsvSummary;
@@ -27,6 +28,9 @@ use summary::{Merit, Summary};
 
 /// The most rows of a table, or lines of a list.
 const MOST_ROWS: usize = 500;
+
+/// The winner is refitted on about this many rows in all, for every section together.
+const REFITTED_ROWS: usize = 100_000;
 
 /// Forbids the browser to run or fetch anything.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
@@ -89,28 +93,33 @@ impl Page {
     }
 
     fn of_results<T: Task>(selection: &Results<'_, T>) -> Self {
-        let outcome = Section { heading: "Predictions", blocks: predictions::of_validation_rows(selection) };
-        Self::new(selection, Merit::of_validation(selection), outcome)
+        let (mut refits, findings) = (Refits::shared(selection, REFITTED_ROWS), findings(selection));
+        let outcome = Section { heading: "Predictions", blocks: predictions::of_validation_rows(&mut refits) };
+        Self::new(refits, &findings, Merit::of_validation(selection, &findings.figures), outcome)
     }
 
     fn of_opened<T: Task>(report: &Opened<'_, T>) -> Self {
-        let judged = Judgement::of(report);
+        let (selection, judged) = (report.results(), Judgement::of(report));
         let outcome = Section { heading: "Test", blocks: sections::test(report, &judged) };
-        Self::new(report.results(), Merit::of_test(report, &judged), outcome)
+        Self::new(
+            Refits::shared(selection, REFITTED_ROWS),
+            &findings(selection),
+            Merit::of_test(report, &judged),
+            outcome,
+        )
     }
 
-    fn new<T: Task>(selection: &Results<'_, T>, merit: Merit, outcome: Section) -> Self {
-        let explanation = Explanation::of(selection);
-        let findings = Findings::of(selection, (0..selection.ranking().len().min(MOST_ROWS)).collect());
-        let (diagnosis, plots) = sections::diagnosis(selection, &findings);
+    fn new<T: Task>(mut refits: Refits<'_, '_, T>, findings: &Findings, merit: Merit, outcome: Section) -> Self {
+        let (selection, explanation) = (refits.results, Explanation::of(&mut refits));
+        let (diagnosis, plots) = sections::diagnosis(selection, findings);
         Self {
             title: "Model selection".to_owned(),
-            summary: Summary::new(selection, merit, &explanation, &findings),
+            summary: Summary::new(selection, merit, &explanation, &findings.figures),
             text: Vec::new(),
             drivers: explanation.drivers(),
             weaknesses: explanation.weaknesses(),
             data: data::summary(selection.table()),
-            ranking: sections::ranking(selection, &findings),
+            ranking: sections::ranking(selection, findings),
             diagnosis,
             plots,
             audit: sections::audit(selection),
@@ -151,6 +160,10 @@ impl Page {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         save(self, path.as_ref())
     }
+}
+
+fn findings<T: Task>(selection: &Results<'_, T>) -> Findings {
+    Findings::of(selection, (0..selection.ranking().len().min(MOST_ROWS)).collect())
 }
 
 /// The first of `lines`, and a count of the rest.

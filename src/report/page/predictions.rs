@@ -2,56 +2,32 @@
 
 use super::MOST_ROWS;
 use super::html::Block;
-use crate::data::{Classification, RowSet, Rows, Task, count_codes};
+use crate::data::{Classification, Rows, Task, count_codes};
+use crate::diagnose::{Predicted, Refits};
 use crate::error::Result;
 use crate::metric::{
     Bins, CalibrationCurve, ClassReport, ConfusionMatrix, Outcomes, PrecisionRecallCurve, Predictions, RocCurve,
 };
-use crate::numeric::random::derive_seed;
 use crate::report::confusion::class_table;
 use crate::report::number::counted;
 use crate::report::plot::Plot;
 use crate::report::test_report::outcomes_as;
-use crate::select::Results;
-
-/// Refitting stops after this many folds, or once this many rows are predicted.
-const MOST_REFITS: usize = 10;
-const ENOUGH_ROWS: usize = 20_000;
 
 const MOST_CURVES: usize = 30;
 const CALIBRATION_BINS: Bins = Bins::Quantile(10);
 
-pub(super) fn of_validation_rows<T: Task>(selection: &Results<'_, T>) -> Vec<Block> {
-    let predicted = match selection.best().predictions().ok().filter(|_| selection.plan().has_all_outputs()) {
-        Some(kept) => Ok((selection.plan().validated().clone(), kept.into_owned(), String::new())),
-        None => refitted(selection),
-    };
-    match predicted {
-        Ok((rows, predictions, how)) => {
+pub(super) fn of_validation_rows<T: Task>(refits: &mut Refits<'_, '_, T>) -> Vec<Block> {
+    match refits.with_all_outputs() {
+        Ok(Predicted { rows, predictions, refitted }) => {
+            let how =
+                |[some, all]: [usize; 2]| format!(" For this it was refitted on {some} of {}.", counted(all, "fold"));
+            let how = refitted.map(how).unwrap_or_default();
             let count = counted(rows.len(), "validation row");
             let source = format!("The winner on {count}, each predicted by a fit that did not see it.{how}");
             [Block::Paragraph(source)].into_iter().chain(blocks(&rows, &predictions)).collect()
         }
         Err(cause) => vec![Block::Paragraph(format!("The winner's predictions are not shown: {cause}."))],
     }
-}
-
-/// Some folds' validation rows, the winner's predictions for them, and a sentence on which folds they are.
-fn refitted<T: Task>(selection: &Results<'_, T>) -> Result<(Rows<T>, Predictions<T>, String)> {
-    let (rows, folds) = (selection.rows(), selection.folds_for_refits()?);
-    let (mut positions, mut parts) = (Vec::new(), Vec::new());
-    // With times, the last folds have the most training rows.
-    for number in (0..folds.len()).rev().take(MOST_REFITS) {
-        let fold = folds.fold(number);
-        let training = |_| rows.subset(&fold.training).with_seed(derive_seed(rows.seed(), number as u64));
-        parts.extend(selection.refit_and_predict(1, training, &rows.subset(&fold.validation))?);
-        positions.extend(fold.validation.to_vec());
-        if positions.len() >= ENOUGH_ROWS {
-            break;
-        }
-    }
-    let how = format!(" For this it was refitted on {} of {}.", parts.len(), counted(folds.len(), "fold"));
-    Ok((rows.subset(&RowSet::from(positions)), Predictions::concatenate(parts.iter()), how))
 }
 
 /// The plots and tables that suit the task.

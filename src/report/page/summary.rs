@@ -9,16 +9,15 @@ use crate::data::{Classification, Task, Units};
 use crate::description::Description;
 use crate::error::Result;
 use crate::evaluate::checked_score;
-use crate::metric::{Accuracy, Direction, Metric, Needs};
+use crate::metric::{Accuracy, Direction, Metric, Needs, objective_of};
 use crate::model::{Constant, Model};
 use crate::models::wrappers::threshold_of;
-use crate::report::audit::POSSIBLE_LEAK;
-use crate::report::findings::Findings;
-use crate::report::finishing::coverage_lines;
+use crate::report::findings::Figures;
+use crate::report::finishing::{coverage_lines, threshold_metrics};
 use crate::report::number::{counted, percent};
 use crate::report::selection::which_is_better;
 use crate::select::Results;
-use crate::stats::LEVEL;
+use crate::stats::{Doubt, LEVEL};
 use crate::test_set::{Judgement, Opened, TestVerdict};
 use crate::text::in_words;
 
@@ -44,10 +43,10 @@ impl Summary {
         selection: &Results<'_, T>,
         merit: Merit,
         explanation: &Explanation,
-        findings: &Findings,
+        figures: &Figures,
     ) -> Self {
         let Merit { how_well, against_baseline, mut cautions } = merit;
-        if findings.lines.iter().any(|line| line.starts_with(POSSIBLE_LEAK)) {
+        if figures.hints.show_a_leak() {
             let sign = "The data shows signs of a leak, so the model may do worse in use than here. See Diagnosis.";
             cautions.push(sign.to_owned());
         }
@@ -63,21 +62,19 @@ impl Summary {
 }
 
 impl Merit {
-    pub fn of_validation<T: Task>(selection: &Results<'_, T>) -> Self {
+    pub fn of_validation<T: Task>(selection: &Results<'_, T>, figures: &Figures) -> Self {
         let (metric, winner) = (selection.plan().objective(), selection.best());
         let expected = selection.expected_score().unwrap_or(winner.validation_score());
-        let rows = counted(selection.plan().validated().len(), "row");
+        let rows = counted(selection.plan().distinct_validated(), "row");
         let how_well = match winner.can_win() {
-            true => scored(&format!("Judging by validation on {rows}"), metric, expected, selection.interval()),
+            true => scored(&format!("Judging by validation on {rows}"), metric, expected, figures.interval.clone()),
             false => format!("On {rows} it has no usable {}.", readable(&selection.metric().name())),
         };
-        let (constant, has_signal) = selection.read(|reading| (reading.constant_score(), reading.has_signal()));
-        let doubt = selection.interval_doubt().map(|doubt| format!("The range is unreliable: {doubt}."));
         let untested = "The model has not been scored on a test set yet.".to_owned();
         Self {
             how_well,
-            against_baseline: lead(selection, None, constant, expected, has_signal),
-            cautions: doubt.into_iter().chain([untested]).collect(),
+            against_baseline: lead(selection, None, figures.constant_score, expected, figures.has_signal),
+            cautions: figures.doubt.map(unreliable).into_iter().chain([untested]).collect(),
         }
     }
 
@@ -91,16 +88,15 @@ impl Merit {
         let rows = format!("On {} that played no part in making it", counted(report.rows().len(), "test row"));
         let mut how_well =
             value.map_or_else(|cause| format!("{rows}, {cause}."), |value| scored(&rows, metric, value, interval));
-        if metric.needs() > Needs::Predictions {
-            how_well.extend(if threshold_of(selection.best().description()).is_some() {
-                with_threshold(report)
-            } else {
-                share_right(report)
-            });
+        let moved = threshold_metrics(selection).into_iter().map(|at| objective_of(&*selection.metrics()[at]));
+        how_well.extend(moved.filter_map(|metric| with_threshold(report, metric)));
+        // A threshold gives up accuracy on purpose, so that would mislead.
+        if metric.needs() > Needs::Predictions && threshold_of(selection.best().description()).is_none() {
+            how_well.extend(share_right(report));
         }
-        how_well.extend(coverage_lines(report).first().map(|line| format!(" {line}")));
+        how_well.extend(judged.coverage.iter().map(|coverage| format!(" {}", coverage_lines(coverage)[0])));
 
-        let mut cautions = Vec::from_iter(judged.doubts[0].map(|doubt| format!("The range is unreliable: {doubt}.")));
+        let mut cautions = Vec::from_iter(judged.doubts[0].map(unreliable));
         if let Some(bound) = bound.filter(|_| !selection.plan().can_win(report.score())) {
             cautions
                 .push(format!("On the test rows it misses its bound on the {}.", readable(&bound.constraint.name())));
@@ -118,7 +114,7 @@ impl Merit {
             cautions
                 .push("Some of the test rows were looked at before, so the score may flatter. See Test.".to_owned());
         }
-        let is_clear = report.lead_over_baseline().ok().map(|lead| *lead.start() > 0.0);
+        let is_clear = judged.lead_over_baseline.as_ref().ok().map(|lead| *lead.start() > 0.0);
         let own = Some(report.baseline()).filter(|own| **own != Model::<T>::describe(&Constant));
         Self {
             how_well,
@@ -128,10 +124,11 @@ impl Merit {
     }
 }
 
-/// The metric that a threshold was set for. It gives up accuracy on purpose, so that would mislead.
-fn with_threshold<T: Task>(report: &Opened<'_, T>) -> Option<String> {
-    let last: &dyn Metric<T> = &**report.results().metrics().last()?;
-    let metric = last.bound().map_or(last, |bound| bound.objective);
+fn unreliable(doubt: Doubt) -> String {
+    format!("The range is unreliable: {doubt}.")
+}
+
+fn with_threshold<T: Task>(report: &Opened<'_, T>, metric: &dyn Metric<T>) -> Option<String> {
     let (name, own) = (metric.name(), checked_score(metric, &report.outcomes()).ok()?);
     let baseline = report.baseline_score_by(metric).map(|its| format!(", and the baseline's {}", figure(&name, its)));
     Some(format!(
