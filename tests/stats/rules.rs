@@ -40,6 +40,15 @@ fn the_one_standard_error_rule_takes_the_simplest_within_reach() {
 }
 
 #[test]
+fn repeated_folds_do_not_shrink_the_standard_error() {
+    // Thirty folds that score 8, 10 and 12 in turn have a variance of 80/29. Over 3 rows, that is a standard error of 0.96.
+    let data = with_losses(&[&[8.0, 10.0, 12.0], &[10.9; 3], &[11.0; 3]]);
+    let selector = ModelSelector::new(MeanSquaredError).cross_validator(KFold::new(3).repeats(10));
+    let selection = selector.candidates(vec![Penalised(0, 0.1), Penalised(1, 1.0), Penalised(2, 10.0)]).select(&data);
+    assert_eq!(selection.unwrap().choose_within_one_standard_error().unwrap().best().name(), "Penalised(penalty=1)");
+}
+
+#[test]
 fn the_one_standard_error_rule_needs_a_complexity() {
     let selection = ModelSelector::new(MeanSquaredError)
         .candidates(columns(2))

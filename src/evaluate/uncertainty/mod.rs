@@ -107,9 +107,24 @@ impl<'a, 'm, T: Task> Uncertainty<'a, 'm, T> {
     }
 
     /// The standard error of a row's validation score as if the folds were independent.
-    pub fn plain_standard_error(&self, row: usize) -> Result<f64> {
+    fn plain_standard_error(&self, row: usize) -> Result<f64> {
         self.finite_score(row)?;
         Ok(self.estimate(row, None, 0.0)?.standard_error())
+    }
+
+    /// The standard deviation of a row's fold scores, over the root of the folds that its rows are worth.
+    ///
+    /// Repeated folds count once, since they add no rows. Where folds have no finite scores, it is the plain one.
+    pub fn standard_error_of_folds(&self, row: usize) -> Result<f64> {
+        let own = self.rows[row];
+        let folds = if own.plan().folds().is_leave_one_out() { Vec::new() } else { own.fold_scores()? };
+        let finite = folds.into_iter().map(|fold| fold.validation.ok().filter(|score| score.is_finite()));
+        match finite.collect::<Option<Vec<f64>>>() {
+            Some(scores) if scores.len() > 1 => {
+                Ok(Variance::of_sample(&scores).times(self.overlap.coverage.recip()).standard_error())
+            }
+            _ => self.plain_standard_error(row),
+        }
     }
 
     /// The score of `row` less that of `other`, with its standard error, as one of several `comparisons`.
