@@ -50,7 +50,7 @@ impl ColumnDrift {
 /// A distance, and its p-value.
 type Test = (f64, f64);
 
-/// `rows` have the model's columns, perhaps without its lags, and no weights.
+/// In the order of the columns. `rows` have the model's columns, perhaps without its lags, and no weights.
 pub(super) fn of<T: Task>(reference: &Reference, rows: &Rows<T>) -> Vec<ColumnDrift> {
     let (sources, new_group_size) = (rows.schema().sources(), group_size(rows));
     let compare = |((name, features), own): (&(&str, Range<usize>), &ColumnReference)| {
@@ -63,12 +63,10 @@ pub(super) fn of<T: Task>(reference: &Reference, rows: &Rows<T>) -> Vec<ColumnDr
         ];
         compare(name, own, levels, &sides, SHIFT_SIGNIFICANCE / sources.len() as f64)
     };
-    let mut columns = parallel::map(sources.iter().zip(&reference.columns), compare);
-    columns.sort_by(|a, b| b.has_shifted.cmp(&a.has_shifted).then(b.harm().total_cmp(&a.harm())));
-    columns
+    parallel::map(sources.iter().zip(&reference.columns), compare)
 }
 
-/// That of the new rows. It is 1 + correlation × (group size − 1), so it grows if their groups are larger.
+/// The design effect of the new rows. It is 1 + correlation × (group size − 1), so it grows if their groups are larger.
 fn design_effect(trained: f64, size: Option<f64>, new_size: Option<f64>) -> f64 {
     match (size, new_size) {
         (Some(size), Some(new)) if size > 1.0 => {

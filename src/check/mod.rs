@@ -4,6 +4,7 @@
 
 mod decay;
 mod drift;
+mod extrapolation;
 
 use std::sync::Arc;
 
@@ -21,6 +22,10 @@ use crate::test_set::{align_classes, align_columns};
 /// The columns that have shifted are a drift once their distances, each times its importance, add up to this.
 const LEAST_HARM: f64 = 0.02;
 
+fn is_drift(columns: &[ColumnDrift]) -> bool {
+    columns.iter().filter(|column| column.has_shifted).map(ColumnDrift::harm).sum::<f64>() >= LEAST_HARM
+}
+
 /// How new rows compare with those that a model was trained on. It displays as a short table and its conclusions.
 #[derive(Debug, Clone)]
 pub struct Checkup {
@@ -33,7 +38,7 @@ pub struct Checkup {
 impl Checkup {
     /// Whether columns that the model relies on have shifted, by more than chance explains and by enough to matter.
     pub fn has_drifted(&self) -> bool {
-        self.columns.iter().filter(|column| column.has_shifted).map(ColumnDrift::harm).sum::<f64>() >= LEAST_HARM
+        is_drift(&self.columns)
     }
 
     /// Whether the score on the new rows is clearly worse than expected.
@@ -180,12 +185,13 @@ fn checkup<T: Task>(
 ) -> Result<Checkup> {
     let reference = lazy.get().ok_or(CheckError::NoSummary)?;
     let decay = |table| decay::of(model, reference, lazy.metric.clone(), &as_in_training(table, reference));
-    Ok(Checkup {
-        rows: all.len(),
-        training_rows: reference.rows,
-        columns: drift::of(reference, &as_in_training::<T>(Table { weights: None, ..all.clone() }, reference)),
-        decay: labelled.and_then(decay),
-    })
+    let rows = as_in_training::<T>(Table { weights: None, ..all.clone() }, reference);
+    let mut columns = drift::of(reference, &rows);
+    if !is_drift(&columns) {
+        extrapolation::weigh(&mut columns, model, reference, &rows);
+    }
+    columns.sort_by(|a, b| b.has_shifted.cmp(&a.has_shifted).then(b.harm().total_cmp(&a.harm())));
+    Ok(Checkup { rows: all.len(), training_rows: reference.rows, columns, decay: labelled.and_then(decay) })
 }
 
 /// Where rows have both groups and times, the same are held to be unseen as in training.

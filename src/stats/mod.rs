@@ -27,7 +27,7 @@ pub(crate) use optimism::optimism;
 pub(crate) use paired::corrected_variance;
 pub(crate) use panel::{Cells, Panel};
 pub(crate) use reach::Reach;
-pub(crate) use reference::{Trained, group_size};
+pub(crate) use reference::{Trained, distance_between, group_size, summarise};
 pub(crate) use shift::{LEAST_EXPECTED, LEAST_SHIFT, SHIFT_SIGNIFICANCE, chi_squared, kolmogorov_tail, rank_sum};
 pub(crate) use shuffles::Shuffles;
 pub(crate) use unpaired::Measured;

@@ -11,7 +11,7 @@ use heldout::ndarray::{Array2, s};
 use heldout::prelude::*;
 
 use super::{COLUMNS, csv, linear, rows, shift};
-use crate::common::layouts::Layout;
+use crate::common::layouts::{Layout, Simulated};
 use crate::common::{Draws, on_threads};
 
 #[test]
@@ -32,6 +32,19 @@ fn a_shift_in_a_useless_column_is_listed_but_is_no_drift() {
     let checkup = model.check(rows(Layout::Rows, 2000, 2, shift(4, 1.0)).x()).unwrap();
     assert!(checkup.columns()[0].has_shifted && !checkup.has_drifted(), "{checkup}");
     assert!(checkup.to_string().contains("No drift that matters: x4 has shifted"));
+}
+
+#[test]
+fn a_new_unit_in_a_column_of_little_use_is_drift_if_the_model_extrapolates() {
+    let training = rows(Layout::Rows, 2000, 1, |_| ());
+    let tree = ModelSelector::new(RootMeanSquaredError).candidate(Tree::new().max_depth(3)).select(&training).unwrap();
+    for (factor, origin) in [(1e4, 0.0), (1.0, 1e4)] {
+        let convert = |draws: &mut Simulated| draws.x.column_mut(4).mapv_inplace(|value| factor * value + origin);
+        let new = rows(Layout::Rows, 2000, 2, convert);
+        let checkup = linear(&training).check_dataset(&new).unwrap();
+        assert!(checkup.has_decayed().unwrap() && checkup.has_drifted(), "{checkup}");
+        assert!(!tree.model().check(new.x()).unwrap().has_drifted());
+    }
 }
 
 #[test]

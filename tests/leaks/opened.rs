@@ -39,6 +39,23 @@ fn shifted_features_are_named_and_others_rarely() {
 }
 
 #[test]
+fn a_feature_that_wanders_in_time_has_not_drifted_unless_it_jumps() {
+    let has_drifted = |jump: f64, seed: u64| {
+        let (mut draws, mut level) = (crate::common::Draws::new(seed), 0.0);
+        let x = Array2::from_shape_fn((2000, 1), |(row, _)| {
+            level = 0.9 * level + 0.19_f64.sqrt() * draws.normal();
+            level + if row < 1600 { 0.0 } else { jump }
+        });
+        let data = Dataset::regression(x.view(), x.column(0).to_vec()).unwrap().with_times(0..2000).unwrap();
+        let (selection, test) = ModelSelector::new(MeanSquaredError).candidate(Constant).run(data).unwrap();
+        !test.evaluate(&selection).unwrap().drift().is_empty()
+    };
+    // Rows that were taken for independent would raise the alarm in about half of the runs.
+    assert!((0..100).filter(|&seed| has_drifted(0.0, seed)).count() <= 4);
+    assert!((0..20).all(|seed| has_drifted(3.0, seed)));
+}
+
+#[test]
 fn honest_repeats_of_coarse_features_flatter_nothing() {
     let mut draws = crate::common::Draws::new(1);
     let x = Array2::from_shape_simple_fn((5000, 4), || draws.below(9) as f64);

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use heldout::metric::{Constrained, F1, Precision, Recall, RocAuc};
+use heldout::metric::{Constrained, FScore, Precision, Recall, RocAuc};
 use heldout::model::FnModel;
 use heldout::ndarray::Array2;
 use heldout::plot::Page;
@@ -91,15 +91,15 @@ fn a_bounded_metric_is_told_by_its_objective() {
 fn a_threshold_is_told_by_its_own_metric_wherever_that_is_listed() {
     let draws = Simulated::new(Layout::Rows, 400, 2, 1);
     let data = draws.classification(|row| draws.x[[row, 0]] > draws.noise[row]);
-    let selector = ModelSelector::new(LogLoss).report(F1::of(true)).report(RocAuc::of(true));
+    let selector = ModelSelector::new(LogLoss).report(FScore::of(true)).report(RocAuc::of(true));
     let (selection, test) = selector.candidate(Logistic::new(0.01)).run(data).unwrap();
-    let selection = selection.with_threshold(true, F1::of(true)).unwrap();
+    let selection = selection.with_threshold(true, FScore::of(true)).unwrap();
     assert_says(&selection.to_string(), &["With its threshold, the validation F1 of true is"]);
     let report = test.evaluate(&selection).unwrap();
     let text = header(Page::of_report(&report));
     assert_says(
         &text,
-        &[&format!("With its threshold, its F1 of true is {:.4}", report.score_by(F1::of(true)).unwrap())],
+        &[&format!("With its threshold, its F1 of true is {:.4}", report.score_by(FScore::of(true)).unwrap())],
     );
     assert!(!text.contains("AUC"), "{text}");
 }

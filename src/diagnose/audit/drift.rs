@@ -2,9 +2,9 @@
 
 use ndarray::ArrayView1;
 
-use crate::data::{ColumnKind, Rows, Task};
+use crate::data::{ColumnKind, Rows, Task, Units};
 use crate::numeric::parallel;
-use crate::stats::{LEAST_SHIFT, SHIFT_SIGNIFICANCE, chi_squared, effective_groups, kolmogorov_tail};
+use crate::stats::{LEAST_SHIFT, SHIFT_SIGNIFICANCE, chi_squared, effective_groups, kolmogorov_tail, summarise};
 
 /// A feature that is distributed differently in the test rows than in the development rows.
 #[derive(Debug, Clone, PartialEq)]
@@ -21,9 +21,14 @@ pub struct Drift {
 /// The largest distance comes first.
 pub(crate) fn drift<T: Task>(development: &Rows<T>, test: &Rows<T>) -> Vec<Drift> {
     // A group counts as one observation, which is safe however alike its rows are. Unequal groups count for less.
-    let sizes = [development, test].map(|rows| effective_groups(rows).unwrap_or(rows.len() as f64));
+    let most = [development, test].map(|rows| effective_groups(rows).unwrap_or(f64::INFINITY));
     let (columns, features) = (development.schema().columns(), [development.raw_x(), test.raw_x()]);
+    // Neighbours in time are more alike in some columns than in others.
+    let in_time = matches!(development.units(), Units::Times(_))
+        .then(|| summarise(&development.with_weights(None), Vec::from_iter(0..columns.len())));
     let compare = |position: usize| {
+        let design_effect = in_time.as_ref().map_or(1.0, |summaries| summaries[position].design_effect);
+        let sizes = [0, 1].map(|side| (features[side].nrows() as f64 / design_effect).min(most[side]).max(1.0));
         let sides = features.each_ref().map(|x| x.column(position));
         let (distance, p_value) = match columns[position].kind() {
             ColumnKind::Numeric => kolmogorov_smirnov(sides, sizes),

@@ -40,7 +40,7 @@ pub(super) fn of<T: Task>(trained: &Trained<'_, T>, columns: &[Range<usize>]) ->
             }
         }
         let moved = predict_checked(trained.model, &sample.inputs().with_features(x.view(), sample.schema())).ok()?;
-        let total = Some(distance(&plain, &moved)).filter(|total| total.is_finite())?;
+        let total = Some(distance_between(&plain, &moved)).filter(|total| total.is_finite())?;
         Some((total / f64::from(altered.max(1)), total / f64::from(tries)))
     };
     let moves = parallel::map_if(!trained.is_sequential, columns.chunks(together), moves);
@@ -51,7 +51,7 @@ pub(super) fn of<T: Task>(trained: &Trained<'_, T>, columns: &[Range<usize>]) ->
 }
 
 /// The sum of the absolute differences of values or class scores, or else the number of classes that differ.
-fn distance<T: Task>(a: &Predictions<T>, b: &Predictions<T>) -> f64 {
+pub(crate) fn distance_between<T: Task>(a: &Predictions<T>, b: &Predictions<T>) -> f64 {
     match (a.scores.as_ref().zip(b.scores.as_ref()), T::targets(a.values()), T::targets(b.values())) {
         (_, Targets::Values(a), Targets::Values(b)) => a.iter().zip(b).map(|(a, b)| (a - b).abs()).sum(),
         // A class that training lacked can have an infinite score on both sides.
