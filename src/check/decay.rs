@@ -28,7 +28,7 @@ pub struct Decay {
     pub expected: f64,
     /// Its 95% interval.
     pub expected_interval: RangeInclusive<f64>,
-    /// Whether the score is worse by more than the noise of the two, and by at least 5% of the expected error.
+    /// Whether the score is worse by more than the two intervals combined, and by over 5% of the expected error.
     pub is_clear: bool,
 }
 

@@ -19,17 +19,27 @@ pub struct ColumnDrift {
     /// From 0 to 1, the share of rows that would have to change for the two to match, at the least.
     ///
     /// It is the Kolmogorov-Smirnov distance for numbers and the total variation distance for categories, or else the
-    /// change in the share of gaps or of unseen levels. Half a standard deviation is about 0.2.
+    /// change in the share of gaps or of unseen levels. Half a standard deviation is about 0.2. Weights are not used.
     pub distance: f64,
     /// From 0 to 1, how far predictions move with the column, beside the one that moves them most.
     ///
+    /// It is the mean move when a training row takes a different value from another, over the mean move from shuffling
+    /// the strongest column. So a rare flag counts for what it does when it is set. Unless there is drift already, a
+    /// shifted column is also weighed by what its new values beyond the middle 90% of training do to up to 500
+    /// predictions, beside their usual spread. That catches a change of unit in a column of little use.
+    ///
     /// It is `None` if the model failed on altered rows, and then counts as 1.
     pub importance: Option<f64>,
-    /// Whether the distance is at least 0.05, and more than chance explains among so many columns.
+    /// Whether the distance is at least 0.05, with p below 0.01 after allowing for all tests of all columns
+    /// (Bonferroni).
+    ///
+    /// Unseen levels count beyond the share that the rare levels of training foretell.
     pub has_shifted: bool,
     /// Whether its numbers are now higher or lower on the whole, if that is clear.
     pub direction: Option<Ordering>,
-    /// Whether it is a date or moves with time. Later rows always have other values, so only its gaps are compared.
+    /// Whether it is a date, or only rises or only falls with time.
+    ///
+    /// Later rows always have other values, so only its gaps are compared.
     pub is_time: bool,
     /// The share of the training rows that had a gap.
     pub gaps_before: f64,

@@ -1,6 +1,9 @@
 //! The check after shipping: whether new rows are still like the training rows, and the score still what it was.
 //!
-//! These are the results of [`FittedModel::check`] and its kin. The [guide](crate::guide::saving) has the rules.
+//! These are the results of [`FittedModel::check`] and its kin. A model carries its expected score and a summary of its
+//! training columns. The summary is made when the model is first saved or checked, which takes a pass over the training
+//! rows, about 10,000 predictions and no refit. A file without one, as all of format 1 are, predicts but cannot be
+//! checked.
 
 mod decay;
 mod drift;
@@ -37,6 +40,13 @@ pub struct Checkup {
 
 impl Checkup {
     /// Whether columns that the model relies on have shifted, by more than chance explains and by enough to matter.
+    ///
+    /// That is when the distances of those that [have shifted](ColumnDrift::has_shifted), each times its importance,
+    /// add up to 0.02. Columns are compared one at a time, so a change in how they go together shows only as decay.
+    ///
+    /// With groups or times, each column's rows count for as many independent ones as they were worth in training. New
+    /// rows count for fewer still if they declare larger groups, so give their groups where you can. With few groups or
+    /// stretches of time, finding no drift says little.
     pub fn has_drifted(&self) -> bool {
         is_drift(&self.columns)
     }
@@ -67,8 +77,8 @@ impl Checkup {
 impl<'m, T: Task, L, K> FittedModel<'m, T, L, K> {
     /// Compares the rows of `x`, as [`predict`](Self::predict) takes them, with the training rows.
     ///
-    /// A loaded model needs nothing but its file. If the training rows had groups or times, these rows are taken to be as
-    /// much alike as those were.
+    /// A loaded model needs nothing but its file. If the training rows had groups or times, these rows are taken to be
+    /// as much alike as those were.
     ///
     /// ```
     /// use heldout::prelude::*;
@@ -133,7 +143,8 @@ impl<'m, T: Task, L, K> FittedModel<'m, T, L, K> {
     /// ```
     ///
     /// # Errors
-    /// If there are no rows, a feature is absent, a cell does not suit its column, or the model's file holds no summary.
+    /// If there are no rows, a feature is absent, a cell does not suit its column, or the model's file holds no
+    /// summary.
     #[cfg(feature = "csv")]
     pub fn check_source(&self, source: &crate::read::Source<impl crate::read::Format>) -> Result<Checkup> {
         let new = self.schema.read_new(source)?;

@@ -37,8 +37,10 @@ impl BiasVariance {
 impl<T: Task, L, K> Selection<'_, T, L, K> {
     /// Refits the winner on `draws` bootstrap samples of each fold's training rows, and decomposes its error.
     ///
-    /// Samples are of whole groups, or of stretches of time, where those are declared. Leave-one-out is replaced by
-    /// the default folds. A few draws understate the variance by a share of 1 / `draws`; 50 is usually enough.
+    /// Samples are of whole groups, or of [stretches of time](crate::stats#what-counts-as-independent), where those are
+    /// declared. One holds about 63% of the distinct rows, so the error usually exceeds the validation error. The folds
+    /// are those of [`learning_curve`](Self::learning_curve), and each takes `draws` fits. A few draws understate the
+    /// variance by a share of 1 / `draws`; 50 is usually enough.
     ///
     /// # Errors
     /// Unless `draws` is from 2 to 10,000, or if a fold's training rows cannot be resampled or a fit fails.

@@ -20,7 +20,8 @@ pub struct GridEdge {
     pub value: Value,
     /// Which end of the grid that is.
     pub end: GridEnd,
-    /// Whether the next value scores within 0.1% or a standard error of the winner, so that going further should gain little.
+    /// Whether the next value scores within 0.1% or a standard error of the winner, so that going further should gain
+    /// little.
     pub has_levelled_off: bool,
 }
 
@@ -48,6 +49,7 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
     ///
     /// The grid is every listed candidate of the winner's model, including those that failed or were dropped.
     /// A hyperparameter counts if it is a number with at least three values. What `auto` lists is no grid.
+    /// Nothing lies below a count of 1 or an amount of 0, or above a share or ratio of 1.
     pub fn grid_edges(&self) -> Vec<GridEdge> {
         compiled_here!((|results| results.grid_edges()) as fn(&Results<'_, T>) -> Vec<GridEdge>)(self.results())
     }

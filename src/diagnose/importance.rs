@@ -93,9 +93,20 @@ impl<'a> IntoIterator for &'a Importances {
 impl<T: Task, L, K> Selection<'_, T, L, K> {
     /// How much worse the winner scores on validation rows when each column in turn is shuffled, most first.
     ///
-    /// The winner is refitted on the folds, so no row is judged by a fit that saw it, and the test set stays closed. The
-    /// score is the ranking metric, or its objective if it has a bound. Large tables are sampled. Columns that carry the
-    /// same information share their importance. The [guide](crate::guide::after_the_choice) has the details.
+    /// The winner is refitted on up to 20 folds, or one for a large table of plain rows, so no row is judged by a fit
+    /// that saw it. The folds' rows are scored together, by the ranking metric, or its objective if it has a bound.
+    /// About 500,000 rows are predicted in all: 200 to 10,000 for each column, and up to ten times as many if a class
+    /// is rare.
+    ///
+    /// | The data has | A row takes its value from | The interval counts |
+    /// |---|---|---|
+    /// | Plain rows | Another validation row of its fold | Rows |
+    /// | Groups | Another group of its fold, or of the training rows if the fold has only one | Groups |
+    /// | Times | Another time, of its fold or the training rows | Stretches of time, and groups if those are unseen too |
+    /// | Weights | A row drawn in proportion to its weight | Weighted rows |
+    ///
+    /// The harm is what this model loses, not cause and effect. Columns that carry the same information share it, and
+    /// shuffling one of them makes rows unlike any in training.
     ///
     /// ```
     /// use heldout::prelude::*;
@@ -212,8 +223,8 @@ impl<'m, T: Task> Results<'m, T> {
 
 /// What the variance between rows must be multiplied by.
 ///
-/// A chance link between a column and the target, in two folds that train on each other, counts once in each. Where
-/// all rows are judged, that doubles a linear model's variance, and hardly adds to a forest's. Half of it is allowed for.
+/// A chance link between a column and the target, in two folds that train on each other, counts once in each. Where all
+/// rows are judged, that doubles a linear model's variance, and hardly adds to a forest's. Half of it is allowed for.
 /// Folds in time train one way only.
 fn widening<T: Task>(folds: &[JudgedFold<T>], units: Units<'_>) -> f64 {
     let judged: usize = folds.iter().map(|fold| fold.judged.len()).sum();

@@ -32,7 +32,10 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
     /// Refits the winner on 1/`points`, 2/`points`, ... of each fold's training rows, with the same validation rows.
     ///
     /// A part keeps the class shares, consists of whole groups, and with times is the latest rows.
-    /// Leave-one-out is replaced by the default folds.
+    /// Leave-one-out on more than 10 rows is replaced by the default 5 folds. It takes `points` × folds fits.
+    ///
+    /// Hyperparameters stay as chosen for the full size, so small sizes look worse than a tuned model would. The winner
+    /// is fitted as it was ranked, without calibration or a threshold, and a blend's best member stands in for it.
     ///
     /// # Errors
     /// Unless `points` is from 2 to 1,000. A size at which the model fails has the cause in its point.

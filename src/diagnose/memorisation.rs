@@ -28,6 +28,8 @@ pub struct Memorisation {
 impl<T: Task, L, K> Selection<'_, T, L, K> {
     /// Fits the winner to shuffled targets, and scores it on the rows that it was fitted on.
     ///
+    /// It takes two fits. Memorising is no fault in itself: it means that a good training score says nothing.
+    ///
     /// # Errors
     /// If all targets are equal, the fit fails, or the ranking metric is undefined.
     pub fn memorisation(&self) -> Result<Memorisation> {

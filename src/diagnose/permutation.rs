@@ -24,20 +24,21 @@ pub struct PermutationTest {
 /// How a [`PermutationTest`] rearranges targets, so that rows which depend on each other still do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Rearrangement {
-    /// Among all rows.
+    /// Among all rows, which must be independent.
     AmongRows,
     /// Among whole groups, where each group has a single target.
     AmongGroups,
     /// Within each group. Only what the features say about differences within a group is tested.
     WithinGroups,
-    /// Along time by a random offset, wrapping around.
+    /// Along time by a random offset, wrapping around. It assumes no trend, and seasons make it cautious.
     AlongTime,
 }
 
 impl<T: Task, L, K> Selection<'_, T, L, K> {
     /// Repeats the whole selection on `permutations` rearrangements of the targets, to test it against chance.
     ///
-    /// The least possible p-value is 1 / (`permutations` + 1). Weights stay with their rows.
+    /// The least possible p-value is 1 / (`permutations` + 1). Weights stay with their rows. A small p-value shows that
+    /// the features say something about the target: not that the model is good, or that nothing leaked.
     ///
     /// # Errors
     /// Unless `permutations` is from 1 to a million, or if all targets are equal or a repeat fails.

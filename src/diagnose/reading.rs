@@ -170,7 +170,8 @@ impl<'a, 'm, T: Task> Reading<'a, 'm, T> {
 
     /// A row's deficit is the sum of its excess training loss and its excess gap. The larger part names the fault.
     ///
-    /// Where the better row's gap is no fault, its training score is out of anyone's reach, and its validation score stands in.
+    /// Where the better row's gap is no fault, its training score is out of anyone's reach, and its validation score
+    /// stands in.
     fn fault_by_scores(&self, place: usize, better: usize) -> FitVerdict {
         let reachable = if self.has_natural_gap(better) { self.loss(better) } else { self.training_loss(better) };
         match self.training_loss(place) - reachable >= (self.loss(place) - self.loss(better)) / 2.0 {
@@ -203,7 +204,8 @@ impl<'a, 'm, T: Task> Reading<'a, 'm, T> {
         })
     }
 
-    /// Whether a row is on that `side` of the constant by more than noise, after `luck` is taken off. `None` if unknown.
+    /// Whether a row is on that `side` of the constant by more than noise, after `luck` is taken off. `None` if
+    /// unknown.
     fn stands_clear(&self, place: usize, side: Side, luck: f64) -> Option<bool> {
         let pair = Uncertainty::of([&self.ranking[place], self.constant?]);
         let gain = self.loss(self.ranking.len()) - self.loss(place);

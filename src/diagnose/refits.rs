@@ -55,7 +55,8 @@ impl<'a, 'm, T: Task> Refits<'a, 'm, T> {
         Self { results, most_folds, kept: Some(HashMap::default()) }
     }
 
-    /// Some of the folds, with about `most_rows` rows to judge among them. Each row has weight, and is judged only once.
+    /// Some of the folds, with about `most_rows` rows to judge among them. Each row has weight, and is judged only
+    /// once.
     pub(super) fn folds(&self, most_rows: usize) -> Result<Vec<JudgedFold<T>>> {
         let (rows, folds) = (self.results.rows(), self.results.folds_for_refits()?);
         let (mut is_new, mut all, mut total) = (first_sight(rows), Vec::new(), 0);

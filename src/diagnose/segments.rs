@@ -39,7 +39,7 @@ pub struct Segment {
     pub interval: Result<RangeInclusive<f64>>,
     /// Its score less that of all other rows. The adjusted p-value allows for all the segments that were compared.
     pub against_rest: Result<Comparison>,
-    /// Whether it is worse than the other rows: significantly after that allowance, and by at least 5% of their error.
+    /// Whether it is worse than the other rows: with an adjusted p-value below 0.05, and by over 5% of their error.
     pub is_clearly_worse: bool,
 }
 
@@ -75,9 +75,13 @@ impl Segments {
 impl<T: Task, L, K> Selection<'_, T, L, K> {
     /// The winner's validation score for each level of a column, or each fifth of its numbers, and for its gaps.
     ///
-    /// The score is the ranking metric, or its objective if it has a bound. R² and explained variance depend on each
-    /// segment's own spread, so RMSE stands in for them. If the winner's predictions were not kept, it is refitted on up
-    /// to 20 folds.
+    /// A category gives its 100 commonest levels and the rest. Up to 12 different numbers get a segment each. Intervals
+    /// are found as [for a test set](crate::test_set::Report::interval). A segment is compared with the other rows if
+    /// each side has 10 rows.
+    ///
+    /// The score is the ranking metric, or its objective if it has a bound, on the folds' rows together. R² and
+    /// explained variance depend on each segment's own spread, so RMSE stands in for them. An AUC is lower within any
+    /// segment of a strong column. If the winner's predictions were not kept, it is refitted on up to 20 folds.
     ///
     /// ```
     /// use heldout::prelude::*;
@@ -98,9 +102,12 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
         compiled_here!(segments as fn(&Results<'_, T>, Option<usize>) -> Result<Segments>)(self.results(), Some(column))
     }
 
-    /// Searches the segments of every column, as [`scores_by`](Self::scores_by) cuts them, and lists up to ten weak ones.
+    /// Searches the segments of every column, as [`scores_by`](Self::scores_by) cuts them, and lists up to ten weak
+    /// ones.
     ///
     /// Some segment is always the worst by chance. [`Segments::worst`] names one only if the search cannot explain it.
+    /// Each interval is for one segment alone, so those of the weakest lean towards the worse. With few groups or
+    /// distinct times, finding no segment says little.
     ///
     /// ```
     /// use heldout::prelude::*;
@@ -174,7 +181,8 @@ struct Glance {
     column: usize,
     /// Its place among the column's segments.
     place: usize,
-    /// How much worse it is than all rows, in proportion to what chance gives at its size. `None` if it cannot be tested.
+    /// How much worse it is than all rows, in proportion to what chance gives at its size. `None` if it cannot be
+    /// tested.
     excess: Option<f64>,
 }
 

@@ -39,7 +39,8 @@ pub struct ValidationPoint {
 impl<T: Task, L, K> Selection<'_, T, L, K> {
     /// One curve for each kind of model that has two or more ranked candidates with a complexity. Nothing is refitted.
     ///
-    /// Complexities on different scales, such as depths and pruning penalties, get a curve each.
+    /// Complexities on different scales, such as depths and pruning penalties, get a curve each. If other
+    /// hyperparameters vary too, the curve mixes them. The best point is flattered by having been chosen.
     pub fn validation_curves(&self) -> Vec<ValidationCurve> {
         compiled_here!((|results| results.validation_curves()) as fn(&Results<'_, T>) -> Vec<ValidationCurve>)(
             self.results(),

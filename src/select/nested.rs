@@ -28,6 +28,10 @@ impl<T: Task, K> FittedSelector<'_, T, K> {
 
 /// A selector is a model whose fit is a whole selection, so cross-validating it is nested cross-validation.
 ///
+/// The result estimates the score of choosing and refitting on a training set of the outer folds' size. Those folds may
+/// choose different winners, so it describes the procedure and names no model.
+/// [`corrected_score`](super::Selection::corrected_score) estimates much the same without refitting.
+///
 /// Each outer training set keeps its classes, groups, times and weights, and the inner folds obey them.
 /// Cancelling the outer selector stops the inner one, whose own token, observers and journal are not used.
 ///

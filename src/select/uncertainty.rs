@@ -83,8 +83,8 @@ impl<T: Task> Results<'_, T> {
 
     /// The most that the winner is likely to have gained by training on more rows than its folds did.
     ///
-    /// Where excess error falls as 1 / rows, the gain is half the generalisation gap times the share of rows that are new.
-    /// Flexible models learn more slowly than that, but from a larger gap, so the half is left out.
+    /// Where excess error falls as 1 / rows, the gain is half the generalisation gap times the share of rows that are
+    /// new. Flexible models learn more slowly than that, but from a larger gap, so the half is left out.
     pub fn gain_from_refit(&self) -> f64 {
         let (plan, gap) = (self.plan(), self.best_single().generalisation_gap().unwrap_or(0.0));
         if plan.keeps_models() || plan.folds().is_leave_one_out() {

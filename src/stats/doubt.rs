@@ -15,10 +15,19 @@ const LEAST_GROUPS: f64 = 10.0;
 const LEAST_OF_CLASS: f64 = 12.0;
 
 /// Why an interval may hold the truth less often than its level says.
+///
+/// No method sees what the rows lack, so intervals allow for it. A doubt says that the allowance may not be enough.
+///
+/// | Case | Allowance | In doubt |
+/// |---|---|---|
+/// | A few rows carry a loss that has no bound | The worse end follows the skewness of the validation losses (Hall 1992). What exceeds that of Gaussian errors counts 4.5 times, since a sample seldom shows all of it | From a skewness of 0.7 in the score |
+/// | Few groups | The t distribution, on the effective number | Under 10 |
+/// | An AUC or average precision on few rows of a class | The lower end allows for a kind of row that is ranked at chance, and that the sample lacks | Under 12 in the test set, or in a fold |
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub enum Doubt {
-    /// A few rows carry the loss. Rarer and worse ones are then likely, so the true score may be worse than the interval.
+    /// A few rows carry the loss. Rarer and worse ones are then likely, so the true score may be worse than the
+    /// interval.
     HeavyTail,
     /// The rows come from too few groups.
     FewGroups {

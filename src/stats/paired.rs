@@ -3,18 +3,18 @@
 use super::{LEVEL, Variance, mean};
 use crate::error::{OutOfRange, Result, StatsError};
 
-/// A paired test of whether two candidates differ.
+/// A test of whether two scores differ: those of two candidates on the same rows, or of a segment and the other rows.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Comparison {
-    /// The first candidate's score minus the second's.
+    /// The first score minus the second.
     pub difference: f64,
-    /// The standard error of the difference, widened because the folds share training rows.
+    /// The standard error of the difference. For candidates it is widened because the folds share training rows.
     pub standard_error: f64,
-    /// The two-sided p-value, had these been the only two candidates.
+    /// The two-sided p-value, had this been the only comparison.
     pub p_value: f64,
-    /// The p-value times the number of such comparisons (Bonferroni), at most 1: those with the winner, if one of the
-    /// two is the winner, and otherwise all pairs.
+    /// The p-value times the number of such comparisons (Bonferroni), at most 1. For candidates that is the winner's
+    /// rivals, if one of the two is the winner, and otherwise all pairs.
     pub adjusted_p_value: f64,
 }
 

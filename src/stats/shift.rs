@@ -32,7 +32,8 @@ pub(crate) fn chi_squared(shares: Vec<[f64; 2]>, rare: [f64; 2], [m, n]: [f64; 2
     (distance, if is_testable { gamma_ur((cells.len() - 1) as f64 / 2.0, statistic / 2.0) } else { 1.0 })
 }
 
-/// The second side's mean rank less the first's, and its p-value by Wilcoxon's test, from the `shares` of ordered cells.
+/// The second side's mean rank less the first's, and its p-value by Wilcoxon's test, from the `shares` of ordered
+/// cells.
 pub(crate) fn rank_sum(shares: &[[f64; 2]], [m, n]: [f64; 2]) -> (f64, f64) {
     let overall = Vec::from_iter(shares.iter().map(|[a, b]| (m * a + n * b) / (m + n)));
     let ranks = mid_ranks(&overall);

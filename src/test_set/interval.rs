@@ -10,8 +10,21 @@ use crate::stats::{Doubt, LEVEL, ROUNDING, Scoring};
 impl<T: Task, L, K> Report<'_, T, L, K> {
     /// A 95% confidence interval for the winner's score on new rows like the test rows, by the ranking metric.
     ///
-    /// The method suits the metric, and treats whole groups or stretches of time as the independent units where the
-    /// data declares them. The [guide](crate::guide::uncertainty) has each method and its measured coverage.
+    /// It is for this fitted model, and does not cover what refitting on other rows would change. Whole groups or
+    /// stretches of time are the [independent units](crate::stats#what-counts-as-independent) where they are declared.
+    ///
+    /// | Metric | Method |
+    /// |---|---|
+    /// | Proportions such as accuracy, and losses that are zero or one other value | Wilson. Weights and dependence lower the effective number of rows (Kish; Korn and Graubard) |
+    /// | F1 of one class | Wilson for the Jaccard index J, mapped by 2J / (1 + J) |
+    /// | ROC AUC of one class | DeLong on the logit scale, with Satterthwaite's degrees of freedom, and fewer than the rarer class has rows. At an AUC of 0 or 1, Wilson on the rarer class |
+    /// | MSE, RMSE, log loss and other mean losses | Studentised bootstrap, with 1,999 resamples. Where one loss dominates, the ends are held to gamma limits, which treat it as a count of one |
+    /// | Any other | A t interval from the jackknife, or from 200 resamples if the metric has no sums (20 blocks' scores past 5,000 rows). It is Wilson-shaped if the metric has two bounds, and logarithmic if it has one |
+    ///
+    /// For a loss with no bound, the worse end is at least as far as the validation rows imply, since they are likelier
+    /// to hold the rare large losses. Their losses are known for the selector's metrics, and for any other if
+    /// predictions are kept. If losses can be negative, an end is infinite where too few differ to place it. An
+    /// interval for the maximum error says little.
     ///
     /// ```
     /// use heldout::{ndarray::Array2, prelude::*};
@@ -60,7 +73,8 @@ impl<T: Task, L, K> Report<'_, T, L, K> {
 
     /// A 95% interval for how much better the winner scores than the baseline, paired on the test rows.
     ///
-    /// It is above zero if the winner is clearly better, whichever way the ranking metric runs.
+    /// It is above zero if the winner is clearly better, whichever way the ranking metric runs. It is a t interval for
+    /// the difference, whose variance is found as in the last row of the table at [`interval`](Self::interval).
     ///
     /// # Errors
     /// If either score is infinite or undefined, the metric has a bound, or there are too few rows, groups or times.
@@ -76,8 +90,6 @@ impl<T: Task> Opened<'_, T> {
         Scoring { metric, rows: self.rows(), predictions: self.predictions(), seed: self.results().rows().seed() }
     }
 
-    /// The validation rows are several times as many as the test rows, and so likelier to hold the rare large losses.
-    /// The interval reaches as far to the worse as their spread says, if their losses by this metric are known.
     pub fn interval_of(&self, metric: &(dyn Metric<T> + Sync), level: f64) -> Result<RangeInclusive<f64>> {
         let score = checked_score(metric, &self.outcomes())?;
         if let Some(bound) = metric.bound() {

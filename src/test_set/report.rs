@@ -48,6 +48,8 @@ impl<'m, T: Task, L, K> Report<'m, T, L, K> {
     }
 
     /// The ledger's other openings that had some of these rows, oldest first. `None` if no ledger was used.
+    ///
+    /// When an old result is reproduced, they include later ones.
     pub fn other_openings(&self) -> Option<&[Opening]> {
         self.opened.other_openings()
     }

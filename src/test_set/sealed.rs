@@ -58,7 +58,8 @@ impl<T: Task> TestSet<T> {
     /// [`EvaluateError::Refused`] hands the set back unopened:
     /// - the selection has seen its rows, its groups or its future, as far as [`Unseen`](crate::data::Unseen) forbids;
     /// - its columns, classes or declarations differ from those of the development rows;
-    /// - its targets leave the ranking metric undefined or infinite, as one class does for ROC AUC;
+    /// - its targets leave the ranking metric undefined or infinite, as one class does for ROC AUC. To tell, the metric
+    ///   reads them beside stand-in predictions, and no model sees the rows;
     /// - or the baseline cannot be fitted.
     ///
     /// [`EvaluateError::Failed`] releases the rows: the winner failed on them, or the ranking metric is undefined for

@@ -27,10 +27,19 @@ impl<T: Task, L, K> Report<'_, T, L, K> {
     /// Compares the test score with [`corrected_score`](crate::select::Selection::corrected_score), by the ranking
     /// metric, counting the uncertainty of both.
     ///
-    /// A gap is clear if the two scores' margins, combined, do not bridge it. It is serious if it adds half to the expected error and
-    /// also costs a quarter of the expected lead over the baseline.
+    /// The margin for a gap is the root of the summed squares of the test's 95% margin and validation's 90% margin,
+    /// whose variance is widened as for [paired comparisons](crate::stats#paired-comparisons). The first row that
+    /// applies counts:
     ///
-    /// To be clearly better, the test must also beat the uncorrected score and what the refit on more rows may have gained.
+    /// | Verdict | When |
+    /// |---|---|
+    /// | `ClearlyWorse` | The test is worse by more than the margin |
+    /// | `ClearlyBetter` | It beats the uncorrected score by more than the margin plus the [likely gain from the refit](crate::stats#the-corrected-score) |
+    /// | `TooSmallToSay` | The test has no interval, or its own margin exceeds both half of the expected error and a quarter of the expected lead over the baseline |
+    /// | `Agrees` | Otherwise |
+    ///
+    /// The expected error is the corrected score's distance from a perfect score, or from zero if the metric states no
+    /// range. A leak that reaches the test rows too flatters both scores alike, and they then agree.
     ///
     /// # Errors
     /// If the validation score is infinite, or its correction or uncertainty cannot be estimated.

@@ -23,7 +23,10 @@ const LEAST_FACTOR: f64 = 1.25;
 
 /// A column whose values the winner recognises: it does much worse on values that it has not seen.
 ///
-/// A blend's best member stands in for it.
+/// A column is a suspect if it has at least 10 values, with 2 rows each on average, and explains a tenth of the target.
+/// The five that explain most are tried, each on 5 folds of the distinct rows. One is reported if grouping raises the
+/// squared error, or error rate, by a quarter and by 15% of a constant's. Data that declares groups or times is not
+/// searched. A blend's best member stands in for the winner.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct HiddenGroups {

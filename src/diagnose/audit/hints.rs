@@ -21,7 +21,8 @@ const SAMPLED_ROWS: usize = 5000;
 const SAMPLED_CELLS: usize = 500_000;
 const FORMULA_COLUMNS: usize = 200;
 
-/// A column looks like an identifier if its values explain this share of the target, and the next value under half as much.
+/// A column looks like an identifier if its values explain this share of the target, and the next value under half as
+/// much.
 const IDENTIFYING_SHARE: f64 = 0.5;
 
 /// Most files are sorted by something. Their order is taken for time if it explains this much, or a column counts it.

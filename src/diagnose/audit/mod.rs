@@ -27,7 +27,31 @@ use crate::select::{Results, Selection};
 use distinct_rows::{DistinctRows, row_order};
 use twins::Contents;
 
-/// What the development rows show of leaks. Each finding is a reason to look, not a proof.
+/// What the development rows show of leaks. A finding is a reason to look, and a clean audit is no proof.
+///
+/// | Finding | Reported when | Limits |
+/// |---|---|---|
+/// | `twins` | A validation row has the features and target of a training row | Near-copies are missed. With few distinct values, honest rows repeat too |
+/// | `telling_features` | One feature explains 98% of the target, or 75% by being present or missing | Needs 16 distinct rows. An easy problem looks the same |
+/// | `exact_formula` | Least squares leaves residuals under 0.01% of the target's spread | Regression only, on numeric columns without gaps, with 10 more rows than columns. Products and ratios are missed |
+/// | `hidden_groups` | See [`HiddenGroups`] | A winner too simple to recognise groups shows none. A column that is merely important, such as a month, can be reported too |
+/// | `row_order` | The previous row explains 20% of the target, and at least 4 / √rows | Also arises from rows sorted by group or by a feature. Rows sorted by target, or nearly, are passed over |
+///
+/// The share that a feature *explains* comes from sorting the rows by it, and comparing neighbours' ranks or classes
+/// with those of random pairs. It finds curved relations as well as straight ones. Twins count once, and weights are
+/// not used.
+///
+/// # In a printed selection
+///
+/// A selection prints the findings that would change what you do. It seeks suspects in a seeded sample of up to 5,000
+/// rows and 500,000 cells, and confirms them by the same checks. So the audit always agrees, and may find more.
+///
+/// | Sign | Shown when |
+/// |---|---|
+/// | Twins | They hide 5% of the winner's error, judging by its gap, or 90% of validation rows have one. A tenth of the rows must be distinct. Up to 5 million cells |
+/// | An exact formula, or else the most telling feature | There are several features. A formula is sought in up to 200 |
+/// | Undeclared groups | The column explains half of the target, and rows of its next value under half as much. Confirming it refits the winner, so it takes a built-in model and at most 5 million cells |
+/// | Row order | It explains 80% of the target, or one of several features runs one way in at least 30 steps, as a clock does |
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Audit {

@@ -8,8 +8,8 @@ use crate::data::{Dataset, Table, Task, number_keys};
 impl<T: Task, L> Dataset<T, L> {
     /// Makes rows with the same features and target one group, so that no split separates them.
     ///
-    /// Call it after declaring groups: those that share a row are merged. Without twins it changes no split.
-    /// A test set that repeats one of these rows is then refused.
+    /// Call it before holding out a test set, and after declaring groups: those that share a row are merged. Without
+    /// twins it changes no split. A test set that repeats one of these rows is then refused.
     pub fn keeping_twins_together(mut self) -> Self {
         keep_twins_together(&mut self.table);
         self

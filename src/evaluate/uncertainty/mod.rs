@@ -137,8 +137,8 @@ impl<'a, 'm, T: Task> Uncertainty<'a, 'm, T> {
 
     /// Whether a row can be told from a `better` one, as one of several `comparisons`.
     ///
-    /// The paired test is blind to a model that is wildly wrong on a few rows, since those rows also swell its variance.
-    /// So it also counts if the two would differ were both as steady as the better one, and independent.
+    /// The paired test is blind to a model that is wildly wrong on a few rows, since those rows also swell its
+    /// variance. So it also counts if the two would differ were both as steady as the better one, and independent.
     pub fn is_apart(&self, row: usize, better: usize, comparisons: usize) -> Result<bool> {
         let lead = (self.rows[row].validation_score() - self.rows[better].validation_score()).abs();
         let reach = normal_critical(1.0 - (1.0 - LEVEL) / comparisons.max(1) as f64) * std::f64::consts::SQRT_2;

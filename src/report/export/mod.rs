@@ -1,4 +1,4 @@
-//! Rankings and test reports as JSON and CSV. `docs/saving.md` lists their fields.
+//! Rankings and test reports as JSON and CSV. `docs/formats.md` lists their fields.
 
 mod ranking;
 mod sheet;
@@ -16,8 +16,8 @@ use test_report::TestReport;
 impl<T: Task, L, K> Selection<'_, T, L, K> {
     /// Every candidate with its hyperparameters, scores and verdict, or the reason why it is not ranked.
     ///
-    /// A score is a number, `"Infinity"`, `"-Infinity"`, or `{"undefined": reason}`. The
-    /// [guide](crate::guide::saving) lists the fields.
+    /// A score is a number, `"Infinity"`, `"-Infinity"`, or `{"undefined": reason}`. The manual's appendix on formats
+    /// lists the fields.
     ///
     /// ```
     /// use heldout::{ndarray::array, prelude::*};

@@ -37,10 +37,28 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
 /// A result to send to someone. It displays as one HTML document, which has no scripts and needs no other file.
 ///
-/// It opens with a few plain sentences: what is predicted, how well, the lead over the baseline, what drives the model
-/// and where it fails. The test result and its plots follow, and then the ranking, diagnosis, audit and data.
+/// It opens with five short answers for a reader who knows no statistics: what is predicted, how well, the lead over
+/// the baseline, what drives the model and where it fails. A lead, a driver or a weak segment is called real only if it
+/// is beyond chance. Cautions follow for signs of a leak, an unreliable interval, a missed bound, and a test that is
+/// absent, too small, worse than validation or already seen.
 ///
-/// The same result gives the same bytes, but for a blend's time to predict. A part that cannot be made is replaced by the reason.
+/// | Section | Holds |
+/// |---|---|
+/// | Test, for a report | What the report prints. Then residuals, or the confusion matrix, curves for up to 30 classes and a table of up to 500 |
+/// | Predictions, for a selection | The same plots on validation rows, each counted once. The curves pool the folds, so their areas can differ a little from a ranking by ROC AUC |
+/// | Drivers | The [`importances`](Selection::importances), for up to 1,000 columns |
+/// | Weaknesses | The [`weakest_segments`](Selection::weakest_segments) |
+/// | Ranking | Up to 500 candidates, those that failed or were dropped, and the ranking plot |
+/// | Diagnosis | The sentences that a selection prints, up to 8 validation curves, the fold layout, and the fitted curve if there is one numeric feature |
+/// | Audit | The [`audit`](Selection::audit). Above 5,000 rows it leaves out the refits for undeclared groups |
+/// | Data | The target's range or the classes' shares, and the gaps, range and mean of up to 500 features |
+///
+/// Predictions, Drivers and Weaknesses share their refits of the winner: as many folds as the development rows go into
+/// 100,000, from 1 to 20. A part that cannot be made is replaced by the reason. The same result gives the same bytes,
+/// but for a blend's time to predict.
+///
+/// Names and your own words are always text: markup is escaped, and control characters are spelled out. The page holds
+/// those names and up to 1,220 rows' values in each scatter plot, so share it as you would the data.
 ///
 /// ```
 /// use heldout::plot::{Page, Plot};
@@ -76,18 +94,12 @@ pub struct Page {
 }
 
 impl Page {
-    /// A page about the development rows alone.
-    ///
-    /// It costs what [`of_report`](Self::of_report) does. If the winner's validation predictions were not kept, it also
-    /// refits the winner on up to 10 folds.
+    /// A page about the development rows alone, so make it as often as you like.
     pub fn of_selection<T: Task, L, K>(selection: &Selection<'_, T, L, K>) -> Self {
         compiled_here!(Page::of_results as fn(&Results<'_, T>) -> Page)(selection.results())
     }
 
     /// A page about the report's selection, with the test result and plots of the test rows' predictions.
-    ///
-    /// It runs the [`audit`](Selection::audit), [`importances`](Selection::importances) and
-    /// [`weakest_segments`](Selection::weakest_segments). On a large table each refits the winner less often.
     pub fn of_report<T: Task, L, K>(report: &Report<'_, T, L, K>) -> Self {
         compiled_here!(Page::of_opened as fn(&Opened<'_, T>) -> Page)(report.opened())
     }
@@ -153,7 +165,7 @@ impl Page {
         self
     }
 
-    /// Writes the HTML document to `path`, replacing any file there.
+    /// Writes the HTML document to `path`, replacing any file there as [`Plot::save`] does.
     ///
     /// # Errors
     /// If the file cannot be written.

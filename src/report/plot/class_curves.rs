@@ -93,7 +93,8 @@ impl Curve<'_> {
 }
 
 impl Plot {
-    /// The ROC curves of one class or several. Of more than six, the six with the least area have colours.
+    /// The ROC curves of one class or several. Of many, the 30 with the least area are drawn, and the least 6 have
+    /// colours.
     ///
     /// ```
     /// use heldout::metric::{RocCurve, Truth};

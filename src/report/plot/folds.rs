@@ -59,7 +59,7 @@ fn filled(is_member: &[bool], edges: &[usize]) -> Vec<usize> {
 impl Plot {
     /// A bar for each fold, showing its training and validation rows in order of time, by group, or as given.
     ///
-    /// Of more than 20 folds it draws 20, spread evenly.
+    /// Of more than 20 folds it draws 20, spread evenly. Rows that change sides 100 times or more are binned.
     ///
     /// ```
     /// use heldout::{data::Structure, plot::Plot, prelude::*};

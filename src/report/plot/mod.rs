@@ -1,7 +1,7 @@
 //! SVG plots, and one HTML page that holds a whole result.
 //!
 //! A [`Plot`] draws one result, and a [`Page`] gathers the tables, sentences and plots of a selection or a test report.
-//! Both display as their markup. The [guide](crate::guide::reports) lists what each shows.
+//! Both display as their markup. They need no fonts or system libraries.
 //!
 //! ```
 //! use heldout::plot::{Page, Plot};
@@ -46,6 +46,9 @@ const HEIGHT: f64 = 290.0;
 /// A picture of one result. It displays as an SVG document with a white background.
 ///
 /// Its size is bounded: where it shows only some of the rows, classes or candidates, a note on it says so.
+///
+/// It uses the Okabe-Ito colours, which suit colour-blind readers. Long names lose their middle. A score that is
+/// infinite, or so far out that it would flatten the rest, is a triangle at the edge.
 #[derive(Clone)]
 #[must_use]
 pub struct Plot {
@@ -91,6 +94,9 @@ impl Plot {
     }
 
     /// Writes the SVG document to `path`, replacing any file there.
+    ///
+    /// The file is replaced in one step, so a full disk or a killed program leaves the earlier one whole. It follows
+    /// symbolic links and keeps permissions, and needs the right to create files in the folder.
     ///
     /// # Errors
     /// If the file cannot be written.

@@ -70,7 +70,8 @@ impl Plot {
     /// Each row's truth less its prediction, against the prediction, with the mean of those as a line.
     ///
     /// Take the outcomes from [`Report::outcomes`](crate::test_set::Report::outcomes), or build them with
-    /// [`Truth`](crate::metric::Truth). Beyond 1,200 rows the dots are a sample, but the line is from all rows.
+    /// [`Truth`](crate::metric::Truth). Beyond 1,200 rows the dots are a seeded sample with the 10 highest and lowest,
+    /// but the line is from all rows.
     pub fn residuals(outcomes: &Outcomes<'_, Regression>) -> Self {
         let pairs = outcomes.predicted().iter().zip(outcomes.truth());
         let points: Vec<Point> = pairs.map(|(&predicted, truth)| (predicted, truth - predicted)).collect();

@@ -105,7 +105,8 @@ impl Plot {
     ///
     /// Take the curve from [`Selection::validation_curves`](crate::select::Selection::validation_curves). If several
     /// hyperparameters vary, the axis is the one with the most values. The lines then keep the best candidate's other
-    /// settings, and the remaining candidates are faint dots.
+    /// settings, and the remaining candidates are faint dots. Of more than 500, an even spread is drawn. Settings that
+    /// span a factor of 20, or 100 for whole numbers, get a logarithmic axis.
     pub fn validation_curve(curve: &ValidationCurve) -> Self {
         let varied = varied(&curve.points);
         let (name, is_whole) = varied.unwrap_or(("complexity", false));

@@ -34,7 +34,8 @@ impl Dependence {
         Self { ways, most, level: 1.0 - SHIFT_SIGNIFICANCE / columns.max(1) as f64 }
     }
 
-    /// How many rows are worth an independent one, at most, for the statistics that a check compares: of gaps, and of ranks or common levels.
+    /// How many rows are worth an independent one, at most, for the statistics that a check compares: of gaps, and of
+    /// ranks or common levels.
     pub fn design_effect(&self, values: &[f64], bins: &Bins, counts: &[u64]) -> f64 {
         if self.ways.is_empty() {
             return 1.0;

@@ -21,8 +21,8 @@ const MOST_TRIES: usize = 50;
 
 /// For each of `columns`, the mean move of a prediction when its value is swapped for a different one, from 0 to 1.
 ///
-/// So a flag that is seldom set counts for what it does when it is. The unit is the largest move that shuffling a column
-/// gives, in which such a flag counts for little, and so does not dwarf the others.
+/// So a flag that is seldom set counts for what it does when it is. The unit is the largest move that shuffling a
+/// column gives, in which such a flag counts for little, and so does not dwarf the others.
 pub(super) fn of<T: Task>(trained: &Trained<'_, T>, columns: &[Range<usize>]) -> Option<Vec<f64>> {
     let (rows, together) = (trained.rows, columns.len().div_ceil(MOST_ALTERED).max(1));
     let count = (ROWS_IN_ALL / columns.len().max(1)).clamp(ROWS_PER_COLUMN.0, ROWS_PER_COLUMN.1);

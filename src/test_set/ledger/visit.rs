@@ -20,9 +20,11 @@ pub(super) enum SecondLook {
     Count,
 }
 
-/// One attempt to open test rows. The ledger may refuse it twice: before a model sees them, and before a result is shown.
+/// One attempt to open test rows. The ledger may refuse it twice: before a model sees them, and before a result is
+/// shown.
 ///
-/// The file is unlocked while the models predict. They may wait for the thread pool, whose jobs may need the ledger too.
+/// The file is unlocked while the models predict. They may wait for the thread pool, whose jobs may need the ledger
+/// too.
 pub(super) struct Visit<'a> {
     path: &'a Path,
     second_look: SecondLook,
