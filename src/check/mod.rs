@@ -1,9 +1,13 @@
 //! The check after shipping: whether new rows are still like the training rows, and the score still what it was.
 //!
-//! These are the results of [`FittedModel::check`] and its kin. The [guide](crate::guide::saving) has the rules.
+//! These are the results of [`FittedModel::check`] and its kin. A model carries its expected score and a summary of its
+//! training columns. The summary is made when the model is first saved or checked, which takes a pass over the training
+//! rows, about 10,000 predictions and no refit. A file without one, as all of format 1 are, predicts but cannot be
+//! checked.
 
 mod decay;
 mod drift;
+mod extrapolation;
 
 use std::sync::Arc;
 
@@ -21,6 +25,10 @@ use crate::test_set::{align_classes, align_columns};
 /// The columns that have shifted are a drift once their distances, each times its importance, add up to this.
 const LEAST_HARM: f64 = 0.02;
 
+fn is_drift(columns: &[ColumnDrift]) -> bool {
+    columns.iter().filter(|column| column.has_shifted).map(ColumnDrift::harm).sum::<f64>() >= LEAST_HARM
+}
+
 /// How new rows compare with those that a model was trained on. It displays as a short table and its conclusions.
 #[derive(Debug, Clone)]
 pub struct Checkup {
@@ -32,8 +40,15 @@ pub struct Checkup {
 
 impl Checkup {
     /// Whether columns that the model relies on have shifted, by more than chance explains and by enough to matter.
+    ///
+    /// That is when the distances of those that [have shifted](ColumnDrift::has_shifted), each times its importance,
+    /// add up to 0.02. Columns are compared one at a time, so a change in how they go together shows only as decay.
+    ///
+    /// With groups or times, each column's rows count for as many independent ones as they were worth in training. New
+    /// rows count for fewer still if they declare larger groups, so give their groups where you can. With few groups or
+    /// stretches of time, finding no drift says little.
     pub fn has_drifted(&self) -> bool {
-        self.columns.iter().filter(|column| column.has_shifted).map(ColumnDrift::harm).sum::<f64>() >= LEAST_HARM
+        is_drift(&self.columns)
     }
 
     /// Whether the score on the new rows is clearly worse than expected.
@@ -62,8 +77,8 @@ impl Checkup {
 impl<'m, T: Task, L, K> FittedModel<'m, T, L, K> {
     /// Compares the rows of `x`, as [`predict`](Self::predict) takes them, with the training rows.
     ///
-    /// A loaded model needs nothing but its file. If the training rows had groups or times, these rows are taken to be as
-    /// much alike as those were.
+    /// A loaded model needs nothing but its file. If the training rows had groups or times, these rows are taken to be
+    /// as much alike as those were.
     ///
     /// ```
     /// use heldout::prelude::*;
@@ -128,7 +143,8 @@ impl<'m, T: Task, L, K> FittedModel<'m, T, L, K> {
     /// ```
     ///
     /// # Errors
-    /// If there are no rows, a feature is absent, a cell does not suit its column, or the model's file holds no summary.
+    /// If there are no rows, a feature is absent, a cell does not suit its column, or the model's file holds no
+    /// summary.
     #[cfg(feature = "csv")]
     pub fn check_source(&self, source: &crate::read::Source<impl crate::read::Format>) -> Result<Checkup> {
         let new = self.schema.read_new(source)?;
@@ -180,12 +196,13 @@ fn checkup<T: Task>(
 ) -> Result<Checkup> {
     let reference = lazy.get().ok_or(CheckError::NoSummary)?;
     let decay = |table| decay::of(model, reference, lazy.metric.clone(), &as_in_training(table, reference));
-    Ok(Checkup {
-        rows: all.len(),
-        training_rows: reference.rows,
-        columns: drift::of(reference, &as_in_training::<T>(Table { weights: None, ..all.clone() }, reference)),
-        decay: labelled.and_then(decay),
-    })
+    let rows = as_in_training::<T>(Table { weights: None, ..all.clone() }, reference);
+    let mut columns = drift::of(reference, &rows);
+    if !is_drift(&columns) {
+        extrapolation::weigh(&mut columns, model, reference, &rows);
+    }
+    columns.sort_by(|a, b| b.has_shifted.cmp(&a.has_shifted).then(b.harm().total_cmp(&a.harm())));
+    Ok(Checkup { rows: all.len(), training_rows: reference.rows, columns, decay: labelled.and_then(decay) })
 }
 
 /// Where rows have both groups and times, the same are held to be unseen as in training.

@@ -8,7 +8,7 @@ use crate::select::{Results, Selection};
 const LEAST_VALUES: usize = 3;
 
 /// The score has levelled off if the last step changed it by at most this share.
-const LEVEL: f64 = 1e-3;
+const FLAT: f64 = 1e-3;
 
 /// A hyperparameter of which the winner has the least or the greatest value that was listed.
 #[derive(Debug, Clone, PartialEq)]
@@ -20,7 +20,8 @@ pub struct GridEdge {
     pub value: Value,
     /// Which end of the grid that is.
     pub end: GridEnd,
-    /// Whether the next value scores within 0.1% or a standard error of the winner, so that going further should gain little.
+    /// Whether the next value scores within 0.1% or a standard error of the winner, so that going further should gain
+    /// little.
     pub has_levelled_off: bool,
 }
 
@@ -48,6 +49,7 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
     ///
     /// The grid is every listed candidate of the winner's model, including those that failed or were dropped.
     /// A hyperparameter counts if it is a number with at least three values. What `auto` lists is no grid.
+    /// Nothing lies below a count of 1 or an amount of 0, or above a share or ratio of 1.
     pub fn grid_edges(&self) -> Vec<GridEdge> {
         compiled_here!((|results| results.grid_edges()) as fn(&Results<'_, T>) -> Vec<GridEdge>)(self.results())
     }
@@ -79,7 +81,7 @@ impl<T: Task> Results<'_, T> {
         let neighbour = self.ranking().iter().position(|row| is_next(row.description()));
         let has_levelled_off = neighbour.is_some_and(|place| {
             let noise = self.compare([place, self.chosen()]).map_or(0.0, |test| test.standard_error);
-            (self.ranking()[place].validation_score() - score).abs() <= noise.max(LEVEL * score.abs())
+            (self.ranking()[place].validation_score() - score).abs() <= noise.max(FLAT * score.abs())
         });
         let edge = GridEdge { hyperparameter: name.to_owned(), value: value.clone(), end, has_levelled_off };
         (!is_natural_limit(name, value, end)).then_some(edge)

@@ -1,13 +1,8 @@
 use crate::data::{RowSet, Rows, Task, Units, compiled_here};
-use crate::error::{DiagnoseError, Result};
+use crate::error::{OutOfRange, Result};
 use crate::numeric::random::derive_seed;
 use crate::select::{Results, Selection};
-use crate::split::{Fold, Folds, Holdout, Ignoring, Splitter, default_folds};
-
-const MOST_POINTS: usize = 1000;
-
-/// Leave-one-out is refitted fold by fold up to this many rows.
-const MOST_SINGLE_ROW_FOLDS: usize = 10;
+use crate::split::{Fold, Folds, Holdout, Ignoring, Splitter};
 
 /// The winner's scores against the number of training rows.
 #[derive(Debug, Clone)]
@@ -37,7 +32,10 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
     /// Refits the winner on 1/`points`, 2/`points`, ... of each fold's training rows, with the same validation rows.
     ///
     /// A part keeps the class shares, consists of whole groups, and with times is the latest rows.
-    /// Leave-one-out is replaced by the default folds.
+    /// Leave-one-out on more than 10 rows is replaced by the default 5 folds. It takes `points` × folds fits.
+    ///
+    /// Hyperparameters stay as chosen for the full size, so small sizes look worse than a tuned model would. The winner
+    /// is fitted as it was ranked, without calibration or a threshold, and a blend's best member stands in for it.
     ///
     /// # Errors
     /// Unless `points` is from 2 to 1,000. A size at which the model fails has the cause in its point.
@@ -50,7 +48,7 @@ impl<T: Task, L, K> Selection<'_, T, L, K> {
 
 impl<T: Task> Results<'_, T> {
     pub fn learning_curve(&self, points: usize) -> Result<LearningCurve> {
-        DiagnoseError::check_count("points", points, 2, MOST_POINTS)?;
+        OutOfRange::check("the number of points", points as f64, (2..=1000).contains(&points), "from 2 to 1,000")?;
         let folds = self.folds_for_refits()?;
         let point = |step: usize| {
             let (rows, whole) = (self.rows().clone(), folds.clone());
@@ -67,15 +65,6 @@ impl<T: Task> Results<'_, T> {
         };
         let (model, metric) = (self.best_single().name().to_owned(), self.metric().name());
         Ok(LearningCurve { model, metric, points: (1..=points).map(point).collect() })
-    }
-
-    /// The selection's folds, unless there is one per row.
-    pub fn folds_for_refits(&self) -> Result<Folds> {
-        let plan = self.plan();
-        if plan.folds().is_leave_one_out() && plan.rows().len() > MOST_SINGLE_ROW_FOLDS {
-            return default_folds(&plan.folds().obeyed(&plan.rows().structure()));
-        }
-        Ok(plan.folds().clone())
     }
 }
 

@@ -23,6 +23,11 @@ pub enum TestSetError {
         "{early} of the {rows} test rows are not later than the last development time, {last}; select on earlier rows only"
     )]
     NotLater { early: usize, rows: usize, last: i64 },
+    /// The folds left a gap in time before their validation rows, and the test rows come sooner than that.
+    #[error(
+        "the folds leave a gap of {gap} in time, and the test rows do not; hold them out with `Holdout::gap({gap})`, or use `run`"
+    )]
+    NoGap { gap: u64 },
     /// Only one of the two sides has groups, or times, so nothing shows that the sides are apart.
     #[error("only the {side} rows have {what}; declare {what} before holding out the test rows, or on both datasets")]
     DeclaredOnOneSide { what: &'static str, side: &'static str },

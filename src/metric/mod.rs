@@ -26,6 +26,19 @@
 //! |---|---|---|
 //! | **Truly positive** | TP | FN: a miss |
 //! | **Truly negative** | FP: a false alarm | TN |
+//!
+//! # Where they differ from scikit-learn's
+//!
+//! | Case | scikit-learn | Here |
+//! |---|---|---|
+//! | A rate with a zero denominator | 0, with a warning | An error, unless you call `if_undefined` |
+//! | Matthews correlation with a constant side; kappa or ROC AUC of one class; average precision with no positive; R² or explained variance of a constant truth; MAPE with a zero truth | 0, 1, NaN or a huge number | An error |
+//! | Probabilities that do not add up to 1 | A warning | An error |
+//! | One-against-rest ROC AUC | Needs probabilities, and a true row for every column | Takes any scores, and skips a class with no true row |
+//! | A class whose rows all have weight zero | Counts in a macro average | Is left out |
+//! | Maximum error and the calibration curve | Take no weights | Take weights |
+//! | ROC curve | Drops some collinear points | Keeps every threshold |
+//! | Precision-recall curve | Thresholds rise, and it ends at precision 1, recall 0 | Thresholds fall, and no point is added |
 
 mod bound;
 mod by_name;

@@ -133,6 +133,11 @@ impl<'m, T: Task> Results<'m, T> {
         self.plan().metric()
     }
 
+    /// The gap in time that the folds leave before their validation rows.
+    pub fn time_gap(&self) -> u64 {
+        self.run.settings.time_gap()
+    }
+
     /// Whether the models must stay on the calling thread.
     pub fn is_sequential(&self) -> bool {
         self.run.settings.controls.is_sequential

@@ -164,10 +164,7 @@ impl<'m, T: Task, K> ModelSelector<'m, T, K> {
 
     /// How [`run`](Self::run) holds out the test rows, if that was set, and the gap in time that the folds leave.
     pub(crate) fn test_split(&self) -> (Option<&(dyn Splitter + Send + Sync + 'm)>, u64) {
-        (
-            self.settings.splitter.as_deref(),
-            self.settings.cross_validator.as_ref().map_or(0, |scheme| scheme.time_gap()),
-        )
+        (self.settings.splitter.as_deref(), self.settings.time_gap())
     }
 }
 

@@ -67,6 +67,10 @@ impl<'m, T: Task> Settings<'m, T> {
         Ok((Lineup::of_families(&self.families, self.recording.models)?, folds_or(&default_folds)?))
     }
 
+    pub fn time_gap(&self) -> u64 {
+        self.cross_validator.as_ref().map_or(0, |scheme| scheme.time_gap())
+    }
+
     /// The number of candidates that the user listed. They come first.
     pub fn listed_by_user(&self) -> usize {
         self.families.iter().map(|family| family.size()).fold(0, usize::saturating_add)

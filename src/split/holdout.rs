@@ -69,6 +69,7 @@ impl Holdout {
     /// Drops the rows that are at most `gap` units of time before the first held-out row.
     ///
     /// When you call `hold_out` yourself, give it the [gap of the folds](super::TimeWindows::gap) that will follow.
+    /// A test set without it is refused.
     pub fn gap(self, gap: u64) -> Self {
         Self { gap, ..self }
     }

@@ -56,9 +56,12 @@ impl<T: Task> TestSet<T> {
     ///
     /// # Errors
     /// [`EvaluateError::Refused`] hands the set back unopened:
-    /// - the selection has seen its rows, its groups or its future, as far as [`Unseen`](crate::data::Unseen) forbids;
+    /// - the selection has seen its rows, its groups or its future, as far as [`Unseen`](crate::data::Unseen) forbids.
+    ///   After `keeping_twins_together`, a repeat of a development row counts as a seen group;
+    /// - it starts within the [gap in time](crate::split::TimeWindows::gap) that the selection's folds left;
     /// - its columns, classes or declarations differ from those of the development rows;
-    /// - its targets leave the ranking metric undefined or infinite, as one class does for ROC AUC;
+    /// - its targets leave the ranking metric undefined or infinite, as one class does for ROC AUC. To tell, the metric
+    ///   reads them beside stand-in predictions, and no model sees the rows;
     /// - or the baseline cannot be fitted.
     ///
     /// [`EvaluateError::Failed`] releases the rows: the winner failed on them, or the ranking metric is undefined for
@@ -97,7 +100,7 @@ fn admit<'m, T: Task>(test: &TestSet<T>, results: &Results<'m, T>) -> Result<Adm
         (Some(origin), Some(reading)) => origin.read_again(&test.table, &development.schema, reading)?,
         _ => (*test.table).clone(),
     };
-    let rows = Rows::all(align(&table, development, &test.history.ignored)?);
+    let rows = Rows::all(align(&table, development, &test.history.ignored, results.time_gap())?);
     check_scorable(results.metric(), &rows, results.rows(), &**results.winner())?;
     let baseline = results.baseline()?;
     let fitted = baseline.fit(results.rows())?;

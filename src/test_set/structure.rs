@@ -41,7 +41,9 @@ pub(super) fn align_structure(
 }
 
 /// Checks that aligned `test` rows are of other groups and later times, where those bind and are not `ignored`.
-pub(super) fn check_unseen(test: &Table, development: &Table, ignored: &[&str]) -> Result<(), TestSetError> {
+///
+/// The times must also leave the `gap` that the selection's folds did.
+pub(super) fn check_unseen(test: &Table, development: &Table, ignored: &[&str], gap: u64) -> Result<(), TestSetError> {
     let (own, other) = (&test.structure, &development.structure);
     if own.unseen != Unseen::Times && !ignored.contains(&"groups") {
         let known: HashSet<&u32> = other.groups().into_iter().flatten().collect();
@@ -61,6 +63,9 @@ pub(super) fn check_unseen(test: &Table, development: &Table, ignored: &[&str]) 
         let early = times.iter().filter(|&&time| time <= last).count();
         if early > 0 {
             return Err(TestSetError::NotLater { early, rows: test.len(), last });
+        }
+        if times.iter().any(|time| time.abs_diff(last) <= gap) {
+            return Err(TestSetError::NoGap { gap });
         }
     }
     Ok(())

@@ -20,6 +20,20 @@ fn the_gap_of_the_windows_also_goes_before_the_test_set() {
 }
 
 #[test]
+fn a_test_set_that_lacks_the_gap_of_the_windows_is_refused() {
+    let selector = selector().cross_validator(TimeWindows::expanding(3).gap(7));
+    let with_gap = |gap| {
+        let (development, test) =
+            line(100).with_times(0..100).unwrap().hold_out(Holdout::fraction(0.2).gap(gap)).unwrap();
+        test.evaluate(&selector.select(&development).unwrap()).map(drop)
+    };
+    with_gap(7).unwrap();
+    let refusal = with_gap(6).unwrap_err();
+    assert!(matches!(refusal, heldout::test_set::EvaluateError::Refused { .. }));
+    assert!(refusal.to_string().ends_with("hold them out with `Holdout::gap(7)`, or use `run`"));
+}
+
+#[test]
 fn predefined_folds_follow_rows_through_a_holdout() {
     let fold_of_row = Vec::from_iter((0..40).map(|row| row / 10));
     let (development, _test) = line(40).hold_out(Holdout::fraction(0.3)).unwrap();

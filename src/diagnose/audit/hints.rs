@@ -21,7 +21,8 @@ const SAMPLED_ROWS: usize = 5000;
 const SAMPLED_CELLS: usize = 500_000;
 const FORMULA_COLUMNS: usize = 200;
 
-/// A column looks like an identifier if its values explain this share of the target, and the next value under half as much.
+/// A column looks like an identifier if its values explain this share of the target, and the next value under half as
+/// much.
 const IDENTIFYING_SHARE: f64 = 0.5;
 
 /// Most files are sorted by something. Their order is taken for time if it explains this much, or a column counts it.
@@ -34,6 +35,14 @@ pub(crate) struct Hints {
     pub formula: Option<ExactFormula>,
     pub groups: Option<HiddenGroups>,
     pub is_ordered: bool,
+}
+
+impl Hints {
+    /// The order of the rows does not count, as in [`Audit::is_clean`](super::Audit::is_clean).
+    #[cfg(feature = "plot")]
+    pub fn show_a_leak(&self) -> bool {
+        self.twins.is_some() || self.telling.is_some() || self.formula.is_some() || self.groups.is_some()
+    }
 }
 
 impl<T: Task> Results<'_, T> {
@@ -74,7 +83,7 @@ impl<T: Task> Results<'_, T> {
             hidden_groups::find(self, &all().positions, &explained, &is_identifier, &mut Vec::new())
         });
 
-        // The sample's rows are no neighbours.
+        // Sampled rows are not neighbours in the file, so its first rows stand in for them here.
         let start = table.structure.gather(&(0..size).into());
         let starts_in_order = row_order(&start, &Neighbours::new(&start)).is_some();
         let has_clock =

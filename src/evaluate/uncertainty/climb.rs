@@ -19,7 +19,7 @@ impl<T: Task> Uncertainty<'_, '_, T> {
     ///
     /// A lead g with standard error s holds min(g, [`REACH`] s² / g) that could be noise. Of that, the same share is
     /// taken to be noise as of the squared differences among the blind candidates.
-    pub fn climbed_luck(&self) -> Result<f64> {
+    pub(super) fn climbed_luck(&self) -> Result<f64> {
         let score = |row: usize| self.rows[row].validation_score();
         let rows = || (0..self.rows.len()).filter(|&row| self.rows[row].can_win() && score(row).is_finite());
         let is = |origin: Origin, row: usize| self.rows[row].candidate().origin == origin;

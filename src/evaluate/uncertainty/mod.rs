@@ -17,16 +17,25 @@ use crate::stats::{
 };
 use layers::{CandidateScores, Layer};
 
+#[cfg(feature = "plot")]
+impl<T: Task> super::Plan<'_, T> {
+    /// The number of rows that any fold validates.
+    pub fn distinct_validated(&self) -> usize {
+        self.overlap().validated
+    }
+}
+
 /// Standard errors and paired tests for some rows of one ranking, which are named by their index among those rows.
 ///
 /// Building it reads every stored result of the rows once. Each question after that is cheap.
 pub(crate) struct Uncertainty<'a, 'm, T: Task> {
     rows: Vec<&'a Evaluated<'m, T>>,
     overlap: FoldOverlap,
-    /// The layers in each of the rows' ways.
+    /// The layers for each [way](crate::data::Units::ways) of cutting the rows into independent units.
     ways: Result<Vec<Vec<Layer<'a, T>>>>,
     /// The effective number of validated groups, if they are unseen.
     groups: f64,
+    /// With each fold as a unit, if there are several folds of many rows.
     folds: Option<Layer<'a, T>>,
 }
 
@@ -58,10 +67,10 @@ impl<'a, 'm, T: Task> Uncertainty<'a, 'm, T> {
         Ok(score.ok_or_else(|| StatsError::Infinite { metric: self.metric_name() })?)
     }
 
-    /// The variance of the score of `row` less that of `other`, if the folds overlap by `ratio` (see [`corrected_variance`]).
+    /// The variance of the score of `row`, less that of any `other`. `ratio` is as in [`corrected_variance`].
     ///
-    /// A few folds estimate one fold's variance poorly, so it comes from the finer units, unless the folds clearly vary by more than
-    /// their rows explain, as those of an unstable model do.
+    /// A few folds estimate one fold's variance poorly, so it comes from the finer units, unless the folds clearly vary
+    /// by more than their rows explain, as those of an unstable model do.
     fn estimate(&self, row: usize, other: Option<usize>, ratio: f64) -> Result<Variance> {
         let of_layer = |layer: &Layer<'_, T>| {
             let without =
@@ -99,9 +108,24 @@ impl<'a, 'm, T: Task> Uncertainty<'a, 'm, T> {
     }
 
     /// The standard error of a row's validation score as if the folds were independent.
-    pub fn plain_standard_error(&self, row: usize) -> Result<f64> {
+    fn plain_standard_error(&self, row: usize) -> Result<f64> {
         self.finite_score(row)?;
         Ok(self.estimate(row, None, 0.0)?.standard_error())
+    }
+
+    /// The standard deviation of a row's fold scores, over the root of the folds that its rows are worth.
+    ///
+    /// Repeated folds count once, since they add no rows. Where folds have no finite scores, it is the plain one.
+    pub fn standard_error_of_folds(&self, row: usize) -> Result<f64> {
+        let own = self.rows[row];
+        let folds = if own.plan().folds().is_leave_one_out() { Vec::new() } else { own.fold_scores()? };
+        let finite = folds.into_iter().map(|fold| fold.validation.ok().filter(|score| score.is_finite()));
+        match finite.collect::<Option<Vec<f64>>>() {
+            Some(scores) if scores.len() > 1 => {
+                Ok(Variance::of_sample(&scores).times(self.overlap.coverage.recip()).standard_error())
+            }
+            _ => self.plain_standard_error(row),
+        }
     }
 
     /// The score of `row` less that of `other`, with its standard error, as one of several `comparisons`.
@@ -114,8 +138,8 @@ impl<'a, 'm, T: Task> Uncertainty<'a, 'm, T> {
 
     /// Whether a row can be told from a `better` one, as one of several `comparisons`.
     ///
-    /// The paired test is blind to a model that is wildly wrong on a few rows, since those rows also swell its variance.
-    /// So it also counts if the two would differ were both as steady as the better one, and independent.
+    /// The paired test is blind to a model that is wildly wrong on a few rows, since those rows also swell its
+    /// variance. So it also counts if the two would differ were both as steady as the better one, and independent.
     pub fn is_apart(&self, row: usize, better: usize, comparisons: usize) -> Result<bool> {
         let lead = (self.rows[row].validation_score() - self.rows[better].validation_score()).abs();
         let reach = normal_critical(1.0 - (1.0 - LEVEL) / comparisons.max(1) as f64) * std::f64::consts::SQRT_2;
@@ -126,12 +150,17 @@ impl<'a, 'm, T: Task> Uncertainty<'a, 'm, T> {
         Ok(!self.rows[row].can_win() || is_far() || self.compare(row, better, comparisons)?.is_significant())
     }
 
-    /// How much of the first row's score is owed to its being the best of the first `among` rows. Never negative.
-    pub fn optimism(&self, among: usize) -> Result<f64> {
+    /// All the luck in the first row's score, where that of choosing among dropped candidates too was `of_field`.
+    pub fn luck(&self, of_field: f64) -> Result<f64> {
+        Ok(self.optimism()?.max(of_field) + self.climbed_luck()?)
+    }
+
+    /// How much of the first row's score is owed to its being the best of the rows. Never negative.
+    fn optimism(&self) -> Result<f64> {
         self.finite_score(0)?;
         // An infinite loss on one row would win the resamples that miss the row, and make the mean infinite.
         let contends = |row: &Evaluated<'_, T>| row.can_win() && row.validation_score().is_finite();
-        let mut contenders = Vec::from_iter((0..among).filter(|&row| contends(self.rows[row])));
+        let mut contenders = Vec::from_iter((0..self.rows.len()).filter(|&row| contends(self.rows[row])));
         if contenders.len() < 2 {
             return Ok(0.0);
         }

@@ -12,10 +12,11 @@ use std::fmt;
 use std::path::Path;
 
 use super::findings::Findings;
-use super::number::counted;
+use super::number::and_more;
 use super::plot::text::escaped;
 use super::plot::{Plot, save};
 use crate::data::{Task, compiled_here};
+use crate::diagnose::Refits;
 use crate::error::Result;
 #[cfg(feature = "csv")]
 use crate::read::CsvSummary;
@@ -28,15 +29,36 @@ use summary::{Merit, Summary};
 /// The most rows of a table, or lines of a list.
 const MOST_ROWS: usize = 500;
 
+/// The winner is refitted on about this many rows in all, for every section together.
+const REFITTED_ROWS: usize = 100_000;
+
 /// Forbids the browser to run or fetch anything.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
 /// A result to send to someone. It displays as one HTML document, which has no scripts and needs no other file.
 ///
-/// It opens with a few plain sentences: what is predicted, how well, the lead over the baseline, what drives the model
-/// and where it fails. The test result and its plots follow, and then the ranking, diagnosis, audit and data.
+/// It opens with five short answers for a reader who knows no statistics: what is predicted, how well, the lead over
+/// the baseline, what drives the model and where it fails. A lead, a driver or a weak segment is called real only if it
+/// is beyond chance. Cautions follow for signs of a leak, an unreliable interval, a missed bound, and a test that is
+/// absent, too small, worse than validation or already seen.
 ///
-/// The same result gives the same bytes, but for a blend's time to predict. A part that cannot be made is replaced by the reason.
+/// | Section | Holds |
+/// |---|---|
+/// | Test, for a report | What the report prints. Then residuals, or the confusion matrix, curves for up to 30 classes and a table of up to 500 |
+/// | Predictions, for a selection | The same plots on validation rows, each counted once. The curves pool the folds, so their areas can differ a little from a ranking by ROC AUC |
+/// | Drivers | The [`importances`](Selection::importances), for up to 1,000 columns |
+/// | Weaknesses | The [`weakest_segments`](Selection::weakest_segments) |
+/// | Ranking | Up to 500 candidates, those that failed or were dropped, and the ranking plot |
+/// | Diagnosis | The sentences that a selection prints, up to 8 validation curves, the fold layout, and the fitted curve if there is one numeric feature |
+/// | Audit | The [`audit`](Selection::audit). Above 5,000 rows it leaves out the refits for undeclared groups |
+/// | Data | The target's range or the classes' shares, and the gaps, range and mean of up to 500 features |
+///
+/// Predictions, Drivers and Weaknesses share their refits of the winner: as many folds as the development rows go into
+/// 100,000, from 1 to 20. A part that cannot be made is replaced by the reason. The same result gives the same bytes,
+/// but for a blend's time to predict.
+///
+/// Names and your own words are always text: markup is escaped, and control characters are spelled out. The page holds
+/// those names and up to 1,220 rows' values in each scatter plot, so share it as you would the data.
 ///
 /// ```
 /// use heldout::plot::{Page, Plot};
@@ -72,45 +94,44 @@ pub struct Page {
 }
 
 impl Page {
-    /// A page about the development rows alone.
-    ///
-    /// It costs what [`of_report`](Self::of_report) does. If the winner's validation predictions were not kept, it also
-    /// refits the winner on up to 10 folds.
+    /// A page about the development rows alone, so make it as often as you like.
     pub fn of_selection<T: Task, L, K>(selection: &Selection<'_, T, L, K>) -> Self {
         compiled_here!(Page::of_results as fn(&Results<'_, T>) -> Page)(selection.results())
     }
 
     /// A page about the report's selection, with the test result and plots of the test rows' predictions.
-    ///
-    /// It runs the [`audit`](Selection::audit), [`importances`](Selection::importances) and
-    /// [`weakest_segments`](Selection::weakest_segments). On a large table each refits the winner less often.
     pub fn of_report<T: Task, L, K>(report: &Report<'_, T, L, K>) -> Self {
         compiled_here!(Page::of_opened as fn(&Opened<'_, T>) -> Page)(report.opened())
     }
 
     fn of_results<T: Task>(selection: &Results<'_, T>) -> Self {
-        let outcome = Section { heading: "Predictions", blocks: predictions::of_validation_rows(selection) };
-        Self::new(selection, Merit::of_validation(selection), outcome)
+        let (mut refits, findings) = (Refits::shared(selection, REFITTED_ROWS), findings(selection));
+        let outcome = Section { heading: "Predictions", blocks: predictions::of_validation_rows(&mut refits) };
+        Self::new(refits, &findings, Merit::of_validation(selection, &findings.figures), outcome)
     }
 
     fn of_opened<T: Task>(report: &Opened<'_, T>) -> Self {
-        let judged = Judgement::of(report);
+        let (selection, judged) = (report.results(), Judgement::of(report));
         let outcome = Section { heading: "Test", blocks: sections::test(report, &judged) };
-        Self::new(report.results(), Merit::of_test(report, &judged), outcome)
+        Self::new(
+            Refits::shared(selection, REFITTED_ROWS),
+            &findings(selection),
+            Merit::of_test(report, &judged),
+            outcome,
+        )
     }
 
-    fn new<T: Task>(selection: &Results<'_, T>, merit: Merit, outcome: Section) -> Self {
-        let explanation = Explanation::of(selection);
-        let findings = Findings::of(selection, (0..selection.ranking().len().min(MOST_ROWS)).collect());
-        let (diagnosis, plots) = sections::diagnosis(selection, &findings);
+    fn new<T: Task>(mut refits: Refits<'_, '_, T>, findings: &Findings, merit: Merit, outcome: Section) -> Self {
+        let (selection, explanation) = (refits.results, Explanation::of(&mut refits));
+        let (diagnosis, plots) = sections::diagnosis(selection, findings);
         Self {
             title: "Model selection".to_owned(),
-            summary: Summary::new(selection, merit, &explanation, &findings),
+            summary: Summary::new(selection, merit, &explanation, &findings.figures),
             text: Vec::new(),
             drivers: explanation.drivers(),
             weaknesses: explanation.weaknesses(),
             data: data::summary(selection.table()),
-            ranking: sections::ranking(selection, &findings),
+            ranking: sections::ranking(selection, findings),
             diagnosis,
             plots,
             audit: sections::audit(selection),
@@ -144,7 +165,7 @@ impl Page {
         self
     }
 
-    /// Writes the HTML document to `path`, replacing any file there.
+    /// Writes the HTML document to `path`, replacing any file there as [`Plot::save`] does.
     ///
     /// # Errors
     /// If the file cannot be written.
@@ -153,13 +174,16 @@ impl Page {
     }
 }
 
+fn findings<T: Task>(selection: &Results<'_, T>) -> Findings {
+    Findings::of(selection, (0..selection.ranking().len().min(MOST_ROWS)).collect())
+}
+
 /// The first of `lines`, and a count of the rest.
 fn list(mut lines: Vec<String>) -> Block {
     const MOST_LINES: usize = 50;
-    if lines.len() > MOST_LINES {
-        let hidden = lines.split_off(MOST_LINES).len();
-        lines.push(format!("and {}", counted(hidden, "more line")));
-    }
+    let rest = and_more(MOST_LINES, lines.len(), "line");
+    lines.truncate(MOST_LINES);
+    lines.extend(rest);
     Block::List(lines)
 }
 
