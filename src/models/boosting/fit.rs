@@ -13,6 +13,7 @@ use super::slopes::Slopes;
 use super::{Boosting, Recipe};
 use crate::data::{Rows, Task};
 use crate::error::{ModelError, Result};
+use crate::model::for_usable;
 use crate::models::ensemble::{BinTree, Binned, Binning, Ensemble, Leaves, Sample};
 use crate::numeric::parallel;
 use crate::numeric::random::{Random, derive_seed};
@@ -29,34 +30,29 @@ const MOST_ROUNDS: usize = 5_000;
 
 /// Fits `models`, which differ only in their number of rounds, or else all stop early.
 pub(super) fn fit_together<T: Task>(models: &[Boosting], rows: &Rows<T>) -> Result<Vec<Result<FittedBoosting>>> {
-    let first = &models[0];
-    first.check(rows.schema().classes().is_empty())?;
-    let Some(longest) = models.iter().filter(|model| model.check_rounds().is_ok()).map(|model| model.rounds).max()
-    else {
-        return Ok(models.iter().filter_map(|model| model.check_rounds().err()).map(Err).collect());
+    models[0].check(rows.schema().classes().is_empty())?;
+    let lengths =
+        Vec::from_iter(models.iter().map(|model| model.checked_rounds().map(|rounds| Some(rows.iterations(rounds?)))));
+    Ok(for_usable(&lengths, |lengths| {
+        let longest = lengths.iter().copied().flatten().max().copied();
+        let whole = parallel::in_pool(|| fit(&models[0], rows, longest))?;
+        let read_off =
+            |rounds: Option<usize>| FittedBoosting { rounds: rounds.unwrap_or(whole.rounds), ..whole.clone() };
+        Ok(lengths.iter().map(|&&rounds| Ok(read_off(rounds))).collect())
+    }))
+}
+
+/// Fits `model` for this many `rounds`, or stops early.
+fn fit<T: Task>(model: &Boosting, rows: &Rows<T>, rounds: Option<usize>) -> Result<FittedBoosting> {
+    let sample = Sample::of(rows)?;
+    let booster = Booster {
+        recipe: model.recipe(sample.len()),
+        loss: Loss::new(model.objective, sample.classes()),
+        trends: monotone::by_column(&model.trends, rows.schema())?,
     };
-    let whole = parallel::in_pool(|| -> Result<FittedBoosting> {
-        let sample = Sample::of(rows)?;
-        let booster = Booster {
-            recipe: first.recipe(sample.len()),
-            loss: Loss::new(first.objective, sample.classes()),
-            trends: monotone::by_column(&first.trends, rows.schema())?,
-        };
-        booster.loss.check_targets(&sample)?;
-        let rounds = match longest {
-            Some(rounds) => rows.iterations(rounds),
-            None => booster.rounds_for(&rows.subset(&sample.kept))?,
-        };
-        booster.fit(&sample, rounds)
-    })?;
-    let read_off = |model: &Boosting| {
-        model.check_rounds()?;
-        Ok(FittedBoosting {
-            rounds: model.rounds.map_or(whole.rounds, |rounds| rows.iterations(rounds)),
-            ..whole.clone()
-        })
-    };
-    Ok(models.iter().map(read_off).collect())
+    booster.loss.check_targets(&sample)?;
+    let rounds = rounds.map_or_else(|| booster.rounds_for(&rows.subset(&sample.kept)), Ok)?;
+    booster.fit(&sample, rounds)
 }
 
 /// Settings that suit the data.

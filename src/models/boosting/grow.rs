@@ -71,7 +71,7 @@ pub(super) struct Grower<'a> {
     pub features: usize,
     /// In the units of the cells' weights.
     pub penalty: f64,
-    /// It is lowered where the rows that the tree is grown on stand for more.
+    /// Thinning lowers it, since each row that is kept then stands for several.
     pub min_leaf_size: f64,
     pub random: Random,
     pub space: &'a mut Workspace,
@@ -154,6 +154,7 @@ impl Grower<'_> {
             self.layout.sum_and_search(&rows[leaf.rows.clone()], &gathered[..leaf.rows.len()], own, parent, queries);
         for (leaf, split) in [Some(leaf), sibling].into_iter().flatten().zip(splits) {
             let (slope, weight) = (f64::from(leaf.total.slope()), f64::from(leaf.total.weight()));
+            // A score is the gain times the penalised weight, but for what the second leaf adds to the penalty.
             let cost = slope * slope * self.penalty / (weight + self.penalty);
             let gain = |split: Split| (split, (f64::from(split.score) - cost) / (weight + 2.0 * self.penalty));
             leaf.split = split.map(gain).filter(|&(_, gain)| gain > 0.0);

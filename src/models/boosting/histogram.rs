@@ -13,7 +13,7 @@ const ROWS_PER_JOB: usize = 1 << 11;
 /// Clearing, subtracting and scanning a bin takes about as long as adding this many rows.
 const ROWS_PER_BIN: usize = 2;
 
-/// Fewer rows are not worth a table of their own.
+/// From this many rows on, a node is summed in a table that has one lane after another, and then copied.
 const LEAST_BY_LANE: usize = 1 << 9;
 
 /// The bins of a row are asked for this many rows early.
@@ -214,6 +214,7 @@ fn subtract(sums: &mut [CellRow], part: &[CellRow]) {
     );
 }
 
+/// [`BinRange::centred`], for the node whose histogram is `sums`.
 fn centred(sums: &[CellRow], lane: usize, left: BinRange, total: Cell) -> BinRange {
     let weight = |bin: usize| sums[bin].0[lane].weight();
     let next = (usize::from(left.last()) + 1..sums.len()).find(|&bin| weight(bin) > 0);

@@ -21,7 +21,7 @@ pub(crate) use stored::StoredBoosting;
 use std::hash::Hash;
 
 use super::derive::{family, for_both_tasks, model, predictor};
-use super::ensemble::{Growth, UNLIMITED, check_count, check_part};
+use super::ensemble::{Growth, UNLIMITED, check_positive_share, check_size};
 use crate::data::Task;
 use crate::description::Description;
 use crate::error::{ModelError, OutOfRange, Result};
@@ -172,7 +172,7 @@ impl Boosting {
         BoostingFamily::of(rounds.into_iter().map(|rounds| self.clone().rounds(rounds)))
     }
 
-    /// The last word on a column holds.
+    /// It replaces any earlier trend of that column.
     fn with_trend(mut self, column: String, trend: Trend) -> Self {
         match self.trends.binary_search_by(|(known, _)| known.cmp(&column)) {
             Ok(place) => self.trends[place].1 = trend,
@@ -198,10 +198,10 @@ impl Boosting {
     /// Checks all but the rounds, in which the members of a family differ.
     fn check(&self, is_regression: bool) -> Result<()> {
         let Recipe { rate, max_leaves, penalty, row_share, .. } = self.recipe(0);
-        check_part("rate", rate)?;
+        check_positive_share("rate", rate)?;
         OutOfRange::check("max_leaves", max_leaves as f64, (2..=MOST_LEAVES).contains(&max_leaves), "from 2 to 4096")?;
         OutOfRange::check_not_negative("penalty", penalty)?;
-        check_part("row_share", row_share)?;
+        check_positive_share("row_share", row_share)?;
         match self.objective {
             Some(_) if !is_regression => return Err(ModelError::NeedsValues { setting: "an objective" }.into()),
             Some(objective) => objective.check()?,
@@ -210,8 +210,9 @@ impl Boosting {
         self.growth.check()
     }
 
-    fn check_rounds(&self) -> Result<()> {
-        self.rounds.map_or(Ok(()), |rounds| check_count("rounds", rounds))
+    /// The number of rounds, if it was given and is in range.
+    fn checked_rounds(&self) -> Result<Option<usize>> {
+        self.rounds.map(|rounds| check_size("rounds", rounds)).transpose()
     }
 }
 

@@ -143,7 +143,8 @@ impl Loss {
         match self {
             Self::Squared => rows.for_each(|(loss, (target, mean))| *loss = (target - mean).powi(2)),
             Self::Pinball(share) => rows.for_each(|(loss, (target, response))| {
-                // Less the loss of a response of 0. A target beyond both changes nothing, and cannot drown the rest.
+                // The loss at a response of 0 is a constant, and is taken off. The difference is the same with the target
+                // clamped between 0 and the response, so a wild target cannot drown the other rows.
                 let (target, at) = (target.max(response.min(0.0)).min(response.max(0.0)), *response);
                 let pinball = |response: f64| (share * (target - response)).max((1.0 - share) * (response - target));
                 *loss = pinball(at) - pinball(0.0);

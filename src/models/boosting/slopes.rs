@@ -18,8 +18,12 @@ const MOST_UNTHINNED: usize = 1 << 12;
 /// A row of the mean curvature has at least this chance when τ is least, so that the sizes of leaves are known too.
 const CHANCE_OF_MEAN_CURVATURE: f64 = 0.4;
 
+/// The largest τ, over the root mean square of the slopes.
 const BOLDEST: f64 = 2.0;
+
+/// Thinning leaves every row this chance, which bounds how many rows one can stand for.
 const LEAST_CHANCE: f64 = 0.125;
+
 const ROWS_PER_JOB: usize = 1 << 13;
 
 /// By row, each times the row's weight.

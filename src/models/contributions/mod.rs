@@ -144,7 +144,7 @@ impl Question<'_> {
             return self.blended(weights, &part.inner, inputs);
         }
         let [inner] = part.inner[..] else {
-            return self.answer(leaf(state).ok_or_else(|| self.refusal(OTHER))?, inputs);
+            return self.answer(as_explain(state).ok_or_else(|| self.refusal(OTHER))?, inputs);
         };
         if let Some(steps) = state.downcast_ref::<Chain>() {
             steps.apply(inputs, |inputs| self.put_to(inner, inputs))
@@ -221,7 +221,7 @@ fn largest_first(columns: impl Iterator<Item = (String, f64)>) -> Vec<(String, f
 }
 
 /// The model whose `state` this is, if it can explain itself.
-fn leaf(state: &dyn Any) -> Option<&dyn Explain> {
+fn as_explain(state: &dyn Any) -> Option<&dyn Explain> {
     fn of<M: Explain + 'static>(state: &dyn Any) -> Option<&dyn Explain> {
         Some(state.downcast_ref::<M>()?)
     }

@@ -1,6 +1,7 @@
 //! Which of the user's columns gets the credit for each column that a model sees.
 //!
-//! A step says what it makes by name alone, so names are all there is to go by.
+//! A [`Transform`](crate::model::Transform) says what it makes by name alone, and a model's file keeps only those
+//! names. So the names that the built-in steps give are read back here.
 
 use foldhash::HashMap;
 

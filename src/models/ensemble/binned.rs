@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::numeric::parallel;
 
-/// Rows are turned about in runs that stay in the cache.
+/// Bins are transposed in runs that stay in the cache.
 const ROWS_PER_RUN: usize = 256;
 
 /// This many bins can be read from any row on, though those past the last row mean nothing.

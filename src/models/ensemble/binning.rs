@@ -17,7 +17,7 @@ pub const GAP: u8 = 0;
 /// Edges are found in at most this many rows.
 const MOST_SORTED: usize = 1 << 15;
 
-/// This gives the least bins up to 7,000 rows, and all that there can be from 460,000.
+/// Bins for each cube root of the rows. That makes [`LEAST_BINS`] at 7,000 rows, and all that there can be at 460,000.
 const BINS_PER_CUBE_ROOT: f64 = 3.3;
 const LEAST_BINS: f64 = 64.0;
 
@@ -131,7 +131,15 @@ impl Binning {
         categories.chain(self.schema.level_columns.iter().map(|column| column.position)).collect()
     }
 
-    /// Whether `row` has such a level in `column`.
+    /// By feature, the bin of `row`, which is at `place` in `binned`, unless training did not see its level.
+    pub fn known_bins(&self, row: &[f64], binned: &Binned, place: usize) -> Vec<Option<u8>> {
+        let bin = |(number, feature): (usize, &Feature)| {
+            (!self.is_unknown(row, feature.column)).then(|| binned.get(place, number))
+        };
+        self.features.iter().enumerate().map(bin).collect()
+    }
+
+    /// Whether `row` has a level in `column` that training did not see.
     pub fn is_unknown(&self, row: &[f64], column: usize) -> bool {
         match &self.seen[column][..] {
             [] => self.schema.level_column(column).is_some_and(|column| column.is_unknown_in(row)),

@@ -12,24 +12,19 @@ impl Ensemble {
         factor: f64,
         credit: &mut Credit<'_>,
     ) {
-        let binned = self.binning.apply(1, &|_| row, Cancel::NEVER);
-        let cells = self.binning.features.iter().enumerate().map(|(number, feature)| {
-            (feature.column, (!self.binning.is_unknown(row, feature.column)).then(|| binned.get(0, number)))
-        });
-        let cells = Vec::from_iter(cells);
+        let bins = self.binning.known_bins(row, &self.binning.apply(1, &|_| row, Cancel::NEVER), 0);
         for (number, tree) in self.trees[..trees].iter().enumerate() {
             let value = |leaf: usize| match &tree.leaves {
                 Leaves::Values(values) => values[leaf],
-                Leaves::Classes { parts, shares } => {
-                    let present = &shares[parts[leaf].start as usize..parts[leaf].end as usize];
-                    present.iter().find(|own| own.0 as usize == output).map_or(0.0, |own| own.1)
+                Leaves::Classes(shares) => {
+                    shares.of(leaf).iter().find(|own| own.0 as usize == output).map_or(0.0, |own| own.1)
                 }
             };
-            if matches!(tree.leaves, Leaves::Classes { .. }) || self.output_of(number) == output {
+            if matches!(tree.leaves, Leaves::Classes(_)) || self.output_of(number) == output {
                 credit.add_tree(&TreeOfRow {
                     branch: &|node| tree.branches[node],
                     weight: &|node| tree.weights[node].into(),
-                    cell: &|feature| cells[feature],
+                    cell: &|feature| (self.binning.features[feature].column, bins[feature]),
                     value: &|leaf| factor * f64::from(value(leaf)),
                 });
             }

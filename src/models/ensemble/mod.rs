@@ -29,8 +29,8 @@ pub(super) use partition::partition;
 pub(super) use predict::{Ensemble, ROWS_PER_BLOCK};
 pub(super) use sample::Sample;
 pub(super) use scan::{Cut, LANES, Lane, Rules};
-pub(super) use settings::{Growth, UNLIMITED, check_count, check_part};
+pub(super) use settings::{Growth, UNLIMITED, check_positive_share, check_size};
 #[cfg(feature = "serde")]
 pub(super) use stored::StoredEnsemble;
 pub(super) use table::{CellRow, ClassTable, Limits, SlopeTable};
-pub(super) use tree::{BinRange, BinTree, Leaves};
+pub(super) use tree::{BinRange, BinTree, ClassShares, Leaves};

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::binning::Feature;
 use super::{BinTree, Binned, Binning, Leaves};
 use crate::data::{Cancel, Inputs};
 use crate::error::Result;
@@ -87,15 +86,10 @@ impl<'a> Block<'a> {
         let Ensemble { binning, outputs, .. } = ensemble;
         let (binned, with_levels) = (binning.apply(rows, row, cancel), binning.columns_with_levels());
         let has_unknown = |&place: &usize| with_levels.iter().any(|&column| binning.is_unknown(row(place), column));
-        let unknown = (0..rows).filter(has_unknown).map(|place| {
-            let bin = |(number, feature): (usize, &Feature)| {
-                (!binning.is_unknown(row(place), feature.column)).then(|| binned.get(place, number))
-            };
-            UnknownRow {
-                place,
-                bins: binning.features.iter().enumerate().map(bin).collect(),
-                sums: vec![0.0; *outputs],
-            }
+        let unknown = (0..rows).filter(has_unknown).map(|place| UnknownRow {
+            place,
+            bins: binning.known_bins(row(place), &binned, place),
+            sums: vec![0.0; *outputs],
         });
         Self { ensemble, unknown: unknown.collect(), sums: vec![0.0; rows * outputs], binned }
     }

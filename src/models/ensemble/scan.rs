@@ -61,7 +61,8 @@ pub struct Cut {
     pub left: BinRange,
 }
 
-/// The ranges of bins that one pass over a histogram tries.
+/// What one pass over a histogram sends left: each run of bins from the gap, each from the bin after it, or each bin
+/// alone. The first two numbers are also the bins at which their runs start.
 const FROM_GAP: u8 = 0;
 const AFTER_GAP: u8 = 1;
 const ONE_BIN: u8 = 2;

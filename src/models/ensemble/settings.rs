@@ -8,7 +8,7 @@ use crate::error::{ModelError, OutOfRange, Result};
 pub const UNLIMITED: usize = usize::MAX;
 
 /// The most trees in a forest, and rounds of boosting.
-const MOST_STEPS: usize = 100_000;
+const LARGEST_SIZE: usize = 100_000;
 
 /// How each tree grows. `None` leaves a setting to the model.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -21,7 +21,7 @@ pub struct Growth {
 impl Growth {
     pub fn check(&self) -> Result<()> {
         self.min_leaf_size.map_or(Ok(()), |rows| OutOfRange::check_at_least_one("min_leaf_size", rows))?;
-        self.column_share.map_or(Ok(()), |share| check_part("column_share", share))
+        self.column_share.map_or(Ok(()), |share| check_positive_share("column_share", share))
     }
 
     /// Adds the settings that were given. `usual_leaf_size` is the model's own.
@@ -42,13 +42,13 @@ impl Hash for Growth {
     }
 }
 
-/// Checks a share that must leave something.
-pub fn check_part(name: &'static str, share: f64) -> Result<()> {
+pub fn check_positive_share(name: &'static str, share: f64) -> Result<()> {
     OutOfRange::check(name, share, share > 0.0 && share <= 1.0, "above 0 and at most 1")
 }
 
-/// Checks a number of trees or rounds.
-pub fn check_count(name: &'static str, count: usize) -> Result<()> {
+/// A number of trees or rounds, if it is in range.
+pub fn check_size(name: &'static str, count: usize) -> Result<usize> {
     OutOfRange::check_at_least_one(name, count)?;
-    Ok(ModelError::check_limit(name, count, MOST_STEPS)?)
+    ModelError::check_limit(name, count, LARGEST_SIZE)?;
+    Ok(count)
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::binning::{Coding, Feature};
 use super::edges::{Edges, MOST_BINS};
-use super::{BinRange, BinTree, Binning, Ensemble, Leaves};
+use super::{BinRange, BinTree, Binning, ClassShares, Ensemble, Leaves};
 use crate::data::{ColumnKind, Schema};
 use crate::models::branch::Branch;
 use crate::store::{Loaded, Numbers, check_count, check_position, require};
@@ -114,9 +114,7 @@ impl StoredTree {
             stored.weights.push(tree.weights[node]);
             match &tree.leaves {
                 Leaves::Values(values) => stored.values.push(values[node]),
-                Leaves::Classes { parts, shares } => {
-                    stored.shares.push(shares[parts[node].start as usize..parts[node].end as usize].to_vec());
-                }
+                Leaves::Classes(shares) => stored.shares.push(shares.of(node).to_vec()),
             }
         }
         stored
@@ -163,6 +161,6 @@ impl StoredTree {
             parts[node] = shares.len() as u32..(shares.len() + own.len()) as u32;
             shares.extend(own);
         }
-        Ok(BinTree::new(branches, weights, Leaves::Classes { parts, shares }))
+        Ok(BinTree::new(branches, weights, Leaves::Classes(ClassShares { parts, shares })))
     }
 }

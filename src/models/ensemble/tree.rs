@@ -28,8 +28,10 @@ impl BinRange {
         self.first + self.width
     }
 
-    /// For a threshold on ordered bins, of which a node has none between its last and `next`: the same split of that
-    /// node, halfway between the two. If it has no gaps either, new ones go to the heavier side.
+    /// Moves a threshold on ordered bins without changing how it splits a node's training rows.
+    ///
+    /// It goes halfway to `next`, the lowest bin on the right that has rows. Unless the node `has_gaps`, new gaps go
+    /// to the heavier side.
     pub fn centred(self, next: Option<u8>, has_gaps: bool, is_left_heavier: bool) -> Self {
         let last = match next {
             _ if self.last() == GAP => GAP,
@@ -55,8 +57,23 @@ impl Test for BinRange {
 pub enum Leaves {
     /// By node, a value for one sum.
     Values(Vec<f32>),
-    /// By node, its part of `shares`: the code and share of each class that is present. Each class has a sum.
-    Classes { parts: Vec<Range<u32>>, shares: Vec<(u32, f32)> },
+    /// A share for the sum of each class.
+    Classes(ClassShares),
+}
+
+/// The code and share of each class that is present in a leaf.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ClassShares {
+    /// By node, its part of `shares`.
+    pub parts: Vec<Range<u32>>,
+    pub shares: Vec<(u32, f32)>,
+}
+
+impl ClassShares {
+    #[inline(always)]
+    pub fn of(&self, leaf: usize) -> &[(u32, f32)] {
+        &self.shares[self.parts[leaf].start as usize..self.parts[leaf].end as usize]
+    }
 }
 
 /// Its branches test features, not columns.
@@ -105,7 +122,7 @@ impl BinTree {
         }
     }
 
-    /// The same for one row, some of whose bins are unknown.
+    /// Adds to the `sums` of one row, which goes both ways where its `bin` is unknown.
     pub fn add_spread(&self, bin: impl Fn(usize) -> Option<u8>, sums: &mut [f64]) {
         let weight = |node: usize| f64::from(self.weights[node]);
         spread(|node| self.branches[node], weight, bin, |leaf, share| self.add_leaf(leaf, share, sums, 1));
@@ -116,8 +133,8 @@ impl BinTree {
     pub fn add_leaf(&self, leaf: usize, share: f64, sums: &mut [f64], stride: usize) {
         match &self.leaves {
             Leaves::Values(values) => sums[0] += share * f64::from(values[leaf]),
-            Leaves::Classes { parts, shares } => {
-                for &(class, own) in &shares[parts[leaf].start as usize..parts[leaf].end as usize] {
+            Leaves::Classes(shares) => {
+                for &(class, own) in shares.of(leaf) {
                     sums[class as usize * stride] += share * f64::from(own);
                 }
             }

@@ -9,18 +9,19 @@ use super::search::Features;
 use super::{Forest, usual_leaf_size};
 use crate::data::{Rows, Task};
 use crate::error::Result;
+use crate::model::for_usable;
 use crate::models::ensemble::{Binned, Binning, Ensemble, Sample, UNLIMITED};
 use crate::numeric::parallel;
 use crate::numeric::quantiles::{middle, sample_of};
 
 /// Fits `forests`, which differ only in their number of trees.
 pub(super) fn fit_together<T: Task>(forests: &[Forest], rows: &Rows<T>) -> Result<Vec<Result<FittedForest>>> {
-    let size = |forest: &Forest| forest.size().map(|trees| rows.iterations(trees));
-    let Some(largest) = forests.iter().flat_map(size).max() else {
-        return Ok(forests.iter().filter_map(|forest| forest.size().err()).map(Err).collect());
-    };
-    let (whole, _) = grow(&forests[0], largest, &Sample::of(rows)?)?;
-    Ok(forests.iter().map(|forest| Ok(FittedForest { trees: size(forest)?, ..whole.clone() })).collect())
+    let sizes = Vec::from_iter(forests.iter().map(|forest| forest.size().map(|trees| rows.iterations(trees))));
+    Ok(for_usable(&sizes, |sizes| {
+        let largest = sizes.iter().fold(0, |most, &&trees| trees.max(most));
+        let (whole, _) = grow(&forests[0], largest, &Sample::of(rows)?)?;
+        Ok(sizes.iter().map(|&&trees| Ok(FittedForest { trees, ..whole.clone() })).collect())
+    }))
 }
 
 /// `forest` with this many `trees`, and the bins of the rows that it grew on.
@@ -53,7 +54,7 @@ pub(super) fn grow(forest: &Forest, trees: usize, sample: &Sample<'_>) -> Result
         tried: tried as usize,
         max_depth: forest.growth.max_depth.unwrap_or(UNLIMITED),
         min_leaf_size: forest.growth.min_leaf_size.unwrap_or(usual_leaf_size(classes == 0)),
-        is_extreme: forest.is_extreme,
+        is_extremely_randomised: forest.is_extremely_randomised,
     };
     let grown = parallel::map(0..trees, |tree| grower.grow(tree)).into_iter().collect::<Result<_, _>>()?;
     let ensemble = Ensemble { binning, trees: grown, outputs: average.outputs() };

@@ -8,7 +8,7 @@ use super::node::{Drawn, NodeTargets};
 use super::search::{Features, Searcher};
 use crate::error::ModelError;
 use crate::models::branch::{Branch, Test};
-use crate::models::ensemble::{BinRange, BinTree, Cut, LANES, Leaves, Rules, Sample, partition};
+use crate::models::ensemble::{BinRange, BinTree, ClassShares, Cut, LANES, Leaves, Rules, Sample, partition};
 use crate::numeric::random::Random;
 use crate::numeric::simd::vectorised;
 
@@ -23,7 +23,7 @@ pub(super) struct Grower<'a> {
     pub tried: usize,
     pub max_depth: usize,
     pub min_leaf_size: usize,
-    pub is_extreme: bool,
+    pub is_extremely_randomised: bool,
 }
 
 /// What one tree needs to find its splits.
@@ -39,7 +39,7 @@ impl Grower<'_> {
     pub fn grow(&self, number: usize) -> Result<BinTree, ModelError> {
         self.sample.cancel.check()?;
         let (mut counts, random) = self.bags.draw(number);
-        if self.is_extreme {
+        if self.is_extremely_randomised {
             counts.fill(1);
         }
         let drawn = self.targets.iter().zip(&self.sample.weights).zip(&counts);
@@ -49,12 +49,13 @@ impl Grower<'_> {
             rows[taken] = Drawn { row: row as u32, count, target: target as f32, weight };
             taken += usize::from(count > 0);
         }
-        let classes = Some(self.sample.classes()).filter(|&classes| lists_classes(classes)).unwrap_or(0);
+        let lists_classes = lists_classes(self.sample.classes());
         let features = (0..self.features.lanes.len() as u32).collect();
-        let space = Workspace { random, features, targets: NodeTargets::new(classes), searcher: Searcher::new(taken) };
+        let space =
+            Workspace { random, features, targets: NodeTargets::new(lists_classes), searcher: Searcher::new(taken) };
         vectorised(
             #[inline(always)]
-            || self.grow_on(&mut rows[..taken], space, classes > 0),
+            || self.grow_on(&mut rows[..taken], space, lists_classes),
         )
     }
 
@@ -77,8 +78,8 @@ impl Grower<'_> {
                 branches.extend([left, left + 1].map(Branch::leaf));
                 pending.extend([(left + 1, middle..part.end, depth + 1), (left, part.start..middle, depth + 1)]);
             } else {
-                let (NodeTargets { weight, present, .. }, first) = (&space.targets, shares.len() as u32);
-                shares.extend(present.iter().map(|&(class, own)| (class, (own / weight) as f32)));
+                let (NodeTargets { weight, tally, .. }, first) = (&space.targets, shares.len() as u32);
+                shares.extend(tally.present.iter().map(|&(class, own)| (class, (own / weight) as f32)));
                 leaves.push((node, *weight as f32, space.targets.mean() as f32, first..shares.len() as u32));
             }
         }
@@ -91,7 +92,7 @@ impl Grower<'_> {
         Ok(BinTree::new(
             branches,
             weights,
-            if lists_classes { Leaves::Classes { parts, shares } } else { Leaves::Values(values) },
+            if lists_classes { Leaves::Classes(ClassShares { parts, shares }) } else { Leaves::Values(values) },
         ))
     }
 
@@ -106,7 +107,7 @@ impl Grower<'_> {
             let wanted = if drawn < self.tried { self.tried - drawn } else { self.tried };
             let count = wanted.min(LANES).min(features.len() - drawn);
             (drawn..drawn + count).for_each(|place| _ = random.draw(features, place));
-            let rules = rules.with_random_thresholds(self.is_extreme.then(|| random.bits()));
+            let rules = rules.with_random_thresholds(self.is_extremely_randomised.then(|| random.bits()));
             if let Some(cut) = searcher.best_cut(rows, targets, &self.features, &features[drawn..drawn + count], rules)
                 && best.is_none_or(|(_, best)| cut.score > best.score)
             {

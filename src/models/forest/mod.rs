@@ -18,7 +18,7 @@ pub(crate) use stored::StoredForest;
 use std::hash::Hash;
 
 use super::derive::{family, for_both_tasks, model, predictor};
-use super::ensemble::{Growth, check_count};
+use super::ensemble::{Growth, check_size};
 use crate::data::{Regression, Task};
 use crate::description::Description;
 use crate::error::Result;
@@ -49,7 +49,7 @@ pub struct Forest {
     /// `None` is the default, which a name leaves out.
     trees: Option<usize>,
     growth: Growth,
-    is_extreme: bool,
+    is_extremely_randomised: bool,
 }
 
 impl Forest {
@@ -89,7 +89,7 @@ impl Forest {
     /// splits at random, and not its best.
     #[doc(alias("ExtraTreesClassifier", "ExtraTreesRegressor", "extra_trees"))]
     pub fn extremely_randomised(self) -> Self {
-        Self { is_extreme: true, ..self }
+        Self { is_extremely_randomised: true, ..self }
     }
 
     /// One candidate for each number of [trees](Self::trees), with these settings.
@@ -99,8 +99,7 @@ impl Forest {
 
     /// The number of trees, if it is in range.
     fn size(&self) -> Result<usize> {
-        let trees = self.trees.unwrap_or(USUAL_TREES);
-        check_count("trees", trees).map(|()| trees)
+        check_size("trees", self.trees.unwrap_or(USUAL_TREES))
     }
 }
 
@@ -121,12 +120,12 @@ impl<T: Task> BuiltIn<T> for Forest {
         let description = Description::built_in("Forest").reads_raw_features().with_given("trees", self.trees);
         // More trees are no more flexible. But of two forests that tie, the smaller should win.
         (self.growth.describe(description, usual_leaf_size(T::NAME == Regression::NAME)))
-            .with_given("extremely_randomised", self.is_extreme.then_some(true))
+            .with_given("extremely_randomised", self.is_extremely_randomised.then_some(true))
             .with_complexity_in("trees", self.trees.unwrap_or(USUAL_TREES) as f64)
     }
 
     fn fit_settings(&self) -> impl Hash {
-        (self.growth, self.is_extreme)
+        (self.growth, self.is_extremely_randomised)
     }
 
     for_both_tasks!(Forest => FittedForest, fit: fit::fit_together, predict: fitted::predict_together);

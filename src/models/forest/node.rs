@@ -1,6 +1,7 @@
 //! The targets of one node: what it predicts, and the whole numbers that its histograms add up.
 
 use crate::models::ensemble::{Cell, Quantiser};
+use crate::models::tree::tally::ClassTally;
 
 /// A row of a bag.
 #[derive(Clone, Copy, Default)]
@@ -19,29 +20,28 @@ pub(super) struct Drawn {
 pub(super) struct NodeTargets {
     /// The sum of the counts.
     pub draws: usize,
+    /// y₀, the first row's target.
     first: f64,
     pub weight: f64,
-    /// Σw(y − y₀), where y₀ is the first row's target.
+    /// Σw(y − y₀)
     excess: f64,
     /// Σw|y − y₀|
     spread: f64,
     /// By row of the node.
     pub cells: Vec<Cell>,
     pub total: Cell,
-    /// With more than two classes: the code and weight of each that is present.
-    pub present: Vec<(u32, f64)>,
-    /// By row, the place of its class in `present`.
+    /// Whether classes are tallied, as they are where leaves list them.
+    lists_classes: bool,
+    pub tally: ClassTally,
+    /// By row, the place of its class in the tally.
     pub places: Vec<u32>,
     /// By place, the sum of the cells' weights.
     pub class_totals: Vec<i32>,
-    /// By code, the place. It is stale for other classes.
-    place_of: Vec<u32>,
 }
 
 impl NodeTargets {
-    /// For targets that are the codes of this many classes, or numbers if 0.
-    pub fn new(classes: usize) -> Self {
-        Self { place_of: vec![0; classes], ..Self::default() }
+    pub fn new(lists_classes: bool) -> Self {
+        Self { lists_classes, ..Self::default() }
     }
 
     #[inline(always)]
@@ -56,26 +56,15 @@ impl NodeTargets {
         }
         (self.first, self.weight, self.excess, self.spread) = (first, weight, excess, spread);
         self.draws = draws;
-        self.present.clear();
+        self.tally.clear();
         self.places.clear();
-        if !self.place_of.is_empty() {
+        if self.lists_classes {
             self.count_classes(rows);
         }
     }
 
     fn count_classes(&mut self, rows: &[Drawn]) {
-        for row in rows {
-            let (code, weight) = (row.target as u32, f64::from(row.weight));
-            let place = &mut self.place_of[code as usize];
-            match self.present.get_mut(*place as usize) {
-                Some((known, total)) if *known == code => *total += weight,
-                _ => {
-                    *place = self.present.len() as u32;
-                    self.present.push((code, weight));
-                }
-            }
-            self.places.push(*place);
-        }
+        self.places.extend(rows.iter().map(|row| self.tally.add(row.target as u32, row.weight.into())));
     }
 
     pub fn is_pure(&self) -> bool {
@@ -99,8 +88,8 @@ impl NodeTargets {
         self.total = total;
         self.class_totals.clear();
         // The Gini impurity of two classes is in proportion to the variance of their codes.
-        if self.present.len() > 2 {
-            self.class_totals.resize(self.present.len(), 0);
+        if self.tally.present.len() > 2 {
+            self.class_totals.resize(self.tally.present.len(), 0);
             self.places
                 .iter()
                 .zip(&self.cells)

@@ -43,7 +43,7 @@ fn predict<T: Task>(forest: &Forest, rows: &Rows<T>) -> Result<(Rows<T>, Predict
     if sample.structure.binding_times().is_some() {
         return refuse("the rows have times, and a tree would see the future of those it judges");
     }
-    if forest.is_extreme {
+    if forest.is_extremely_randomised {
         return refuse("extremely randomised trees see every row");
     }
     let (fitted, binned) = fit::grow(forest, forest.size()?, &sample)?;

@@ -2,37 +2,9 @@
 
 use ndarray::ArrayView2;
 
+use super::matrix::Matrix;
 use crate::data::{Cancel, Rows, Targets, Task};
-use crate::error::{ModelError, Result};
-
-/// Rows are numbered in 32 bits, with room for padding.
-const MOST_ROWS: usize = 1 << 30;
-
-/// A row-major matrix, read by rows. It may have no columns.
-#[derive(Clone, Copy)]
-pub(super) struct Matrix<'a> {
-    pub cells: &'a [f64],
-    pub rows: usize,
-    pub width: usize,
-}
-
-impl<'a> Matrix<'a> {
-    pub fn of(x: ArrayView2<'a, f64>) -> Self {
-        Self { cells: x.to_slice().expect("features are row-major"), rows: x.nrows(), width: x.ncols() }
-    }
-
-    #[inline(always)]
-    pub fn row(&self, row: u32) -> &'a [f64] {
-        &self.cells[row as usize * self.width..][..self.width]
-    }
-
-    pub fn check_size(&self) -> Result<()> {
-        match self.rows {
-            0..=MOST_ROWS => Ok(()),
-            found => Err(ModelError::TooLarge { what: "rows in a neighbour search", found, limit: MOST_ROWS }.into()),
-        }
-    }
-}
+use crate::error::Result;
 
 /// The rows that an index may draw on, for either task.
 pub(super) struct Examples<'a> {

@@ -3,8 +3,8 @@ use std::sync::Arc;
 
 use ndarray::{ArrayView2, CowArray, Ix2};
 
-use super::ballot::Matrix;
 use super::index::Index;
+use super::matrix::Matrix;
 use super::search::{Queries, predict};
 use crate::data::{Inputs, Schema, Task};
 use crate::error::{ModelError, OutOfRange, Result};
@@ -38,7 +38,7 @@ impl FittedKnn {
         self.index.scales.iter().map(|scale| scale / self.index.distance_unit).collect()
     }
 
-    /// Each model's predictions. Neighbours in the list that were fitted together share one search.
+    /// Each model's predictions. Consecutive models that were fitted together share one search.
     pub(super) fn predict_together<T: Task>(models: &[&Self], inputs: &Inputs<'_>) -> Result<Vec<Predictions<T>>> {
         let mut predictions = Vec::with_capacity(models.len());
         for run in models.chunk_by(|a, b| Arc::ptr_eq(&a.index, &b.index)) {

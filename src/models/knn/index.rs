@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use ndarray::{ArcArray2, ArrayView2};
 
-use super::ballot::{Ballot, Examples, Matrix};
+use super::ballot::{Ballot, Examples};
 use super::layout::{Layout, TILE};
+use super::matrix::Matrix;
 use super::spread::Spread;
 use crate::data::{Cancel, RowSet};
 use crate::error::{ModelError, Result};

@@ -7,7 +7,8 @@ use std::hash::{Hash, Hasher};
 use foldhash::{HashMap, HashMapExt};
 use ndarray::ArcArray2;
 
-use super::ballot::{Examples, Matrix};
+use super::ballot::Examples;
+use super::matrix::Matrix;
 use super::spread::Spread;
 use crate::data::{Cancel, RowSet};
 use crate::error::Result;

@@ -9,6 +9,7 @@ mod filter;
 mod fitted;
 mod index;
 mod layout;
+mod matrix;
 mod search;
 mod shared;
 mod spread;

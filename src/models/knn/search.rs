@@ -3,10 +3,11 @@
 use ndarray::Array2;
 use pulp::{Arch, Simd, WithSimd};
 
-use super::ballot::{Ballot, Matrix};
+use super::ballot::Ballot;
 use super::filter::Filter;
 use super::index::Index;
 use super::layout::arrange;
+use super::matrix::Matrix;
 use super::vote::{Election, Neighbor};
 use crate::data::{Cancel, Task};
 use crate::error::Result;

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use ndarray::Axis;
 
-use super::ballot::{Ballot, Examples, Matrix};
+use super::ballot::{Ballot, Examples};
 use super::index::{Index, in_unit};
 use super::layout::Layout;
+use super::matrix::Matrix;
 use super::search::{Absence, Queries, predict};
 use super::spread::Spread;
 use super::{FittedKnn, Knn};

@@ -2,7 +2,7 @@
 
 use ndarray::ArrayView2;
 
-use super::ballot::Matrix;
+use super::matrix::Matrix;
 use crate::error::Result;
 use crate::numeric::moments::Scaling;
 use crate::numeric::sum;

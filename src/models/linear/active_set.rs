@@ -63,6 +63,7 @@ impl ActiveSet {
                 None => Self { ridge, ..Self::default() },
             };
         }
+        // A column is useless if it lies in the span of the active ones, and can take the place of none.
         let (mut rounds, mut useless) = (0, Vec::new());
         loop {
             self.settle(columns, l1, cancel)?;
@@ -70,10 +71,10 @@ impl ActiveSet {
             columns.gradients(&self.active, &mut |column, gradient| {
                 breaking.extend((gradient.abs() > l1).then_some((column, gradient)))
             });
-            let mut is_active = vec![false; breaking.iter().map(|(column, _)| column + 1).max().unwrap_or(0)];
+            let mut is_tried = vec![false; breaking.iter().map(|(column, _)| column + 1).max().unwrap_or(0)];
             let known = self.active.iter().map(|one| one.column).chain(useless.iter().copied());
-            known.for_each(|column| is_active.get_mut(column).into_iter().for_each(|flag| *flag = true));
-            breaking.retain(|&(column, gradient)| !is_active[column] && excess(columns, column, gradient, l1) > 0.0);
+            known.for_each(|column| is_tried.get_mut(column).into_iter().for_each(|flag| *flag = true));
+            breaking.retain(|&(column, gradient)| !is_tried[column] && excess(columns, column, gradient, l1) > 0.0);
             if breaking.is_empty() {
                 return Ok(());
             }

@@ -83,7 +83,7 @@ impl Basis {
             encoder.encode(x.row(row).to_slice().expect("features are row-major"), made);
         }
         let mut origins = origins(&cells, encoder.width, &Vec::from_iter(0..sample.len()), intercept)?;
-        // This keeps their sums whole, and most of their cells zero.
+        // A whole origin keeps an indicator's sums whole, and most of its cells zero.
         encoder.indicators().for_each(|column| origins[column] = origins[column].round());
         Ok(Self::of(Terms::Columns(Vec::new()), 0, rows, &sample, intercept)?.under(encoder, origins))
     }

@@ -89,6 +89,7 @@ impl Moments {
     }
 }
 
+/// One of [`Moments::units`], for a term with this centred sum of `squares`.
 pub(super) fn unit(squares: f64, weight: f64, scaled: bool) -> f64 {
     match scaled {
         _ if squares <= 0.0 => 0.0,

@@ -66,9 +66,9 @@ impl GradientDescent {
         OutOfRange::check_positive("tolerance", self.tolerance)
     }
 
-    pub(super) fn solve(&self, bowl: Bowl<'_>, cancel: Cancel<'_>) -> Result<Solution, ModelError> {
-        let (terms, curvature, variance) = (bowl.units.len(), bowl.curvature, bowl.variance);
-        let (gradient_at, rate) = (|slopes: &[f64]| bowl.gradient_at(slopes), self.rate.unwrap_or(curvature.recip()));
+    pub(super) fn solve(&self, loss: Quadratic<'_>, cancel: Cancel<'_>) -> Result<Solution, ModelError> {
+        let (terms, curvature, variance) = (loss.units.len(), loss.curvature, loss.variance);
+        let (gradient_at, rate) = (|slopes: &[f64]| loss.gradient_at(slopes), self.rate.unwrap_or(curvature.recip()));
 
         let mut now = Point { slopes: vec![0.0; terms], gradient: gradient_at(&vec![0.0; terms]) };
         let (mut before, mut losses, mut streak) = (now.clone(), vec![variance], 0.0);
@@ -104,8 +104,8 @@ impl GradientDescent {
                 return Err(ModelError::Diverged { step: losses.len(), rate });
             }
         }
-        let slopes = now.slopes.iter().zip(&bowl.units).map(|(slope, unit)| slope * unit).collect();
-        Ok(Solution { losses, ..Solution::new(bowl.centre, slopes, 0.0) })
+        let slopes = now.slopes.iter().zip(&loss.units).map(|(slope, unit)| slope * unit).collect();
+        Ok(Solution { losses, ..Solution::new(loss.centre, slopes, 0.0) })
     }
 }
 
@@ -116,7 +116,7 @@ impl Default for GradientDescent {
 }
 
 /// The mean squared error as a function of the slopes of standardised terms. Its gradient takes no pass over the rows.
-pub(super) struct Bowl<'a> {
+pub(super) struct Quadratic<'a> {
     centre: &'a Centre,
     units: Vec<f64>,
     products: Products,
@@ -133,7 +133,7 @@ enum Products {
     OfRows(Mat<f64>),
 }
 
-impl<'a> Bowl<'a> {
+impl<'a> Quadratic<'a> {
     /// For the first `terms` terms.
     pub fn of_moments(moments: &'a Moments, terms: usize) -> Self {
         let units = moments.units(true)[..terms].to_vec();
@@ -143,7 +143,7 @@ impl<'a> Bowl<'a> {
         Self { centre: &moments.centre, units, products: Products::Whole(products), with_target, curvature, variance }
     }
 
-    /// The same, without a matrix of terms × terms.
+    /// For the first `terms` terms, without a matrix of terms × terms.
     pub fn of_factor(factor: &'a Factor, terms: usize, cancel: Cancel<'_>) -> Result<Self, ModelError> {
         let (centre, target) = (&factor.centre, factor.root.col_as_slice(factor.terms()));
         let units: Vec<f64> = (0..terms).map(|term| unit(factor.squares(term), centre.weight, true)).collect();

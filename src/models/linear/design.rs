@@ -47,7 +47,7 @@ impl Picked<'_> {
     }
 
     pub fn blocks(&self) -> impl Iterator<Item = Self> {
-        (0..self.len()).step_by(BLOCK).map(|start| self.part(start..self.len().min(start + BLOCK)))
+        parallel::runs(0..self.len(), BLOCK).map(|positions| self.part(positions))
     }
 
     #[inline(always)]
@@ -186,7 +186,7 @@ impl<'a> Design<'a> {
         }
     }
 
-    /// Brings scattered rows into cache. A short loop waits for many of them at once, and the encoder's would not.
+    /// Brings scattered rows into cache. In so short a loop their misses overlap, which in the encoder they would not.
     fn fetch(&self, rows: &Picked<'_>) {
         const CELLS_PER_LINE: usize = 8;
         let Picked::List(rows) = rows else { return };
@@ -196,6 +196,7 @@ impl<'a> Design<'a> {
         }
     }
 
+    /// The lower triangle of [`sums`](Self::sums).
     fn lower_sums(&self, rows: &Picked<'_>) -> Mat<f64> {
         let sparse =
             self.basis.encoder.as_ref().filter(|encoder| encoder.levels.len() > MANY_LEVELS * encoder.categories());

@@ -1,7 +1,8 @@
 //! Leave-one-out from the one fit on all rows.
 //!
 //! Without row i, its residual is e / (1 − h), where e is its residual in the full fit and h its leverage. That holds
-//! for a fixed penalty matrix. Ours is the mean loss's, so it shrinks by the row's part in the weight and the scaling.
+//! for a fixed penalty matrix. Ours is added to the mean loss of standardised columns, so it changes with the total
+//! weight and the scaling when a row is left out. `series` corrects for that.
 
 use std::ops::Range;
 
@@ -12,6 +13,7 @@ use super::directions::Directions;
 use super::recipe::Aim;
 use super::series::{Block, PenaltyChange};
 use crate::numeric::matrix::{Svd, multiply, multiply_into, svd};
+use crate::numeric::parallel;
 use crate::numeric::simd::vectorised;
 use crate::preprocess::Census;
 
@@ -81,8 +83,7 @@ impl Formula {
         let (height, mut cells) = (run.len().min(BLOCK), Vec::new());
         let [mut rotated, mut fitted, mut spread] =
             [self.rotation.ncols(), self.aims.len(), self.aims.len()].map(|width| Mat::zeros(height, width));
-        for start in run.clone().step_by(BLOCK).take_while(|_| !design.cancel.is_raised()) {
-            let rows = start..run.end.min(start + BLOCK);
+        for rows in parallel::runs(run.clone(), BLOCK).take_while(|_| !design.cancel.is_raised()) {
             let carry = |product: &mut Mat<f64>, rotated: &Mat<f64>, factor: &Mat<f64>| {
                 let (product, rotated) = (product.get_mut(..rows.len(), ..), rotated.get(..rows.len(), ..));
                 match &self.mix {
@@ -115,7 +116,7 @@ impl Formula {
                         let fits = fitted.col_as_slice(member).iter().zip(spread.col_as_slice(member));
                         let cases = design.y[rows.clone()].iter().zip(&weights).zip(fits);
                         for (prediction, ((y, weight), (fit, spread))) in
-                            predictions[start - run.start..].iter_mut().zip(cases)
+                            predictions[rows.start - run.start..].iter_mut().zip(cases)
                         {
                             let leverage = weight * (own_leverage + spread);
                             let pull = (y - level - fit) * leverage / (1.0 - leverage);

@@ -7,9 +7,9 @@
 mod active_set;
 mod basis;
 mod built_in;
-mod cancel;
 mod centred;
 mod cholesky;
+mod decompose;
 mod dependence;
 mod descent;
 mod design;

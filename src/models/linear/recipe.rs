@@ -74,18 +74,14 @@ impl Recipe {
     /// Whether `member` can be fitted on data of `columns` columns.
     pub fn check(&self, member: usize, columns: usize) -> Result<()> {
         OutOfRange::check_share("l1_share", self.l1_share)?;
-        if let Member::Penalty(penalty) = self.members[member] {
-            OutOfRange::check_not_negative("penalty", penalty)?;
-        }
         match self.members[member] {
-            Member::Degree(degree) if count_monomials(columns, degree) > MOST_TERMS => Err(ModelError::TooLarge {
-                what: "polynomial terms",
-                found: count_monomials(columns, degree),
-                limit: MOST_TERMS,
+            Member::Penalty(penalty) => OutOfRange::check_not_negative("penalty", penalty)?,
+            Member::Degree(degree) => {
+                ModelError::check_limit("polynomial terms", count_monomials(columns, degree), MOST_TERMS)?;
             }
-            .into()),
-            _ => self.descent.as_ref().map_or(Ok(()), GradientDescent::check),
+            Member::Plain | Member::Ratio(_) => {}
         }
+        self.descent.as_ref().map_or(Ok(()), GradientDescent::check)
     }
 
     /// The members that pass their check, if any does.

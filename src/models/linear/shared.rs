@@ -131,7 +131,7 @@ impl Shortcut<Regression> for Shared<'_> {
     ) -> Option<AnyPredictor<'static, Regression>> {
         let sums = match &self.totals {
             Some(totals) => totals.whole(self.census.as_ref()),
-            // This saves encoding a copy of the rows.
+            // A plain refit is as quick, unless it would have to encode a copy of the rows.
             None => self.census.as_ref().map(|_| Sums::of(rows, self.basis.clone(), &Vec::from_iter(0..rows.len())))?,
         };
         self.recipe.check(member, sums.basis.columns).ok()?;

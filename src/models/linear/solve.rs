@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::basis::{Basis, Terms};
 use super::centred::{Centre, Factor, Moments};
 use super::dependence::dependences;
-use super::descent::Bowl;
+use super::descent::Quadratic;
 use super::design::Design;
 use super::directions::Directions;
 use super::recipe::{Aim, Recipe};
@@ -54,18 +54,19 @@ impl Recipe {
         }
         if let Some(descent) = self.descent.as_ref().filter(|_| is_wide(design)) {
             let factor = Factor::of_rows(design, &design.counted_rows())?;
-            let solve = |aim: &Aim| descent.solve(Bowl::of_factor(&factor, aim.terms, design.cancel)?, design.cancel);
+            let solve =
+                |aim: &Aim| descent.solve(Quadratic::of_factor(&factor, aim.terms, design.cancel)?, design.cancel);
             return Ok(self.aims(members, design.basis, 0.0).iter().map(solve).collect());
         }
         check_square(design.terms)?;
-        let moments = moments_of(design).map_or_else(
-            || {
-                Factor::by_qr(design)
-                    .and_then(|factor| design.cancel.decompose(factor.root.shape(), || factor.into_moments()))
-            },
-            Ok,
-        )?;
-        // Only the direct solvers decline for any other cause.
+        let moments = match moments_of(design) {
+            Some(moments) => moments,
+            None => {
+                let factor = Factor::by_qr(design)?;
+                design.cancel.decompose(factor.root.shape(), || factor.into_moments())?
+            }
+        };
+        // The lasso and gradient descent decline only when they are cancelled.
         self.solve_moments(moments, design.basis, members, design.cancel).ok_or(ModelError::Cancelled)
     }
 
@@ -79,7 +80,7 @@ impl Recipe {
     ) -> Option<Solutions> {
         let solutions = match &self.descent {
             Some(descent) => {
-                let solve = |aim: &Aim| descent.solve(Bowl::of_moments(&moments, aim.terms), cancel);
+                let solve = |aim: &Aim| descent.solve(Quadratic::of_moments(&moments, aim.terms), cancel);
                 self.aims(members, basis, 0.0).iter().take_while(|_| !cancel.is_raised()).map(solve).collect()
             }
             None if self.l1_share > 0.0 => lasso::solve(self, &moments, basis, members, cancel),
@@ -151,11 +152,7 @@ pub(super) fn is_wide(design: &Design<'_>) -> bool {
 }
 
 fn check_square(found: usize) -> Result<(), ModelError> {
-    if found > MOST_SQUARE {
-        Err(ModelError::TooLarge { what: "columns on as many rows", found, limit: MOST_SQUARE })
-    } else {
-        Ok(())
-    }
+    ModelError::check_limit("columns on as many rows", found, MOST_SQUARE)
 }
 
 fn moments_of(design: &Design<'_>) -> Option<Moments> {
@@ -169,6 +166,7 @@ pub(super) fn weighing_only(rows: &Rows<Regression>, training: &RowSet) -> Optio
     Some(rows.with_weights(Some(weights))).filter(|rows| rows.check_total_weight().is_ok())
 }
 
+/// The solution of each of `aims`.
 pub(super) fn read_off(directions: &Directions, aims: &[Aim]) -> Solutions {
     let slopes = directions.slopes(&directions.projections, aims);
     let solution = |(member, aim): (usize, &Aim)| {

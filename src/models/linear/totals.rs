@@ -74,7 +74,7 @@ impl<'a> Totals<'a> {
             return Sums { basis: self.basis.clone(), gross: Cow::Borrowed(&self.sums), held, map: None };
         };
         let mut columns = encoder.in_terms_of(wide);
-        // Centring would leave only rounding of such a column.
+        // Centring would leave only rounding error of a constant column, so it is made zero.
         encoder.constants().filter(|_| self.basis.intercept).for_each(|constant| columns[constant].clear());
         let origin = |parts: &Vec<(usize, f64)>| parts.iter().map(|&(column, factor)| factor * origins[column]).sum();
         let basis = self.basis.under(encoder, columns.iter().map(origin).collect());
@@ -85,7 +85,7 @@ impl<'a> Totals<'a> {
         Sums { basis: Arc::new(basis), gross, held, map: Some(map) }
     }
 
-    /// As [`Sums::solve`], which it tries again if it was exact collinearity that stopped it.
+    /// As [`Sums::solve`]. If that declines and QR shows the collinearity to be exact, it tries again knowing so.
     pub fn solve(&self, sums: &Sums<'_>, recipe: &Recipe, members: &[usize], cancel: Cancel<'_>) -> Option<Solutions> {
         sums.solve(recipe, members, cancel).or_else(|| {
             let moments = sums.moments().filter(|_| matches!(self.basis.terms, Terms::Columns(_)))?;

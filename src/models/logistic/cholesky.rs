@@ -1,38 +1,18 @@
-//! A Cholesky factorisation that can be given up part of the way through.
+//! Solving with a Cholesky factor, one triangle at a time.
 
-use faer::linalg::matmul::triangular::{BlockStructure, matmul};
-use faer::linalg::triangular_solve::solve_lower_triangular_in_place;
-use faer::reborrow::{Reborrow, ReborrowMut};
-use faer::{Accum, Mat, Par};
+use faer::Mat;
 
 use crate::data::Cancel;
 use crate::numeric::matrix::cholesky;
 use crate::numeric::simd::{add_multiple, dot};
-
-/// The columns that are finished between two looks at the token.
-const PANEL: usize = 128;
 
 /// L, of LLᵀ, in the lower triangle.
 pub(super) struct Cholesky(Mat<f64>);
 
 impl Cholesky {
     /// Reads the lower triangle. `None` if `matrix` is not positive definite, or the work was cancelled.
-    pub fn of(mut matrix: Mat<f64>, cancel: Cancel<'_>) -> Option<Self> {
-        let (lower, full) = (BlockStructure::TriangularLower, BlockStructure::Rectangular);
-        let mut left = matrix.as_mut();
-        while left.nrows() > 0 {
-            if cancel.is_raised() {
-                return None;
-            }
-            let panel = PANEL.min(left.nrows());
-            let (mut corner, _, mut below, mut rest) = left.split_at_mut(panel, panel);
-            let factor = cholesky(corner.to_owned())?;
-            corner.copy_from(&factor);
-            solve_lower_triangular_in_place(corner.rb(), below.rb_mut().transpose_mut(), Par::Seq);
-            matmul(rest.rb_mut(), lower, Accum::Add, below.rb(), full, below.rb().transpose(), full, -1.0, Par::Seq);
-            left = rest;
-        }
-        Some(Self(matrix))
+    pub fn of(matrix: Mat<f64>, cancel: Cancel<'_>) -> Option<Self> {
+        cancel.decompose(matrix.shape(), || cholesky(matrix)).ok()?.map(Self)
     }
 
     /// Replaces `vector` by L⁻¹ times it.

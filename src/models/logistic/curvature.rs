@@ -26,11 +26,11 @@ pub(super) struct Curvature {
     pub detail: Detail,
     anchor: Vec<f64>,
     diagonal: Vec<f64>,
-    ties: Ties<Mat<f64>>,
+    off_diagonal: OffDiagonal<Mat<f64>>,
 }
 
 /// What is known of a matrix apart from its diagonal.
-enum Ties<B> {
+enum OffDiagonal<B> {
     /// For each margin, the centre of each column.
     Centres(Vec<Vec<f64>>),
     /// Equal squares along the diagonal, of which only the lower triangles count.
@@ -41,14 +41,14 @@ impl Curvature {
     pub fn at(problem: &Problem<'_>, anchor: &[f64], detail: Detail) -> Self {
         let of_blocks = |blocks: Vec<Mat<f64>>| {
             let diagonal = blocks.iter().flat_map(|block| block.diagonal().column_vector().iter()).copied().collect();
-            (diagonal, Ties::Blocks(blocks))
+            (diagonal, OffDiagonal::Blocks(blocks))
         };
-        let (diagonal, ties) = match detail {
+        let (diagonal, off_diagonal) = match detail {
             Detail::Diagonal => centred_diagonal(problem, anchor),
             Detail::Classes => of_blocks(problem.class_hessians(anchor)),
             Detail::Full => of_blocks(vec![problem.hessian(anchor)]),
         };
-        Self { detail, anchor: anchor.to_vec(), diagonal, ties }
+        Self { detail, anchor: anchor.to_vec(), diagonal, off_diagonal }
     }
 
     /// Whether this is a better guide than `other` at `coefficients`.
@@ -71,18 +71,18 @@ impl Curvature {
             }
             Cholesky::of(unit, cancel)
         };
-        let ties = match &self.ties {
-            Ties::Centres(centres) => Ties::Centres(centres.clone()),
-            Ties::Blocks(blocks) => {
-                Ties::Blocks(blocks.iter().zip(scales.chunks(blocks[0].nrows())).map(factorise).collect())
+        let off_diagonal = match &self.off_diagonal {
+            OffDiagonal::Centres(centres) => OffDiagonal::Centres(centres.clone()),
+            OffDiagonal::Blocks(blocks) => {
+                OffDiagonal::Blocks(blocks.iter().zip(scales.chunks(blocks[0].nrows())).map(factorise).collect())
             }
         };
-        Inverse { scales, ties }
+        Inverse { scales, off_diagonal }
     }
 }
 
 /// For each margin, the columns are centred on their means under the Hessian's own weights.
-fn centred_diagonal(problem: &Problem<'_>, anchor: &[f64]) -> (Vec<f64>, Ties<Mat<f64>>) {
+fn centred_diagonal(problem: &Problem<'_>, anchor: &[f64]) -> (Vec<f64>, OffDiagonal<Mat<f64>>) {
     let ([sums, mut diagonal], terms) = (problem.hessian_moments(anchor), problem.design.terms());
     let centre = |(sums, squares): (&[f64], &mut [f64])| {
         let (sums, weight) = (&sums[..terms - 1], sums[terms - 1].max(f64::MIN_POSITIVE));
@@ -93,24 +93,24 @@ fn centred_diagonal(problem: &Problem<'_>, anchor: &[f64]) -> (Vec<f64>, Ties<Ma
         centres
     };
     let centres = sums.chunks_exact(terms).zip(diagonal.chunks_exact_mut(terms)).map(centre).collect();
-    (diagonal, Ties::Centres(centres))
+    (diagonal, OffDiagonal::Centres(centres))
 }
 
 /// The inverse of a matrix, as RᵀR. A block that could not be factorised counts as its diagonal.
 pub(super) struct Inverse {
     /// They give the matrix a unit diagonal.
     scales: Vec<f64>,
-    ties: Ties<Option<Cholesky>>,
+    off_diagonal: OffDiagonal<Option<Cholesky>>,
 }
 
 impl Inverse {
     pub fn times(&self, vector: &[f64]) -> Vec<f64> {
         let mut product = self.root_times(vector);
-        if let Ties::Blocks(factors) = &self.ties {
+        if let OffDiagonal::Blocks(factors) = &self.off_diagonal {
             parts(&mut product, factors).for_each(|(run, own)| own.iter().for_each(|own| own.solve_upper(run)));
         }
         self.scale(&mut product);
-        if let Ties::Centres(centres) = &self.ties {
+        if let OffDiagonal::Centres(centres) = &self.off_diagonal {
             parts(&mut product, centres).for_each(|(run, centres)| run[centres.len()] -= dot(centres, run));
         }
         product
@@ -124,11 +124,11 @@ impl Inverse {
 
     fn root_times(&self, vector: &[f64]) -> Vec<f64> {
         let mut product = vector.to_vec();
-        if let Ties::Centres(centres) = &self.ties {
+        if let OffDiagonal::Centres(centres) = &self.off_diagonal {
             parts(&mut product, centres).for_each(|(run, centres)| add_multiple(run, -run[centres.len()], centres));
         }
         self.scale(&mut product);
-        if let Ties::Blocks(factors) = &self.ties {
+        if let OffDiagonal::Blocks(factors) = &self.off_diagonal {
             parts(&mut product, factors).for_each(|(run, own)| own.iter().for_each(|own| own.solve_lower(run)));
         }
         product

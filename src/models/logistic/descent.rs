@@ -13,7 +13,7 @@ use crate::numeric::simd::{add_multiple, dot};
 /// A descent ends when its next step would lower the objective by less than this share. It then takes that step.
 const TOLERANCE: f64 = 1e-14;
 
-/// The same where only a part of the Hessian is known, which understates the gain.
+/// The tolerance where only a part of the Hessian is known, which understates the gain.
 const PARTIAL_TOLERANCE: f64 = 1e-16;
 
 /// While a far outlier supplies all of a column's curvature, steps gain almost nothing and yet the minimum is far off.
@@ -152,7 +152,7 @@ impl<'a> Descent<'a> {
         self.decrement.abs() <= self.negligible_gain()
     }
 
-    /// The second test needs a pass over the rows, so it is made only where the first fails.
+    /// Whether each derivative is small by [`CAPPED_GAIN`] or by [`IMBALANCE`], which needs a pass over the rows.
     fn is_balanced(&self, gradient: &[f64]) -> bool {
         let (terms, cap) = (self.problem.design.terms(), CAPPED_GAIN * self.objective(&self.point));
         let sizes = LazyCell::new(|| self.problem.gradient_sizes(&self.point.coefficients));

@@ -1,4 +1,6 @@
-//! Reading each fold's training rows where they lie. Folds share nothing else: another's solution has seen this one's rows.
+//! Reading each fold's training rows where they lie, without a copy.
+//!
+//! No fold starts from another's solution, since that has seen its validation rows.
 
 use super::Logistic;
 use super::training::fit_together;

@@ -10,6 +10,7 @@ mod explain;
 mod fitted;
 mod in_place;
 pub(super) mod link;
+mod loss;
 mod path;
 mod problem;
 mod renewal;

@@ -7,7 +7,8 @@ use faer::Mat;
 use super::block::Block;
 use super::dense::{Aligned, TILE, padded, some_columns};
 use super::design::{BLOCK_ROWS, Design};
-use super::link::{LEAST_EXPONENT_IN_FIT, Labels, margins_for, probabilities};
+use super::link::{margins_for, probabilities};
+use super::loss::{LEAST_EXPONENT_IN_FIT, Labels};
 
 /// Coefficients, with the loss and its gradient there. The penalty is in neither.
 #[derive(Clone)]
@@ -142,7 +143,7 @@ impl Problem<'_> {
         (0..count).map(block).collect()
     }
 
-    /// Its lower triangle.
+    /// The lower triangle of the Hessian.
     pub fn hessian(&self, coefficients: &[f64]) -> Mat<f64> {
         self.sum_over_pairs(coefficients, |row, p, [first, second]| self.labels.shares[row] * p[first] * p[second])
     }

@@ -3,6 +3,7 @@
 use faer::Mat;
 
 use super::problem::Problem;
+use crate::error::ModelError;
 use crate::numeric::matrix::eigenvalues;
 
 /// A row has ruled a class out once it gives it a probability, and a share of the mean loss, below these.
@@ -21,7 +22,7 @@ pub(super) fn is_wholly_separated(problem: &Problem<'_>, loss: f64) -> bool {
 /// Whether some direction of the coefficients moves only margins that have already ruled a class out.
 ///
 /// Nothing then holds it back. This finds one class that is apart from the rest, and rows that lie on the hyperplane.
-pub(super) fn is_partly_separated(problem: &Problem<'_>, coefficients: &[f64]) -> bool {
+pub(super) fn is_partly_separated(problem: &Problem<'_>, coefficients: &[f64]) -> Result<bool, ModelError> {
     let contrasts = |only_in_doubt: bool| {
         problem.sum_over_pairs(coefficients, |row, probabilities, [first, second]| {
             let own = problem.labels.classes[row] as usize;
@@ -30,9 +31,10 @@ pub(super) fn is_partly_separated(problem: &Problem<'_>, coefficients: &[f64]) -
             f64::from((own == first || own == second) && (in_doubt || !only_in_doubt))
         })
     };
-    let rank = |matrix: &Mat<f64>, least| if problem.design.cancel.is_raised() { 0 } else { rank(matrix, least) };
-    let held = rank(&contrasts(true), ZERO_EIGENVALUE);
-    held < (problem.classes - 1) * problem.design.terms() && held < rank(&contrasts(false), POSITIVE_EIGENVALUE)
+    let cancel = problem.design.cancel;
+    let rank = |matrix: Mat<f64>, least| cancel.decompose(matrix.shape(), move || rank(&matrix, least));
+    let held = rank(contrasts(true), ZERO_EIGENVALUE)?;
+    Ok(held < (problem.classes - 1) * problem.design.terms() && held < rank(contrasts(false), POSITIVE_EIGENVALUE)?)
 }
 
 fn rank(matrix: &Mat<f64>, least_eigenvalue: f64) -> usize {

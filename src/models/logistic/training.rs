@@ -6,11 +6,10 @@ use faer::Mat;
 use ndarray::ArrayView2;
 
 use super::design::{Basis, Design};
-use super::link::Labels;
-use super::path::Path;
+use super::loss::Labels;
 use super::problem::Problem;
 use super::span::Span;
-use super::{FittedLogistic, Logistic, Penalty};
+use super::{FittedLogistic, Logistic, Penalty, path};
 use crate::data::{Classification, RowSet, Rows};
 use crate::error::{ModelError, Result};
 use crate::numeric::moments::Scaling;
@@ -104,7 +103,7 @@ impl<'a> Training<'a> {
             classes: self.present.len(),
             penalty_factors: basis.scales.iter().zip(units).map(factor).chain([0.0]).collect(),
         };
-        let solutions = Path { problem: &problem }.solve(penalties)?;
+        let solutions = path::solve(&problem, penalties)?;
         Ok((basis, solutions))
     }
 

@@ -153,10 +153,8 @@ pub(super) struct Located<'x> {
 impl<'a> TreeNode<'a> {
     /// Its question and children, or `None` for a leaf.
     pub fn split(&self) -> Option<TreeSplit<'a>> {
-        let FittedTree { nodes, stops, .. } = self.tree;
-        let children = nodes.children(self.node).filter(|&[left, _]| stops[left] as usize == left)?;
-        let [left, right] = children.map(|node| Self { node, depth: self.depth + 1, ..*self });
-        let branch = nodes.branches[self.node];
+        let branch = self.tree.branch(self.node);
+        let [left, right] = branch.children(self.node)?.map(|node| Self { node, depth: self.depth + 1, ..*self });
         Some(TreeSplit { column: branch.column as usize, threshold: branch.test, left, right })
     }
 

@@ -10,6 +10,7 @@ mod prune;
 mod scan;
 #[cfg(feature = "serde")]
 mod stored;
+pub(super) mod tally;
 mod targets;
 
 pub use fitted::{FittedTree, TreeNode, TreeSplit};

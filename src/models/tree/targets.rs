@@ -4,6 +4,7 @@
 //! cut the rows alike tie exactly, whatever the order in which each adds them.
 
 use super::nodes::Summary;
+use super::tally::ClassTally;
 use crate::numeric::moments::{Moments, power_of_two_below};
 
 /// One training row.
@@ -37,10 +38,7 @@ pub(super) struct NodeTargets {
     /// Each row's class, numbered among those in the node, and its weight.
     pub classes: Vec<(u32, i64)>,
     pub class_totals: Vec<i64>,
-    /// The code and weight of each class in the node.
-    present: Vec<(u32, f64)>,
-    /// By code, the position in `present`. It is stale for other classes.
-    positions: Vec<u32>,
+    tally: ClassTally,
 }
 
 impl NodeTargets {
@@ -52,9 +50,10 @@ impl NodeTargets {
             let moments = Moments::of(samples.iter().map(|sample| (sample.target, sample.weight)));
             (weight, prediction, mean_impurity) = (moments.weight, moments.mean(), moments.spread / moments.weight);
         } else {
-            self.count_classes(samples);
-            weight = self.present.iter().map(|class| class.1).sum();
-            shares.extend(self.present.iter().map(|&(code, total)| (code, total / weight)));
+            self.tally.clear();
+            samples.iter().for_each(|sample| _ = self.tally.add(sample.target as u32, sample.weight));
+            weight = self.tally.present.iter().map(|class| class.1).sum();
+            shares.extend(self.tally.present.iter().map(|&(code, total)| (code, total / weight)));
             let own = &mut shares[first_share..];
             own.sort_unstable_by_key(|class| class.0);
             prediction = f64::from(own.iter().fold(own[0], |best, &next| if next.1 > best.1 { next } else { best }).0);
@@ -65,24 +64,6 @@ impl NodeTargets {
             mean_impurity = own.iter().map(|class| term(class.1)).sum();
         }
         Summary { rows: samples.len(), weight, prediction, impurity: mean_impurity, shares: first_share..shares.len() }
-    }
-
-    fn count_classes(&mut self, samples: &[Sample]) {
-        self.present.clear();
-        for sample in samples {
-            let code = sample.target as u32;
-            if code as usize >= self.positions.len() {
-                self.positions.resize(code as usize + 1, 0);
-            }
-            let position = &mut self.positions[code as usize];
-            match self.present.get_mut(*position as usize) {
-                Some((known, total)) if *known == code => *total += sample.weight,
-                _ => {
-                    *position = self.present.len() as u32;
-                    self.present.push((code, sample.weight));
-                }
-            }
-        }
     }
 
     /// Readies the node that was last summarised for scanning.
@@ -106,15 +87,15 @@ impl NodeTargets {
             let deviations = samples.iter().map(|sample| sample.weight * (sample.target - centre));
             let whole = whole_numbers(deviations.clone().map(f64::abs).sum());
             self.values.extend(deviations.map(whole));
-        } else if impurity == Impurity::Gini && self.present.len() == 2 {
+        } else if impurity == Impurity::Gini && self.tally.present.len() == 2 {
             // The Gini impurity of two classes is twice the variance of either's indicator.
             let is_commonest = |sample: &Sample| f64::from(sample.target == summary.prediction);
             self.values.extend(samples.iter().enumerate().map(|(row, sample)| weight(row) * is_commonest(sample)));
         } else {
-            let class = |sample: &Sample| self.positions[sample.target as u32 as usize];
+            let class = |sample: &Sample| self.tally.place_of(sample.target as u32);
             self.classes.extend(samples.iter().enumerate().map(|(row, sample)| (class(sample), weight(row) as i64)));
             self.class_totals.clear();
-            self.class_totals.resize(self.present.len(), 0);
+            self.class_totals.resize(self.tally.present.len(), 0);
             self.classes.iter().for_each(|&(class, weight)| self.class_totals[class as usize] += weight);
         }
         self.total_value = self.values.iter().sum();

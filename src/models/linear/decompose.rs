@@ -15,7 +15,7 @@ impl Cancel<'_> {
     /// Runs `work`, which decomposes a matrix of this `shape`.
     ///
     /// That cannot be interrupted. So a long one gets a thread of its own, and is left to finish there if cancelled.
-    pub(super) fn decompose<R: Send + 'static>(
+    pub(in crate::models) fn decompose<R: Send + 'static>(
         self,
         (rows, columns): (usize, usize),
         work: impl FnOnce() -> R + Send + 'static,
