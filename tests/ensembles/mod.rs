@@ -3,6 +3,8 @@
 mod categories;
 mod controls;
 mod definition;
+mod few_rows;
+mod heavy_rows;
 mod objectives;
 mod out_of_bag;
 mod refusals;

@@ -18,10 +18,13 @@ use crate::models::ensemble::{BinTree, Binned, Binning, Ensemble, Leaves, Sample
 use crate::numeric::parallel;
 use crate::numeric::random::{Random, derive_seed};
 
-/// The share of the training rows that early stopping watches.
-const WATCHED_SHARE: f64 = 0.2;
+/// Early stopping watches one of this many parts of the training rows.
+const PARTS: usize = 5;
 
-/// It waits for a lower loss until the rates of the rounds add up to this, and for at least so many rounds.
+/// Of fewer rows, one part may be all that no tree can help. So each part is watched in turn.
+const LEAST_FOR_ONE_PART: usize = 20;
+
+/// Early stopping waits for a lower loss until the rates of the rounds add up to this, and for at least so many rounds.
 const PATIENCE: f64 = 3.0;
 const LEAST_PATIENCE: usize = 20;
 
@@ -79,11 +82,15 @@ impl Booster {
         })
     }
 
-    /// The number of rounds that suits `rows`, from an inner split of them.
+    /// The number of rounds that suits `rows`, from inner splits of them.
     fn rounds_for<T: Task>(&self, rows: &Rows<T>) -> Result<usize> {
-        let split = rows.inner_split(WATCHED_SHARE);
-        let (training, watched) = split.map_err(|cause| ModelError::CannotStopEarly { cause: cause.to_string() })?;
-        let best = self.best_rounds(&Sample::of(&training)?, &Sample::of(&watched)?, rows.iterations(MOST_ROUNDS))?;
+        let best_on = |(training, watched): &(Rows<T>, Rows<T>)| {
+            self.best_rounds(&Sample::of(training)?, &Sample::of(watched)?, rows.iterations(MOST_ROUNDS))
+        };
+        let splits = watched_splits(rows).map_err(|cause| ModelError::CannotStopEarly { cause: cause.to_string() })?;
+        let mut found = splits.iter().map(best_on).collect::<Result<Vec<_>>>()?;
+        found.sort_unstable();
+        let best = found[found.len() / 2];
         // With the watched rows added, overfitting starts a little later.
         Ok(best + best / 10)
     }
@@ -107,6 +114,16 @@ impl Booster {
         }
         Ok(best)
     }
+}
+
+/// One or more cuts of `rows` into those to boost on and those to watch.
+fn watched_splits<T: Task>(rows: &Rows<T>) -> Result<Vec<(Rows<T>, Rows<T>)>> {
+    let mut folds = if rows.len() < LEAST_FOR_ONE_PART { rows.inner_folds(PARTS)? } else { Vec::new() };
+    folds.retain(|fold| !fold.training.is_empty());
+    if folds.is_empty() {
+        return Ok(vec![rows.inner_split((PARTS as f64).recip())?]);
+    }
+    Ok(folds.iter().map(|fold| (rows.subset(&fold.training), rows.subset(&fold.validation))).collect())
 }
 
 /// A fit under way.
@@ -169,6 +186,10 @@ impl<'a> Run<'a> {
             space,
         };
         let branches = grower.grow(self.sample.cancel)?;
+        let truth = Truth { weights: self.sample.uncapped_weights.as_deref().unwrap_or(truth.weights), ..truth };
+        if self.sample.uncapped_weights.is_some() {
+            loss.differentiate(output, truth, &responses, slopes);
+        }
         let steps = match *loss {
             Loss::Pinball(share) => leaves::quantiles(&branches, self.binned, truth, &responses, share),
             _ => leaves::newton_steps(&branches, self.binned, slopes, truth.weights, recipe.penalty),

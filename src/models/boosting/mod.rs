@@ -29,6 +29,7 @@ use crate::model::BuiltIn;
 use monotone::Trend;
 
 const MOST_LEAVES: usize = 1 << 12;
+const USUAL_LEAF_SIZE: usize = 5;
 
 /// Gradient-boosted trees, for regression or classification. Gaps, categories and weights need no preparation.
 ///
@@ -187,7 +188,7 @@ impl Boosting {
             rate: self.rate.unwrap_or((0.0003 * (rows as f64).sqrt()).clamp(0.03, 0.2)),
             max_leaves: self.max_leaves.unwrap_or(24),
             max_depth: self.growth.max_depth.unwrap_or(UNLIMITED),
-            min_leaf_size: self.growth.min_leaf_size.unwrap_or(5),
+            min_leaf_size: self.growth.leaf_size(USUAL_LEAF_SIZE, rows),
             penalty: self.penalty.unwrap_or(1.0),
             row_share: self.row_share.unwrap_or(0.8),
             column_share: self.growth.column_share.unwrap_or(0.5),
@@ -236,7 +237,7 @@ impl<T: Task> BuiltIn<T> for Boosting {
             .with_given("quantile", self.objective.and_then(Objective::quantile));
         description = description.with_given("rate", self.rate).with_given("max_leaves", self.max_leaves);
         description = description.with_complexity_in("leaves", recipe.max_leaves as f64);
-        description = (self.growth.describe(description, recipe.min_leaf_size))
+        description = (self.growth.describe(description, USUAL_LEAF_SIZE))
             .with_given("penalty", self.penalty)
             .with_complexity_in("penalty", -recipe.penalty)
             .with_given("row_share", self.row_share)

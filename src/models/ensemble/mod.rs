@@ -20,6 +20,7 @@ mod settings;
 mod stored;
 mod table;
 mod tree;
+mod weights;
 
 pub(super) use binned::Binned;
 pub(super) use binning::{Binning, GAP};

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::weights::capped_and_uncapped;
 use crate::data::{Cancel, RowSet, Rows, Schema, Structure, Task};
 use crate::error::{ModelError, Result};
 use crate::numeric::moments::{Moments, power_of_two_below};
@@ -19,8 +20,10 @@ pub struct Sample<'a> {
     pub kept: RowSet,
     /// Values, or class codes.
     pub targets: Vec<f64>,
-    /// Their mean is 1.
+    /// They are [capped](super::weights), and their mean is 1.
     pub weights: Vec<f64>,
+    /// What the values of leaves are weighted by, if the cap changed any weight.
+    pub uncapped_weights: Option<Vec<f64>>,
     pub structure: Structure,
     pub schema: &'a Arc<Schema>,
     pub seed: u64,
@@ -33,12 +36,12 @@ impl<'a> Sample<'a> {
     pub fn of<T: Task>(given: &'a Rows<T>) -> Result<Self> {
         ModelError::check_limit("rows", given.len(), MOST_ROWS)?;
         given.check_total_weight()?;
-        let (kept, weights) = match given.weights() {
-            None => (RowSet::all(given.len()), vec![1.0; given.len()]),
+        let (kept, (weights, uncapped_weights)) = match given.weights() {
+            None => (RowSet::all(given.len()), (vec![1.0; given.len()], None)),
             Some(all) => {
                 let total = sum::total(all);
                 let kept: RowSet = (0..all.len()).filter(|&row| all[row] / total > 0.0).collect();
-                let weights = kept.map(|row| all[row] / total * kept.len() as f64);
+                let weights = capped_and_uncapped(&kept.map(|row| all[row] / total));
                 (kept, weights)
             }
         };
@@ -49,6 +52,7 @@ impl<'a> Sample<'a> {
             kept,
             targets: rows.y().iter().map(|&target| target.into()).collect(),
             weights,
+            uncapped_weights,
             structure: rows.structure(),
             schema: given.shared_schema(),
             seed: given.seed(),

@@ -24,6 +24,11 @@ impl Growth {
         self.column_share.map_or(Ok(()), |share| check_positive_share("column_share", share))
     }
 
+    /// For a fit on this many `rows`. Few rows lower the model's `usual` size, which would leave them no split.
+    pub fn leaf_size(&self, usual: usize, rows: usize) -> usize {
+        self.min_leaf_size.unwrap_or((rows / 4).clamp(1, usual))
+    }
+
     /// Adds the settings that were given. `usual_leaf_size` is the model's own.
     pub fn describe(&self, mut description: Description, usual_leaf_size: usize) -> Description {
         description = (description.with_given("max_depth", self.max_depth))

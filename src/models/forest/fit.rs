@@ -53,7 +53,7 @@ pub(super) fn grow(forest: &Forest, trees: usize, sample: &Sample<'_>) -> Result
         bags: Bags::new(sample),
         tried: tried as usize,
         max_depth: forest.growth.max_depth.unwrap_or(UNLIMITED),
-        min_leaf_size: forest.growth.min_leaf_size.unwrap_or(usual_leaf_size(classes == 0)),
+        min_leaf_size: forest.growth.leaf_size(usual_leaf_size(classes == 0), sample.len()),
         is_extremely_randomised: forest.is_extremely_randomised,
     };
     let grown = parallel::map(0..trees, |tree| grower.grow(tree)).into_iter().collect::<Result<_, _>>()?;

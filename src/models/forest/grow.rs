@@ -45,8 +45,7 @@ impl Grower<'_> {
         let drawn = self.targets.iter().zip(&self.sample.weights).zip(&counts);
         let (mut rows, mut taken) = (vec![Drawn::default(); counts.len()], 0);
         for (row, ((&target, &weight), &count)) in drawn.enumerate() {
-            let weight = ((weight * f64::from(count)) as f32).max(f32::MIN_POSITIVE);
-            rows[taken] = Drawn { row: row as u32, count, target: target as f32, weight };
+            rows[taken] = Drawn { row: row as u32, count, target: target as f32, weight: 0.0 }.weighing(weight);
             taken += usize::from(count > 0);
         }
         let lists_classes = lists_classes(self.sample.classes());
@@ -78,6 +77,10 @@ impl Grower<'_> {
                 branches.extend([left, left + 1].map(Branch::leaf));
                 pending.extend([(left + 1, middle..part.end, depth + 1), (left, part.start..middle, depth + 1)]);
             } else {
+                if let Some(weights) = &self.sample.uncapped_weights {
+                    rows.iter_mut().for_each(|drawn| *drawn = drawn.weighing(weights[drawn.row as usize]));
+                    space.targets.summarise(rows);
+                }
                 let (NodeTargets { weight, tally, .. }, first) = (&space.targets, shares.len() as u32);
                 shares.extend(tally.present.iter().map(|&(class, own)| (class, (own / weight) as f32)));
                 leaves.push((node, *weight as f32, space.targets.mean() as f32, first..shares.len() as u32));

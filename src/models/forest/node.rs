@@ -14,6 +14,14 @@ pub(super) struct Drawn {
     pub weight: f32,
 }
 
+impl Drawn {
+    /// With this `weight` for each time that it was drawn.
+    #[inline(always)]
+    pub fn weighing(self, weight: f64) -> Self {
+        Self { weight: ((weight * f64::from(self.count)) as f32).max(f32::MIN_POSITIVE), ..self }
+    }
+}
+
 /// The buffers are reused from node to node. Whole numbers are scaled afresh in each, so that an outlier elsewhere
 /// costs it no digits.
 #[derive(Default)]
