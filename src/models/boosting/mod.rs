@@ -33,11 +33,8 @@ const USUAL_LEAF_SIZE: usize = 5;
 
 /// Gradient-boosted trees, for regression or classification. Gaps, categories and weights need no preparation.
 ///
-/// Each round adds one small tree, or one for each of three or more classes, grown leaf by leaf on the gradient and
-/// curvature of the loss. The [guide](crate::guide::ensembles) has the defaults.
-///
-/// Given no number of [rounds](Self::rounds), it finds one on an [inner split](crate::data::Rows::inner_split) of its
-/// training rows, and is then fitted on them all.
+/// Each round adds one small tree, grown leaf by leaf on the gradient and curvature of the loss. With three or more
+/// classes it adds a tree for each, so with many a [`Forest`](super::Forest) is far quicker.
 ///
 /// ```
 /// use heldout::{model::FittedBoosting, prelude::*};
@@ -52,6 +49,39 @@ const USUAL_LEAF_SIZE: usize = 5;
 /// assert_eq!(model.rounds(), 50);
 /// # Ok::<(), heldout::Error>(())
 /// ```
+///
+/// # Early stopping
+/// Given no number of [rounds](Self::rounds), a fit watches a fifth of its own training rows, from an
+/// [inner split](crate::data::Rows::inner_split) that keeps groups whole and takes the latest times. It boosts on the
+/// rest until their loss has not fallen for 3 / [rate](Self::rate) rounds, and at least 20, up to 5,000 in all. It then
+/// fits all its rows for a tenth more rounds than were best. On fewer than 20 rows it watches each fifth in turn, and
+/// takes the median. The rows that score a candidate play no part.
+///
+/// [`Halving::over_iterations`](crate::select::Halving::over_iterations) runs a share of the rounds. Under early stopping
+/// that is a share of the 5,000, which often saves nothing.
+///
+/// # How columns are read
+/// Each fit learns this from its own training rows, and the bins of numbers from at most 32,768 of them.
+///
+/// | Column | Becomes |
+/// |---|---|
+/// | Up to 255 distinct numbers | A bin for each, so that the search for a split is exhaustive. A threshold lies about halfway between the values on its two sides |
+/// | More numbers | Equally full bins: 3.3 × ∛rows of them, from 64 to 254. If a value has 4 rows on average, 254 |
+/// | Gaps | Each split sends them the better way. Where it met none, they go to the heavier side |
+/// | A category | A split takes one of its 255 commonest levels from the rest. A gap is a level. Levels of one row count as one |
+/// | A category of 8 or more levels | Also a number: each level's mean target, or its share of each of the 8 commonest classes, drawn towards that of all rows. In a level of under 32 rows, groups or times, a training row gets the mean of only the earlier ones, in time or else in a random order, so that its own target does not show |
+/// | A level that training did not see | It goes both ways at each split on that column, in proportion to the training weight |
+///
+/// A [column share](Self::column_share) counts each of those readings of a category as a column.
+///
+/// # Weights
+/// Only their ratios matter, and rows of weight 0 are left out. Where up to 16 rows, and at most half, each outweigh all
+/// the lighter rows together, each counts as only that much, or it would leave the others too light to split. The values
+/// of leaves still give every row its whole weight.
+///
+/// # Precision
+/// Scores of splits that agree to 16 bits count as tied. Leaves hold single precision, measured from a typical target,
+/// so one target 10³⁸ times the others drowns them.
 ///
 /// # Errors
 /// Fitting fails if a setting is out of range or does not suit the task, there are more than 2²⁸ rows, or it is to stop
@@ -92,59 +122,68 @@ impl Boosting {
     }
 
     /// Runs exactly this many rounds, up to 100,000, and does not stop early.
-    #[doc(alias("n_estimators", "max_iter", "iterations"))]
+    #[doc(alias("n_estimators", "max_iter", "iterations", "num_iterations"))]
     pub fn rounds(self, rounds: usize) -> Self {
         Self { rounds: Some(rounds), ..self }
     }
 
-    /// Sets the loss of a regression. Classes always get the log loss.
+    /// Sets the loss of a regression, which by default is the squared error. Classes always get the log loss.
     #[doc(alias = "loss")]
     pub fn objective(self, objective: Objective) -> Self {
         Self { objective: Some(objective), ..self }
     }
 
     /// Takes this share of each tree's step, above 0 and at most 1.
+    ///
+    /// The default is 0.03 up to 10,000 training rows. More rows overfit later, so it then rises with their square root,
+    /// to at most 0.2.
     #[doc(alias("learning_rate", "eta"))]
     pub fn rate(self, rate: f64) -> Self {
         Self { rate: Some(rate), ..self }
     }
 
-    /// Allows each tree from 2 to 4,096 leaves.
+    /// Allows each tree from 2 to 4,096 leaves. The default is 24.
     #[doc(alias("num_leaves", "max_leaf_nodes"))]
     pub fn max_leaves(self, leaves: usize) -> Self {
         Self { max_leaves: Some(leaves), ..self }
     }
 
-    /// Allows at most `depth` splits between a root and a leaf.
+    /// Allows at most `depth` splits between a root and a leaf. By default there is no limit.
     pub fn max_depth(self, depth: usize) -> Self {
         Self { growth: Growth { max_depth: Some(depth), ..self.growth }, ..self }
     }
 
-    /// Keeps at least `rows` of the rows that a tree is grown on to each side of a split.
+    /// Keeps at least `rows` of the rows that a tree is grown on to each side of a split. The default is 5, or a
+    /// quarter of the training rows if that is less.
     ///
     /// A row counts by its weight times the loss's curvature, against the mean of that in the node. So rows are simply
-    /// counted only if they have no weights, and the loss is squared, absolute or pinball. Of over 4,096
-    /// rows, the count is an estimate.
+    /// counted only if they have no weights, and the loss is squared, absolute or pinball. Of over 4,096 rows, the
+    /// count is an estimate.
     #[doc(alias("min_samples_leaf", "min_data_in_leaf"))]
     pub fn min_leaf_size(self, rows: usize) -> Self {
         Self { growth: Growth { min_leaf_size: Some(rows), ..self.growth }, ..self }
     }
 
-    /// Sets the L2 penalty on the values of leaves. It is added to a leaf's curvature, in which a row of mean weight
-    /// counts 1 under squared error, and at most ¼ for two classes.
+    /// Sets the L2 penalty on the values of leaves. The default is 1.
+    ///
+    /// It is added to a leaf's curvature, in which a row of mean weight counts 1 under squared error, and at most ¼
+    /// for two classes.
     #[doc(alias("l2_regularization", "lambda_l2", "reg_lambda"))]
     pub fn penalty(self, penalty: f64) -> Self {
         Self { penalty: Some(penalty), ..self }
     }
 
-    /// Chooses each tree's splits on about this share of the rows, drawn anew. Its leaves get their values from all.
+    /// Chooses each tree's splits on about this share of the rows, drawn anew. The default is 0.8.
+    ///
+    /// Of over 4,096 rows, those with a small gradient are thinned out further, and the ones that stay count for more.
+    /// The values of leaves always come from all rows.
     #[doc(alias("subsample", "bagging_fraction"))]
     pub fn row_share(self, share: f64) -> Self {
         Self { row_share: Some(share), ..self }
     }
 
-    /// Lets each split choose among this share of the columns, drawn anew.
-    #[doc(alias("max_features", "colsample_bynode", "feature_fraction"))]
+    /// Lets each split choose among this share of the columns, drawn anew. The default is 0.5.
+    #[doc(alias("max_features", "colsample_bynode", "feature_fraction", "feature_fraction_bynode"))]
     pub fn column_share(self, share: f64) -> Self {
         Self { growth: Growth { column_share: Some(share), ..self.growth }, ..self }
     }
@@ -157,7 +196,7 @@ impl Boosting {
     }
 
     /// Keeps the prediction from falling as the numeric `column` rises. Of two classes, that is the probability of the
-    /// second.
+    /// second. A fit on more classes fails.
     #[doc(alias("monotone_constraints", "monotonic_cst"))]
     pub fn increasing(self, column: impl Into<String>) -> Self {
         self.with_trend(column.into(), Trend::Increasing)
@@ -182,7 +221,7 @@ impl Boosting {
         self
     }
 
-    /// For a fit on this many `rows`. More rows overfit later, so they can take longer steps.
+    /// For a fit on this many `rows`.
     fn recipe(&self, rows: usize) -> Recipe {
         Recipe {
             rate: self.rate.unwrap_or((0.0003 * (rows as f64).sqrt()).clamp(0.03, 0.2)),
@@ -219,7 +258,7 @@ impl Boosting {
 
 /// Boosted models that differ only in their number of rounds, and so are all read off one run.
 ///
-/// [`Boosting::over_rounds`] makes one.
+/// [`Boosting::over_rounds`] makes one. Its scores are bit for bit those of separate fits.
 #[derive(Debug, Clone, PartialEq)]
 pub struct BoostingFamily(Vec<Boosting>);
 

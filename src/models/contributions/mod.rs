@@ -66,9 +66,19 @@ pub enum ContributionScale {
 impl<T: Task, L, K> FittedModel<'_, T, L, K> {
     /// For each row of `x`, what each column adds to its prediction. With classes, it explains the predicted one.
     ///
-    /// These are Shapley values, for a linear, logistic, tree, forest or boosting model, also behind steps and after
-    /// loading. A category's levels, a gap's indicator and a date's parts count as the column that they came from. For
-    /// named rows, get `x` from [`schema`](Self::schema). The [guide](crate::guide::after_the_choice) has the definition.
+    /// It works behind steps and after loading. For named rows, get `x` from [`schema`](Self::schema).
+    ///
+    /// | Model | They add up to | A column's amount is |
+    /// |---|---|---|
+    /// | Linear models, and a polynomial in one column | The value | Its coefficient × its distance from the training mean, or from zero without an intercept |
+    /// | `Logistic` | The log odds; of more than two classes, the score before the softmax | The same |
+    /// | `Tree`, `Forest` | The value or the probability | Its exact Shapley value, where a split on an unknown column goes both ways as the training weight did |
+    /// | `Boosting` | As for linear and logistic models; under the Poisson objective, the logarithm | The same |
+    /// | Any of these in `LogTarget` | ln(prediction + shift), so exp(amount) is a factor | As for the model inside |
+    /// | A blend of those that add up to the value or the probability | The same | The weighted mean of its members' |
+    ///
+    /// A date's parts count as the date. A column that a step makes counts as one of yours if it keeps that name, or is
+    /// a level, gap indicator or power of it. Any other, such as the product `a*b`, is listed under its own name.
     ///
     /// ```
     /// use heldout::prelude::*;
@@ -85,7 +95,8 @@ impl<T: Task, L, K> FittedModel<'_, T, L, K> {
     /// ```
     ///
     /// # Errors
-    /// As [`predict`](Self::predict), or for any other model, a polynomial in several columns included.
+    /// As [`predict`](Self::predict), or for any other model, such as a calibrated one or a polynomial in several
+    /// columns.
     #[doc(alias("shap", "shap_values", "pred_contribs", "explain"))]
     pub fn contributions<'x>(&self, x: impl AsArray<'x, f64, Ix2>) -> Result<Vec<Contributions>> {
         self.contributions_by_code(x.into(), None)

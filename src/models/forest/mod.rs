@@ -32,6 +32,9 @@ const USUAL_TREES: usize = 100;
 /// most lowers the squared error or the Gini impurity among a few columns drawn at random. The classes' shares among
 /// the training rows count as one more tree, so no probability is 0.
 ///
+/// It [reads columns](super::Boosting#how-columns-are-read) and [weights](super::Boosting#weights) as `Boosting` does,
+/// and has the same [precision](super::Boosting#precision).
+///
 /// ```
 /// use heldout::prelude::*;
 ///
@@ -64,12 +67,13 @@ impl Forest {
         Self { trees: Some(trees), ..self }
     }
 
-    /// Allows at most `depth` splits between a root and a leaf.
+    /// Allows at most `depth` splits between a root and a leaf. By default there is no limit.
     pub fn max_depth(self, depth: usize) -> Self {
         Self { growth: Growth { max_depth: Some(depth), ..self.growth }, ..self }
     }
 
-    /// Keeps at least `rows` training rows on each side of a split. The default is 1 for classes and 5 for regression.
+    /// Keeps at least `rows` training rows on each side of a split. The default is 1 for classes. For regression it is
+    /// 5, or a quarter of the training rows if that is less.
     ///
     /// A row counts each time that it is drawn, and by its weight against the mean weight in the node.
     #[doc(alias = "min_samples_leaf")]
@@ -109,7 +113,7 @@ fn usual_leaf_size(is_regression: bool) -> usize {
 
 /// Forests that differ only in their number of trees, and so are all read off the largest.
 ///
-/// [`Forest::over_trees`] makes one.
+/// [`Forest::over_trees`] makes one. Its scores are bit for bit those of separate fits.
 #[derive(Debug, Clone, PartialEq)]
 pub struct ForestFamily(Vec<Forest>);
 

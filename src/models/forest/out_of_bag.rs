@@ -16,6 +16,10 @@ impl Forest {
     /// Where there are groups, those are the trees that saw no row of its group. About 37% of the trees judge a row, so
     /// the score is a little worse than the whole forest's would be. A row that every tree saw is not scored.
     ///
+    /// A level's mean target comes only from earlier rows, however large the level, so that no row's own target can
+    /// flatter the score. With a rare class and little signal the score errs low, since the trees that judge a row of
+    /// that class saw one fewer of it.
+    ///
     /// ```
     /// use heldout::prelude::*;
     ///

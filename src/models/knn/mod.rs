@@ -44,6 +44,7 @@ use layout::Layout;
 /// - A row's weight multiplies its vote. A row of weight zero is not a neighbour.
 /// - Class probabilities are shares of the vote. A tied vote goes to the class with the nearest row, and if that ties
 ///   too, to the label that sorts first.
+/// - A level that training did not see is equally far from every level.
 ///
 /// ```
 /// use heldout::{ndarray::array, prelude::*};
@@ -59,7 +60,8 @@ use layout::Layout;
 /// ```
 ///
 /// # Errors
-/// Fitting fails if `k` is 0 or more than the training rows, a value is missing, or a column is categorical.
+/// Fitting fails if `k` is 0 or more than the training rows, a value is missing, a column is categorical, or there
+/// are more than 2³⁰ rows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[doc(alias("KNeighborsClassifier", "KNeighborsRegressor"))]
 pub struct Knn {

@@ -6,7 +6,8 @@ use crate::models::derive::{family, model};
 /// Least squares with a penalty on the squares of the slopes.
 ///
 /// It minimises mean((y − ŷ)²) / 2 + penalty × ‖β‖² / 2. By default β are the slopes of columns standardised on the
-/// training rows, so units do not matter. scikit-learn's `alpha` is the penalty times the number of training rows.
+/// training rows, dividing by n, so units do not matter. The intercept is not penalised. scikit-learn's `alpha` is the
+/// penalty times the number of training rows. See [`Linear`](super::Linear) for what all linear models share.
 ///
 /// ```
 /// use heldout::{ndarray::array, prelude::*};
@@ -24,19 +25,22 @@ pub struct Ridge(Recipe);
 
 /// Least squares with a penalty on the sizes of the slopes, which sets some to exactly zero.
 ///
-/// It minimises mean((y − ŷ)²) / 2 + penalty × ‖β‖₁, on standardised columns by default. The solution is exact:
-/// it meets the optimality conditions to rounding, with no tolerance to set.
+/// It minimises mean((y − ŷ)²) / 2 + penalty × ‖β‖₁, with β as for [`Ridge`]. An active-set method meets the optimality
+/// conditions to rounding, with no tolerance to set. Where collinear columns allow several solutions it takes one, and
+/// they all predict the training rows alike.
 #[derive(Debug, Clone)]
 pub struct Lasso(Recipe);
 
 /// Least squares with a mix of the [`Lasso`] and [`Ridge`] penalties.
 ///
-/// It minimises mean((y − ŷ)²) / 2 + penalty × (`l1_share` × ‖β‖₁ + (1 − `l1_share`) × ‖β‖² / 2), on standardised
-/// columns by default.
+/// It minimises mean((y − ŷ)²) / 2 + penalty × (`l1_share` × ‖β‖₁ + (1 − `l1_share`) × ‖β‖² / 2), with β as for
+/// [`Ridge`]. It factorises its nonzero slopes anew at each penalty, so it is slow when thousands are nonzero.
 #[derive(Debug, Clone)]
 pub struct ElasticNet(Recipe);
 
 /// A family of [`Ridge`], [`Lasso`] or [`ElasticNet`] penalties, which costs about one fit.
+///
+/// A member of a `path` is a ratio. Each fit finds its own largest penalty, so no validation row shapes the grid.
 #[derive(Debug, Clone)]
 #[doc(alias("RidgeCV", "LassoCV", "ElasticNetCV", "cv.glmnet"))]
 pub struct PenaltyFamily(Vec<Recipe>);
@@ -108,7 +112,7 @@ impl ElasticNet {
         PenaltyFamily::listed(ELASTIC_NET, penalties, l1_share)
     }
 
-    /// A family of penalties chosen as by [`Lasso::path`].
+    /// A family of penalties chosen as by [`Lasso::path`], or by [`Ridge::path`] if `l1_share` is 0.
     pub fn path(l1_share: f64) -> PenaltyFamily {
         PenaltyFamily::automatic(ELASTIC_NET, l1_share)
     }

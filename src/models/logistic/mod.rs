@@ -56,9 +56,21 @@ use crate::model::{BuiltIn, Setup, Shortcut};
 /// # Ok::<(), heldout::Error>(())
 /// ```
 ///
+/// # The solver
+/// Each step is L-BFGS on top of a recent Hessian, or of a part of it where the whole is dear. A fit ends when its next
+/// step would gain less than 10⁻¹⁴ of the objective. If about two thirds of the cells hold their column's median, as in
+/// one-hot data, it reads only the others; that is found from the values, so it covers indicators of your own too.
+/// Otherwise, with more columns than rows, it works in the span of the rows. It is cancelled as a
+/// [linear model](super::Linear#cancellation) is.
+///
 /// # Errors
-/// Fitting fails if the penalty is negative or not finite, a value is missing, a column is categorical, or the solver
-/// does not converge. Without a penalty it also fails if classes are separable, or there are over about 4,000 coefficients.
+/// Fitting fails if the penalty is negative or not finite, a value is missing or a column is categorical, and with:
+///
+/// | [`ModelError`](crate::error::ModelError) | Cause | Remedy |
+/// |---|---|---|
+/// | `Separable` | No penalty, and a hyperplane separates some classes, perhaps with rows lying on it | Any penalty above 0 |
+/// | `NotConverged` | No minimum within 10,000 steps, or 1,000 without a penalty | A larger penalty, or `Clip` |
+/// | `TooLarge` | No penalty, and over about 4,000 coefficients | Any penalty above 0 |
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[doc(alias("LogisticRegression", "LogisticRegressionCV", "softmax"))]
 pub struct Logistic {
@@ -74,7 +86,7 @@ enum Penalty {
 }
 
 impl Logistic {
-    /// With an L2 `penalty`. 0 gives plain maximum likelihood.
+    /// With an L2 `penalty`. 0 gives plain maximum likelihood. scikit-learn's `C` is 1 / (penalty × total weight).
     pub fn new(penalty: f64) -> Self {
         Self { penalty: Penalty::Fixed(penalty), scaled: true }
     }
@@ -108,7 +120,8 @@ impl Logistic {
 
 /// Logistic regressions that differ only in penalty, and so start from each other and share passes over the rows.
 ///
-/// [`Logistic::penalties`] and [`Logistic::path`] make one.
+/// [`Logistic::penalties`] and [`Logistic::path`] make one. Penalties are solved from the largest down, up to eight in
+/// one pass. No fold starts from another's solution, which has seen its validation rows.
 #[derive(Debug, Clone, PartialEq)]
 pub struct LogisticFamily(Vec<Logistic>);
 

@@ -34,6 +34,10 @@ const UNLIMITED: usize = usize::MAX;
 /// to the first column and then to the lowest threshold. A leaf predicts the weighted mean of its training
 /// rows, or their class shares and the commonest class, the first if tied.
 ///
+/// Values are compared as `f64` and need no scaling. Rows of weight 0 are left out. A row with a level that training
+/// did not see goes both ways at each split on that category, in proportion to the training weight. Time grows as
+/// rows × columns × the mean depth of a row, and depth has no limit.
+///
 /// ```
 /// use heldout::{model::FittedTree, ndarray::array, prelude::*};
 ///
@@ -71,13 +75,13 @@ impl Tree {
         Self { max_depth: depth, ..self }
     }
 
-    /// Keeps at least `rows` training rows in each leaf, whatever their weights. Rows of weight 0 do not count.
+    /// Keeps at least `rows` training rows in each leaf, whatever their weights. The default is 1.
     #[doc(alias = "min_samples_leaf")]
     pub fn min_leaf_size(self, rows: usize) -> Self {
         Self { min_leaf_size: rows, ..self }
     }
 
-    /// Measures the impurity of classes by entropy, in bits.
+    /// Measures the impurity of classes by entropy, in bits, and not by Gini's index. A regression refuses it.
     pub fn entropy(self) -> Self {
         Self { entropy: true, ..self }
     }
@@ -130,6 +134,7 @@ impl Default for Tree {
 /// Trees that differ only in depth or pruning, and so are all read off one grown tree.
 ///
 /// [`Tree::depths`], [`Tree::penalties`] and [`Tree::path`] make one. Its settings apply to every member.
+/// Each column is sorted once for all folds and the refit. Scores are bit for bit those of separate fits.
 #[derive(Debug, Clone, PartialEq)]
 pub struct TreeFamily(Vec<Tree>);
 
