@@ -216,6 +216,16 @@ fn a_dates_parts_are_one_column_and_a_product_is_its_own() -> Result<()> {
 }
 
 #[test]
+fn a_categorys_share_of_each_class_counts_as_that_category() -> Result<()> {
+    let (data, _) = penguins().classification("species")?;
+    let model = Pipeline::new().step(heldout::model::TargetEncoding).then(Logistic::new(0.01));
+    let found = &classifier(model, &data).contributions(data.x())?[0];
+    assert_eq!(names(found), ["bill_length_mm", "island", "sex"]);
+    assert!(amount(found, "island") != 0.0);
+    Ok(())
+}
+
+#[test]
 fn a_tree_as_deep_as_it_has_columns_loses_no_digits() -> Result<()> {
     // Each split takes off one row, by a column of its own.
     let x = Array2::<f64>::eye(120);

@@ -78,7 +78,8 @@ impl<T: Task, L, K> FittedModel<'_, T, L, K> {
     /// | A blend of those that add up to the value or the probability | The same | The weighted mean of its members' |
     ///
     /// A date's parts count as the date. A column that a step makes counts as one of yours if it keeps that name, or is
-    /// a level, gap indicator or power of it. Any other, such as the product `a*b`, is listed under its own name.
+    /// a level, target encoding, gap indicator or power of it. Any other, such as the product `a*b`, is listed under its
+    /// own name.
     ///
     /// ```
     /// use heldout::prelude::*;

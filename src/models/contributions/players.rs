@@ -5,7 +5,7 @@
 
 use foldhash::HashMap;
 
-use crate::data::{Column, ColumnKind, Schema};
+use crate::data::{Column, Schema};
 
 /// Those among whom a prediction is shared out.
 pub(super) struct Players {
@@ -19,9 +19,9 @@ impl Players {
     pub fn of(original: &Schema, seen: &[Column]) -> Self {
         let sources = original.sources();
         let features = sources.iter().enumerate().flat_map(|(player, (_, features))| {
-            original.columns()[features.clone()].iter().map(move |column| (column.name(), (player, column.kind())))
+            original.columns()[features.clone()].iter().map(move |column| (column.name(), (player, column)))
         });
-        let features = Features(features.collect());
+        let features = Features { by_name: features.collect(), classes: original.classes() };
         let mut names = Vec::from_iter(sources.iter().map(|(name, _)| (*name).to_owned()));
         let player = |(position, column): (usize, &Column)| {
             let is_as_given =
@@ -39,26 +39,44 @@ impl Players {
     }
 }
 
-/// The player and the kind of each original feature, by name.
-struct Features<'a>(HashMap<&'a str, (usize, &'a ColumnKind)>);
+/// What the names of the columns that steps make are built from.
+struct Features<'a> {
+    /// The player and the column of each original feature.
+    by_name: HashMap<&'a str, (usize, &'a Column)>,
+    classes: &'a [String],
+}
 
 impl Features<'_> {
     /// Every player that the built-in steps may have made a column called `name` from. Its namesake comes first.
     fn owners(&self, name: &str) -> Vec<usize> {
-        let unwrapped = |name: &'_ str| -> Option<usize> {
-            let power = name.rsplit_once('^').filter(|(_, power)| power.parse::<usize>().is_ok());
-            name.strip_suffix(" is missing").or(power.map(|(base, _)| base)).map(str::len)
-        };
         let mut owners = Vec::new();
-        for name in std::iter::successors(Some(name), |name| Some(&name[..unwrapped(name)?])) {
-            owners.extend(self.0.get(name).map(|&(player, _)| player));
-            owners.extend(name.match_indices('=').filter_map(|(at, _)| self.of_level(&name[..at], &name[at + 1..])));
+        for name in std::iter::successors(Some(name), |name| base_of(name)) {
+            owners.extend(self.by_name.get(name).map(|&(player, _)| player));
+            for (player, column, level) in self.categories(name, "=") {
+                owners.extend(is_level(column, level).then_some(player));
+            }
+            for (player, _, class) in self.categories(name, ": ") {
+                owners.extend(self.classes.iter().any(|known| known == class).then_some(player));
+            }
         }
         owners
     }
 
-    fn of_level(&self, column: &str, level: &str) -> Option<usize> {
-        let &(player, ColumnKind::Categorical(levels)) = self.0.get(column)? else { return None };
-        (["(missing)", "(other)"].contains(&level) || levels.iter().any(|known| known == level)).then_some(player)
+    /// Each way to read `name` as a category's name, the `separator` and a rest: its player, its column and that rest.
+    fn categories<'n>(&self, name: &'n str, separator: &'n str) -> impl Iterator<Item = (usize, &Column, &'n str)> {
+        name.match_indices(separator).filter_map(move |(at, _)| {
+            let &(player, column) = self.by_name.get(&name[..at])?;
+            (!column.is_numeric()).then(|| (player, column, &name[at + separator.len()..]))
+        })
     }
+}
+
+/// The column of which `name` is the gap indicator or a power.
+fn base_of(name: &str) -> Option<&str> {
+    let power = name.rsplit_once('^').filter(|(_, power)| power.parse::<usize>().is_ok());
+    name.strip_suffix(" is missing").or(power.map(|(base, _)| base))
+}
+
+fn is_level(column: &Column, level: &str) -> bool {
+    ["(missing)", "(other)"].contains(&level) || column.levels().iter().any(|known| known == level)
 }
