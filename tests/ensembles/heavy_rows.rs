@@ -35,13 +35,15 @@ fn the_other_rows_values_are_still_learned() -> heldout::Result<()> {
 fn the_other_rows_classes_are_still_learned() -> heldout::Result<()> {
     let x = Draws::new(2).normal_matrix(ROWS, 2);
     let labels = x.column(0).mapv(|x| u32::from(x > 0.0));
+    let mut errors = Vec::new();
     for weights in weightings() {
         let data = Dataset::classification(&x, labels.clone())?.with_weights(weights)?;
         for found in [predictions(Boosting::new(), &data, &data), predictions(Forest::new(), &data, &data)] {
             let wrong = found.values().iter().zip(&labels).filter(|(found, label)| found != label).count();
-            assert!(wrong < ROWS / 10, "{wrong}");
+            errors.push(wrong);
         }
     }
+    assert!(errors.iter().all(|&wrong| wrong < ROWS / 10), "{errors:?}");
     Ok(())
 }
 
@@ -57,5 +59,14 @@ fn a_leaf_gives_a_heavy_row_its_whole_weight() -> heldout::Result<()> {
     ] {
         assert_relative_eq!(found.values()[2..4], expected[..], max_relative = 1e-6);
     }
+    Ok(())
+}
+
+#[test]
+fn counts_as_weights_give_their_shares() -> heldout::Result<()> {
+    let data = Dataset::classification(column(&[0.0, 0.0, 1.0, 1.0]), [0, 1, 0, 1])?;
+    let data = data.with_weights(vec![9900.0, 100.0, 50.0, 150.0])?;
+    let found = predictions(plain_boosting().rate(0.5).rounds(80), &data, &data);
+    assert_relative_eq!(found.probabilities().unwrap().column(1).to_vec()[1..3], [0.01, 0.75][..], max_relative = 1e-5);
     Ok(())
 }

@@ -171,10 +171,13 @@ impl<'a> Run<'a> {
 
     fn tree(&self, output: usize, seed: u64, (slopes, space): &mut (Slopes, Workspace)) -> Result<BinTree, ModelError> {
         let Booster { recipe, loss, .. } = self.booster;
-        let (truth, responses) =
-            (Truth { targets: &self.targets, weights: &self.sample.weights }, self.margins.responses(output));
+        let uncapped = self.sample.uncapped_weights.as_deref();
+        let truth = Truth { targets: &self.targets, weights: uncapped.unwrap_or(&self.sample.weights) };
+        let responses = self.margins.responses(output);
         let (totals, mut random) = (loss.differentiate(output, truth, &responses, slopes), Random::new(seed));
-        let quantiser = slopes.draw(totals, recipe.row_share, random.bits(), &mut space.cells);
+        let capped = uncapped.and_then(|_| slopes.capped());
+        let (drawn, totals) = capped.as_ref().map_or((&*slopes, totals), |(capped, totals)| (capped, *totals));
+        let quantiser = drawn.draw(totals, recipe.row_share, random.bits(), &mut space.cells);
         let grower = Grower {
             recipe,
             layout: &self.layout,
@@ -186,10 +189,6 @@ impl<'a> Run<'a> {
             space,
         };
         let branches = grower.grow(self.sample.cancel)?;
-        let truth = Truth { weights: self.sample.uncapped_weights.as_deref().unwrap_or(truth.weights), ..truth };
-        if self.sample.uncapped_weights.is_some() {
-            loss.differentiate(output, truth, &responses, slopes);
-        }
         let steps = match *loss {
             Loss::Pinball(share) => leaves::quantiles(&branches, self.binned, truth, &responses, share),
             _ => leaves::newton_steps(&branches, self.binned, slopes, truth.weights, recipe.penalty),

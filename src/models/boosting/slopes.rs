@@ -7,7 +7,7 @@
 
 use std::iter::Sum;
 
-use crate::models::ensemble::{Cell, Quantiser};
+use crate::models::ensemble::{Cell, Quantiser, cap};
 use crate::numeric::parallel;
 use crate::numeric::simd::vectorised;
 use crate::numeric::sum::lane_sum;
@@ -65,6 +65,18 @@ impl Sum for Totals {
 impl Slopes {
     pub fn new(rows: usize) -> Self {
         Self { slopes: vec![0.0; rows], curvatures: vec![0.0; rows] }
+    }
+
+    /// A copy in which the rows whose curvature passes the [`cap`] are scaled down to it, if there are any.
+    ///
+    /// Capping their weights would not do. Once such a row was predicted with confidence, the search for splits would
+    /// overlook it, though it still decides the value of its leaf.
+    pub fn capped(&self) -> Option<(Self, Totals)> {
+        let cap = cap(&self.curvatures)?;
+        let scaled = |(&slope, &curvature): (&f64, &f64)| (slope * (cap / curvature).min(1.0), curvature.min(cap));
+        let (slopes, curvatures): (Vec<f64>, Vec<f64>) = self.slopes.iter().zip(&self.curvatures).map(scaled).unzip();
+        let totals = Totals::of(&slopes, &curvatures);
+        Some((Self { slopes, curvatures }, totals))
     }
 
     /// Fills `cells` for about `share` of the rows, less those that are thinned out, and empties the others.

@@ -35,3 +35,4 @@ pub(super) use settings::{Growth, UNLIMITED, check_positive_share, check_size};
 pub(super) use stored::StoredEnsemble;
 pub(super) use table::{CellRow, ClassTable, Limits, SlopeTable};
 pub(super) use tree::{BinRange, BinTree, ClassShares, Leaves};
+pub(super) use weights::cap;

@@ -24,16 +24,16 @@ pub(super) fn capped_and_uncapped(shares: &[f64]) -> (Vec<f64>, Option<Vec<f64>>
 }
 
 /// If one of the heaviest rows outweighs all lighter ones together, the weight of those.
-fn cap(shares: &[f64]) -> Option<f64> {
-    let (mut shares, light) = (shares.to_vec(), shares.len() - MOST_CAPPED.min(shares.len() / 2));
-    shares.select_nth_unstable_by(light - 1, f64::total_cmp);
-    shares[light..].sort_unstable_by(f64::total_cmp);
-    let mut lighter = sum::total(&shares[..light]);
-    for &share in &shares[light..] {
-        if share > lighter {
+pub fn cap(weights: &[f64]) -> Option<f64> {
+    let (mut weights, light) = (weights.to_vec(), weights.len() - MOST_CAPPED.min(weights.len() / 2));
+    weights.select_nth_unstable_by(light - 1, f64::total_cmp);
+    weights[light..].sort_unstable_by(f64::total_cmp);
+    let mut lighter = sum::total(&weights[..light]);
+    for &weight in &weights[light..] {
+        if weight > lighter {
             return Some(lighter);
         }
-        lighter += share;
+        lighter += weight;
     }
     None
 }
