@@ -13,14 +13,18 @@ use super::slopes::Slopes;
 use super::{Boosting, Recipe};
 use crate::data::{Rows, Task};
 use crate::error::{ModelError, Result};
+use crate::model::for_usable;
 use crate::models::ensemble::{BinTree, Binned, Binning, Ensemble, Leaves, Sample};
 use crate::numeric::parallel;
 use crate::numeric::random::{Random, derive_seed};
 
-/// The share of the training rows that early stopping watches.
-const WATCHED_SHARE: f64 = 0.2;
+/// Early stopping watches one of this many parts of the training rows.
+const PARTS: usize = 5;
 
-/// It waits for a lower loss until the rates of the rounds add up to this, and for at least so many rounds.
+/// Of fewer rows, one part may be all that no tree can help. So each part is watched in turn.
+const LEAST_FOR_ONE_PART: usize = 20;
+
+/// Early stopping waits for a lower loss until the rates of the rounds add up to this, and for at least so many rounds.
 const PATIENCE: f64 = 3.0;
 const LEAST_PATIENCE: usize = 20;
 
@@ -29,34 +33,29 @@ const MOST_ROUNDS: usize = 5_000;
 
 /// Fits `models`, which differ only in their number of rounds, or else all stop early.
 pub(super) fn fit_together<T: Task>(models: &[Boosting], rows: &Rows<T>) -> Result<Vec<Result<FittedBoosting>>> {
-    let first = &models[0];
-    first.check(rows.schema().classes().is_empty())?;
-    let Some(longest) = models.iter().filter(|model| model.check_rounds().is_ok()).map(|model| model.rounds).max()
-    else {
-        return Ok(models.iter().filter_map(|model| model.check_rounds().err()).map(Err).collect());
+    models[0].check(rows.schema().classes().is_empty())?;
+    let lengths =
+        Vec::from_iter(models.iter().map(|model| model.checked_rounds().map(|rounds| Some(rows.iterations(rounds?)))));
+    Ok(for_usable(&lengths, |lengths| {
+        let longest = lengths.iter().copied().flatten().max().copied();
+        let whole = parallel::in_pool(|| fit(&models[0], rows, longest))?;
+        let read_off =
+            |rounds: Option<usize>| FittedBoosting { rounds: rounds.unwrap_or(whole.rounds), ..whole.clone() };
+        Ok(lengths.iter().map(|&&rounds| Ok(read_off(rounds))).collect())
+    }))
+}
+
+/// Fits `model` for this many `rounds`, or stops early.
+fn fit<T: Task>(model: &Boosting, rows: &Rows<T>, rounds: Option<usize>) -> Result<FittedBoosting> {
+    let sample = Sample::of(rows)?;
+    let booster = Booster {
+        recipe: model.recipe(sample.len()),
+        loss: Loss::new(model.objective, sample.classes()),
+        trends: monotone::by_column(&model.trends, rows.schema())?,
     };
-    let whole = parallel::in_pool(|| -> Result<FittedBoosting> {
-        let sample = Sample::of(rows)?;
-        let booster = Booster {
-            recipe: first.recipe(sample.len()),
-            loss: Loss::new(first.objective, sample.classes()),
-            trends: monotone::by_column(&first.trends, rows.schema())?,
-        };
-        booster.loss.check_targets(&sample)?;
-        let rounds = match longest {
-            Some(rounds) => rows.iterations(rounds),
-            None => booster.rounds_for(&rows.subset(&sample.kept))?,
-        };
-        booster.fit(&sample, rounds)
-    })?;
-    let read_off = |model: &Boosting| {
-        model.check_rounds()?;
-        Ok(FittedBoosting {
-            rounds: model.rounds.map_or(whole.rounds, |rounds| rows.iterations(rounds)),
-            ..whole.clone()
-        })
-    };
-    Ok(models.iter().map(read_off).collect())
+    booster.loss.check_targets(&sample)?;
+    let rounds = rounds.map_or_else(|| booster.rounds_for(&rows.subset(&sample.kept)), Ok)?;
+    booster.fit(&sample, rounds)
 }
 
 /// Settings that suit the data.
@@ -83,11 +82,15 @@ impl Booster {
         })
     }
 
-    /// The number of rounds that suits `rows`, from an inner split of them.
+    /// The number of rounds that suits `rows`, from inner splits of them.
     fn rounds_for<T: Task>(&self, rows: &Rows<T>) -> Result<usize> {
-        let split = rows.inner_split(WATCHED_SHARE);
-        let (training, watched) = split.map_err(|cause| ModelError::CannotStopEarly { cause: cause.to_string() })?;
-        let best = self.best_rounds(&Sample::of(&training)?, &Sample::of(&watched)?, rows.iterations(MOST_ROUNDS))?;
+        let best_on = |(training, watched): &(Rows<T>, Rows<T>)| {
+            self.best_rounds(&Sample::of(training)?, &Sample::of(watched)?, rows.iterations(MOST_ROUNDS))
+        };
+        let splits = watched_splits(rows).map_err(|cause| ModelError::CannotStopEarly { cause: cause.to_string() })?;
+        let mut found = splits.iter().map(best_on).collect::<Result<Vec<_>>>()?;
+        found.sort_unstable();
+        let best = found[found.len() / 2];
         // With the watched rows added, overfitting starts a little later.
         Ok(best + best / 10)
     }
@@ -111,6 +114,16 @@ impl Booster {
         }
         Ok(best)
     }
+}
+
+/// One or more cuts of `rows` into those to boost on and those to watch.
+fn watched_splits<T: Task>(rows: &Rows<T>) -> Result<Vec<(Rows<T>, Rows<T>)>> {
+    let mut folds = if rows.len() < LEAST_FOR_ONE_PART { rows.inner_folds(PARTS)? } else { Vec::new() };
+    folds.retain(|fold| !fold.training.is_empty());
+    if folds.is_empty() {
+        return Ok(vec![rows.inner_split((PARTS as f64).recip())?]);
+    }
+    Ok(folds.iter().map(|fold| (rows.subset(&fold.training), rows.subset(&fold.validation))).collect())
 }
 
 /// A fit under way.
@@ -158,10 +171,13 @@ impl<'a> Run<'a> {
 
     fn tree(&self, output: usize, seed: u64, (slopes, space): &mut (Slopes, Workspace)) -> Result<BinTree, ModelError> {
         let Booster { recipe, loss, .. } = self.booster;
-        let (truth, responses) =
-            (Truth { targets: &self.targets, weights: &self.sample.weights }, self.margins.responses(output));
+        let uncapped = self.sample.uncapped_weights.as_deref();
+        let truth = Truth { targets: &self.targets, weights: uncapped.unwrap_or(&self.sample.weights) };
+        let responses = self.margins.responses(output);
         let (totals, mut random) = (loss.differentiate(output, truth, &responses, slopes), Random::new(seed));
-        let quantiser = slopes.draw(totals, recipe.row_share, random.bits(), &mut space.cells);
+        let capped = uncapped.and_then(|_| slopes.capped());
+        let (drawn, totals) = capped.as_ref().map_or((&*slopes, totals), |(capped, totals)| (capped, *totals));
+        let quantiser = drawn.draw(totals, recipe.row_share, random.bits(), &mut space.cells);
         let grower = Grower {
             recipe,
             layout: &self.layout,

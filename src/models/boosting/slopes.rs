@@ -7,7 +7,7 @@
 
 use std::iter::Sum;
 
-use crate::models::ensemble::{Cell, Quantiser};
+use crate::models::ensemble::{Cell, Quantiser, cap};
 use crate::numeric::parallel;
 use crate::numeric::simd::vectorised;
 use crate::numeric::sum::lane_sum;
@@ -18,8 +18,12 @@ const MOST_UNTHINNED: usize = 1 << 12;
 /// A row of the mean curvature has at least this chance when τ is least, so that the sizes of leaves are known too.
 const CHANCE_OF_MEAN_CURVATURE: f64 = 0.4;
 
+/// The largest τ, over the root mean square of the slopes.
 const BOLDEST: f64 = 2.0;
+
+/// Thinning leaves every row this chance, which bounds how many rows one can stand for.
 const LEAST_CHANCE: f64 = 0.125;
+
 const ROWS_PER_JOB: usize = 1 << 13;
 
 /// By row, each times the row's weight.
@@ -61,6 +65,18 @@ impl Sum for Totals {
 impl Slopes {
     pub fn new(rows: usize) -> Self {
         Self { slopes: vec![0.0; rows], curvatures: vec![0.0; rows] }
+    }
+
+    /// A copy in which the rows whose curvature passes the [`cap`] are scaled down to it, if there are any.
+    ///
+    /// Capping their weights would not do. Once such a row was predicted with confidence, the search for splits would
+    /// overlook it, though it still decides the value of its leaf.
+    pub fn capped(&self) -> Option<(Self, Totals)> {
+        let cap = cap(&self.curvatures)?;
+        let scaled = |(&slope, &curvature): (&f64, &f64)| (slope * (cap / curvature).min(1.0), curvature.min(cap));
+        let (slopes, curvatures): (Vec<f64>, Vec<f64>) = self.slopes.iter().zip(&self.curvatures).map(scaled).unzip();
+        let totals = Totals::of(&slopes, &curvatures);
+        Some((Self { slopes, curvatures }, totals))
     }
 
     /// Fills `cells` for about `share` of the rows, less those that are thinned out, and empties the others.

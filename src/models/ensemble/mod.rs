@@ -20,6 +20,7 @@ mod settings;
 mod stored;
 mod table;
 mod tree;
+mod weights;
 
 pub(super) use binned::Binned;
 pub(super) use binning::{Binning, GAP};
@@ -29,8 +30,9 @@ pub(super) use partition::partition;
 pub(super) use predict::{Ensemble, ROWS_PER_BLOCK};
 pub(super) use sample::Sample;
 pub(super) use scan::{Cut, LANES, Lane, Rules};
-pub(super) use settings::{Growth, UNLIMITED, check_count, check_part};
+pub(super) use settings::{Growth, UNLIMITED, check_positive_share, check_size};
 #[cfg(feature = "serde")]
 pub(super) use stored::StoredEnsemble;
 pub(super) use table::{CellRow, ClassTable, Limits, SlopeTable};
-pub(super) use tree::{BinRange, BinTree, Leaves};
+pub(super) use tree::{BinRange, BinTree, ClassShares, Leaves};
+pub(super) use weights::cap;

@@ -18,7 +18,7 @@ pub(crate) use stored::StoredForest;
 use std::hash::Hash;
 
 use super::derive::{family, for_both_tasks, model, predictor};
-use super::ensemble::{Growth, check_count};
+use super::ensemble::{Growth, check_size};
 use crate::data::{Regression, Task};
 use crate::description::Description;
 use crate::error::Result;
@@ -31,6 +31,9 @@ const USUAL_TREES: usize = 100;
 /// It averages deep trees, each grown on a bootstrap sample of the rows, or of the groups if there are any. Each split
 /// most lowers the squared error or the Gini impurity among a few columns drawn at random. The classes' shares among
 /// the training rows count as one more tree, so no probability is 0.
+///
+/// It [reads columns](super::Boosting#how-columns-are-read) and [weights](super::Boosting#weights) as `Boosting` does,
+/// and has the same [precision](super::Boosting#precision).
 ///
 /// ```
 /// use heldout::prelude::*;
@@ -49,7 +52,7 @@ pub struct Forest {
     /// `None` is the default, which a name leaves out.
     trees: Option<usize>,
     growth: Growth,
-    is_extreme: bool,
+    is_extremely_randomised: bool,
 }
 
 impl Forest {
@@ -64,12 +67,13 @@ impl Forest {
         Self { trees: Some(trees), ..self }
     }
 
-    /// Allows at most `depth` splits between a root and a leaf.
+    /// Allows at most `depth` splits between a root and a leaf. By default there is no limit.
     pub fn max_depth(self, depth: usize) -> Self {
         Self { growth: Growth { max_depth: Some(depth), ..self.growth }, ..self }
     }
 
-    /// Keeps at least `rows` training rows on each side of a split. The default is 1 for classes and 5 for regression.
+    /// Keeps at least `rows` training rows on each side of a split. The default is 1 for classes. For regression it is
+    /// 5, or a quarter of the training rows if that is less.
     ///
     /// A row counts each time that it is drawn, and by its weight against the mean weight in the node.
     #[doc(alias = "min_samples_leaf")]
@@ -89,7 +93,7 @@ impl Forest {
     /// splits at random, and not its best.
     #[doc(alias("ExtraTreesClassifier", "ExtraTreesRegressor", "extra_trees"))]
     pub fn extremely_randomised(self) -> Self {
-        Self { is_extreme: true, ..self }
+        Self { is_extremely_randomised: true, ..self }
     }
 
     /// One candidate for each number of [trees](Self::trees), with these settings.
@@ -99,8 +103,7 @@ impl Forest {
 
     /// The number of trees, if it is in range.
     fn size(&self) -> Result<usize> {
-        let trees = self.trees.unwrap_or(USUAL_TREES);
-        check_count("trees", trees).map(|()| trees)
+        check_size("trees", self.trees.unwrap_or(USUAL_TREES))
     }
 }
 
@@ -110,7 +113,7 @@ fn usual_leaf_size(is_regression: bool) -> usize {
 
 /// Forests that differ only in their number of trees, and so are all read off the largest.
 ///
-/// [`Forest::over_trees`] makes one.
+/// [`Forest::over_trees`] makes one. Its scores are bit for bit those of separate fits.
 #[derive(Debug, Clone, PartialEq)]
 pub struct ForestFamily(Vec<Forest>);
 
@@ -121,12 +124,12 @@ impl<T: Task> BuiltIn<T> for Forest {
         let description = Description::built_in("Forest").reads_raw_features().with_given("trees", self.trees);
         // More trees are no more flexible. But of two forests that tie, the smaller should win.
         (self.growth.describe(description, usual_leaf_size(T::NAME == Regression::NAME)))
-            .with_given("extremely_randomised", self.is_extreme.then_some(true))
+            .with_given("extremely_randomised", self.is_extremely_randomised.then_some(true))
             .with_complexity_in("trees", self.trees.unwrap_or(USUAL_TREES) as f64)
     }
 
     fn fit_settings(&self) -> impl Hash {
-        (self.growth, self.is_extreme)
+        (self.growth, self.is_extremely_randomised)
     }
 
     for_both_tasks!(Forest => FittedForest, fit: fit::fit_together, predict: fitted::predict_together);
