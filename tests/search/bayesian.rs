@@ -12,7 +12,7 @@ use heldout::{Error, Result};
 
 use super::probe::{Slope, line, slopes, watched};
 use crate::common::layouts::{Layout, Simulated};
-use crate::common::{Draws, on_threads};
+use crate::common::on_threads;
 
 /// A model whose mean absolute error on [`zeros`] is `loss`. It fails if that is NaN.
 fn losing(loss: f64) -> impl Model<Regression, Fitted: Send + Sync> + Send + Sync {
@@ -251,32 +251,4 @@ fn what_needs_every_candidate_at_the_start_is_refused() {
         );
     }
     assert!(matches!(Search::bayesian(unit("x"), 10_001, 0, losing), Err(Error::OutOfRange(_))));
-}
-
-/// The hyperparameters are the slopes of a classifier of coin flips, so the search can climb the validation rows' noise.
-#[test]
-fn the_corrected_score_takes_back_what_the_search_found_in_noise() {
-    for racing in [false, true] {
-        let (mut found, mut corrected) = (0.0, 0.0);
-        for seed in 0..40 {
-            let mut draws = Draws::new(seed);
-            let data = Dataset::classification(draws.normal_matrix(300, 6), (0..300).map(|_| draws.below(2) == 1));
-            let slope = || Space::linear("slope", -1.0..=1.0);
-            let space = Space::from((slope(), slope(), slope(), slope(), slope(), slope())).map(<[f64; 6]>::from);
-            let build = |slopes: [f64; 6]| {
-                FnModel::classification(
-                    "Sign",
-                    move |_| Ok(heldout::ndarray::arr1(&slopes)),
-                    |slopes, inputs| Ok(inputs.x()?.dot(slopes).iter().map(|&sum| u32::from(sum > 0.0)).collect()),
-                )
-            };
-            let selector = ModelSelector::new(Accuracy).candidates(Search::bayesian(space, 60, seed, build).unwrap());
-            let selector = if racing { selector.racing(Racing::new()) } else { selector };
-            let selection = selector.select(&data.unwrap()).unwrap();
-            found += selection.best().validation_score() / 40.0;
-            corrected += selection.corrected_score().unwrap() / 40.0;
-        }
-        // The truth is 0.5, and one run's standard error is 0.029. What is left must be under half of that.
-        assert!(found > 0.55 && (corrected - 0.5).abs() < 0.0145, "racing {racing}: {found} and {corrected}");
-    }
 }

@@ -28,7 +28,7 @@ pub const STUDIES: &[Study] = &[
     Study { name: "tables", question: "and on samples of real tables?", run: tables::run },
     Study { name: "finishing", question: "do ranges cover, and does calibration help?", run: finishing::run },
     Study { name: "claims", question: "how often do the other claims hold?", run: claims::run },
-    Study { name: "corrected", question: "what does the best of 100 coin flips score?", run: corrected_score::run },
+    Study { name: "corrected", question: "how near the truth is the corrected score?", run: corrected_score::run },
     Study { name: "paired", question: "how often is a candidate told from the winner?", run: paired_tests::run },
     Study { name: "test", question: "how often is the test called clearly worse?", run: test_verdict::run },
     Study { name: "verdicts", question: "how often is a planted fit named rightly?", run: fit_verdicts::run },
