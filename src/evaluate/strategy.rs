@@ -14,7 +14,7 @@ pub(crate) trait Strategy<'m, T: Task> {
 
 /// One round, for every running candidate.
 pub(crate) struct Request<'m, T: Task> {
-    /// They rise.
+    /// In rising order.
     pub batches: Vec<usize>,
     /// Less than the full effort, and the plan that gives that.
     pub reduced: Option<(Effort, Plan<'m, T>)>,
