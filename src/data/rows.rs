@@ -6,11 +6,13 @@ use ndarray::{ArcArray2, Array2, ArrayView2};
 
 use super::cancel::Cancel;
 use super::{
-    CancelToken, Inputs, RowSet, Schema, Structure, Table, TargetColumn, Task, Units, check_weights, number_keys,
+    CancelToken, Classification, Inputs, RowSet, Schema, Structure, Table, TargetColumn, Task, Units, check_weights,
+    number_keys,
 };
 use crate::error::{DataError, ModelError, Result};
 use crate::numeric::once::Once;
 use crate::numeric::random::{DEFAULT_SEED, Random};
+use crate::numeric::weights::weight_of;
 
 /// Some rows of a table. A column is gathered when it is first read, once for all readers.
 pub(super) struct View {
@@ -211,7 +213,7 @@ impl<T: Task> Rows<T> {
     /// The weight of one row, which is 1 if there are none.
     #[inline]
     pub(crate) fn weight(&self, row: usize) -> f64 {
-        self.weights().map_or(1.0, |weights| weights[row])
+        weight_of(self.weights(), row)
     }
 
     /// At most `most` of `positions`, spread over all of them. The rows' seed decides which.
@@ -256,6 +258,15 @@ impl<T: Task> Rows<T> {
         let View { table, set, .. } = &*self.view;
         let (structure, weights) = (table.structure.gather(set), self.view.weights().cloned());
         Table { x, schema, structure, weights, cut_from: table.cut_from }
+    }
+}
+
+impl Rows<Classification> {
+    /// The total weight of each class, by code.
+    pub(crate) fn class_weights(&self) -> Vec<f64> {
+        let (mut totals, weights) = (vec![0.0; self.schema().classes().len()], self.weights());
+        self.y().iter().enumerate().for_each(|(row, &code)| totals[code as usize] += weight_of(weights, row));
+        totals
     }
 }
 

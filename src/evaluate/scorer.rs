@@ -9,6 +9,7 @@ use crate::error::{Result, catch_panic};
 use crate::metric::{Metric, Outcomes, Pooling, Predictions, SquaredError, Tally, pool};
 use crate::model::{Fits, Side};
 use crate::numeric::parallel::runs;
+use crate::numeric::weights::weight_of;
 use crate::stats::Blocks;
 
 /// One job holds about this many predicted numbers at a time, if the rows can be scored in runs.
@@ -172,7 +173,7 @@ impl<'a, 'm, T: Task> Scorer<'a, 'm, T> {
     fn losses(&self, outcomes: &Outcomes<'_, T>) -> Option<Vec<f64>> {
         let clusters = self.clusters.as_ref()?;
         let losses = catch_panic(|| Ok(self.plan.metric().row_losses(outcomes))).ok()??;
-        let weighted = |row: usize| losses[row] * outcomes.weights().map_or(1.0, |weights| weights[row]);
+        let weighted = |row: usize| losses[row] * weight_of(outcomes.weights(), row);
         let in_order = (losses.len() == outcomes.len()).then(|| clusters.order.map(weighted))?;
         Some(clusters.ranges().map(|cluster| in_order[cluster].iter().sum()).collect())
     }

@@ -47,9 +47,9 @@ pub use own::{Exposed, FittedFnModel, FittedIdModel, FnModel, IdModel};
 #[cfg(feature = "models")]
 pub use tree::{FittedTree, Tree, TreeFamily, TreeNode, TreeSplit};
 pub use wrappers::{
-    ClassWeighted, FittedPipeline, FittedThreshold, Pipeline, Resampled, Threshold, Thresholds, Unweighted,
+    ClassWeighted, FittedLogTarget, FittedPipeline, FittedThreshold, LogTarget, Pipeline, Resampled, Threshold,
+    Thresholds, Unweighted,
 };
-pub use wrappers::{FittedLogTarget, LogTarget};
 
 pub(crate) use own::ThreadBound;
 #[cfg(feature = "serde")]

@@ -10,6 +10,7 @@ use super::one_hot::LEVELS_KEPT;
 use super::summary::{Count, by_kind, level_counts, level_slot};
 use crate::data::{Column, RowSet, Rows, Task};
 use crate::numeric::once::Once;
+use crate::numeric::weights::weight_of;
 
 /// The weight of each level, and the middle of each numeric column with gaps.
 ///
@@ -109,7 +110,7 @@ impl<'a> Census<'a> {
 
     /// Whether the steps fitted without `row` may make other columns, or may not know its level.
     pub fn depends_on(&self, row: usize) -> bool {
-        let weight = self.weights.map_or(1.0, |weights| weights[row]);
+        let weight = weight_of(self.weights, row);
         let cut_off = |counts: &Vec<Count>| {
             let mut weights: Vec<f64> = counts.iter().map(|count| count.weight).collect();
             weights.sort_unstable_by(|a, b| b.total_cmp(a));
@@ -132,7 +133,7 @@ impl<'a> Census<'a> {
     /// By how much the median of `fill` moves without `row`, if that can be told without reading the others.
     pub fn shift_without(&self, fill: &Fill, row: usize) -> Option<f64> {
         let middle = &self.middles[self.middles.partition_point(|middle| middle.column < fill.given)];
-        let weight = self.weights.map_or(1.0, |weights| weights[row]);
+        let weight = weight_of(self.weights, row);
         Some(middle.median_without_row(self.x[[row, fill.given]], weight)? - fill.median)
     }
 }

@@ -9,6 +9,7 @@ use crate::description::Description;
 use crate::error::{OutOfRange, Result};
 use crate::numeric::order::first_largest;
 use crate::numeric::simd::vectorised;
+use crate::numeric::weights::has_weight;
 
 /// Fills missing values. A categorical column gets its commonest level in training, the first if tied.
 ///
@@ -74,7 +75,7 @@ pub(super) fn columns_with_gaps(x: ArrayView2<'_, f64>, weights: Option<&[f64]>)
     vectorised(
         #[inline(always)]
         || {
-            for (_, values) in rows.filter(|(row, _)| weights.is_none_or(|weights| weights[*row] > 0.0)) {
+            for (_, values) in rows.filter(|(row, _)| has_weight(weights, *row)) {
                 gaps.iter_mut().zip(values).for_each(|(gaps, value)| *gaps += u64::from(value.is_nan()));
             }
         },

@@ -8,6 +8,7 @@ use crate::numeric::parallel;
 use crate::numeric::quantiles::quantile_slack;
 use crate::numeric::random::{DEFAULT_SEED, Random};
 use crate::numeric::simd::vectorised;
+use crate::numeric::weights::weight_of;
 
 /// Up to this many rows, sorting a whole column costs less than finding its middle first.
 const FEW_ROWS: usize = 256;
@@ -91,7 +92,7 @@ impl Middle {
             let mut block =
                 Block { values: [0.0; CACHED_ROWS], weights: [0.0; CACHED_ROWS], kept: [(0.0, 0.0); CACHED_ROWS] };
             for rows in rows[part].chunks(CACHED_ROWS) {
-                block.weights.iter_mut().zip(rows).for_each(|(own, &row)| *own = weights.map_or(1.0, |all| all[row]));
+                block.weights.iter_mut().zip(rows).for_each(|(own, &row)| *own = weight_of(weights, row));
                 block.weights[rows.len()..].fill(0.0);
                 for middle in &mut middles {
                     let (cells, width) = (&cells[middle.column..], x.ncols());

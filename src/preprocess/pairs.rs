@@ -9,6 +9,7 @@ use crate::data::{Column, Inputs, Rows, Task, compiled_here};
 use crate::description::Description;
 use crate::error::Result;
 use crate::numeric::cell::cell_key;
+use crate::numeric::weights::weight_of;
 
 /// How many columns are paired. Each must have more distinct values than this, too.
 const PAIRED: usize = 8;
@@ -88,7 +89,7 @@ impl<T: Task> Step<T> for Pairs {
 
 fn fit<T: Task>(Pairs { are_ratios }: Pairs, rows: &Rows<T>) -> Result<FittedPairs> {
     let (x, weights) = (rows.raw_x(), rows.weights());
-    let weight = |row: usize| weights.map_or(1.0, |weights| weights[row]);
+    let weight = |row: usize| weight_of(weights, row);
     let counted = || x.to_slice().expect("features are row-major").chunks_exact(x.ncols()).zip((0..).map(weight));
     let counted = || counted().filter(|(_, weight)| *weight > 0.0);
     let has_many_values = |&column: &usize| {

@@ -6,6 +6,7 @@ use crate::data::{Column, Inputs, Rows, Task};
 use crate::description::Description;
 use crate::error::{OutOfRange, Result};
 use crate::numeric::monomials::{Monomial, monomial_name, monomials};
+use crate::numeric::weights::has_weight;
 
 /// A product that varies by more than this share is never taken for a constant.
 const MOST_ROUNDING: f64 = 1e-4;
@@ -57,7 +58,7 @@ fn constant_value(
 ) -> Option<f64> {
     let degree: usize = term.iter().map(|(_, exponent)| exponent).sum();
     let rows = x.to_slice().expect("features are row-major").chunks_exact(x.ncols()).enumerate();
-    let counted = rows.filter(|(row, _)| weights.is_none_or(|weights| weights[*row] > 0.0));
+    let counted = rows.filter(|(row, _)| has_weight(weights, *row));
     let mut values = counted.map(|(_, row)| product(term, row)).filter(|value| !value.is_nan());
     let first = values.next().filter(|first| degree > 1 && first.is_finite())?;
     // A centre far from zero is rounded by more, in standard deviations.

@@ -12,6 +12,7 @@ use super::{FittedOneHot, Step, Transform};
 use crate::data::{Column, Float, Inputs, LevelColumn, Rows, Schema, Task, distinct_names, first_non_finite};
 use crate::description::Description;
 use crate::error::{DataError, PreprocessError, Result};
+use crate::numeric::weights::has_weight;
 
 /// A fitted step, and its own output for the training rows if that differs from what it would make of them as new rows.
 type Learned = (Box<dyn Transform>, Option<Array2<f64>>);
@@ -205,7 +206,7 @@ impl FittedStage {
         let mut columns: Vec<_> =
             named.map(|position| LevelColumn { position, low: f64::MAX, high: f64::MIN }).collect();
         let cells = x.as_slice().expect("features are row-major").chunks_exact(x.ncols().max(1)).enumerate();
-        let counted = cells.filter(|(row, _)| weights.is_none_or(|weights| weights[*row] > 0.0));
+        let counted = cells.filter(|(row, _)| has_weight(weights, *row));
         for (_, row) in counted.clone() {
             for LevelColumn { position, low, high } in &mut columns {
                 (*low, *high) = (low.min(row[*position]), high.max(row[*position]));

@@ -88,17 +88,19 @@ pub trait Transform: Any + Send + Sync {
     }
 }
 
+/// Refuses to make `width` columns of `x`, if those hold more than [`MOST_CELLS`] and more than `x` itself.
+pub(super) fn check_size(x: ArrayView2<'_, f64>, width: usize) -> Result<(), ModelError> {
+    ModelError::check_limit("transformed values", x.nrows().saturating_mul(width), MOST_CELLS.max(x.len()))
+}
+
 /// A matrix of `width` columns, whose rows start as zeros and are each filled from that row of `x`.
 pub(super) fn map_rows(
     x: ArrayView2<'_, f64>,
     width: usize,
     fill: impl Fn(&[f64], &mut [f64]) + Sync,
 ) -> Result<Array2<f64>> {
-    let cells = x.nrows().saturating_mul(width);
-    if cells > MOST_CELLS.max(x.len()) {
-        return Err(ModelError::TooLarge { what: "transformed values", found: cells, limit: MOST_CELLS }.into());
-    }
-    let (given, mut made) = (x.to_slice().expect("features are row-major"), vec![0.0; cells]);
+    check_size(x, width)?;
+    let (given, mut made) = (x.to_slice().expect("features are row-major"), vec![0.0; x.nrows() * width]);
     let (given_width, made_width) = (x.ncols().max(1), width.max(1));
     let rows_per_task = CELLS_PER_TASK.div_ceil(made_width);
     let tasks = given.chunks(rows_per_task * given_width).zip(made.chunks_mut(rows_per_task * made_width));

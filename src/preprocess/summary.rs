@@ -6,6 +6,7 @@ use crate::data::{Column, first_non_finite};
 use crate::error::Result;
 use crate::numeric::moments::Scaling;
 use crate::numeric::quantiles::quantiles;
+use crate::numeric::weights::{has_weight, weight_of};
 
 /// Columns are read one at a time in so many rows. Those stay in cache, and a short loop waits for many of them at once.
 pub(super) const CACHED_ROWS: usize = 128;
@@ -19,7 +20,7 @@ pub(super) struct Sample {
 impl Sample {
     /// `None` if no value counts.
     pub fn of(column: ArrayView1<'_, f64>, weights: Option<&[f64]>) -> Option<Self> {
-        let counts = |&row: &usize| !column[row].is_nan() && weights.is_none_or(|weights| weights[row] > 0.0);
+        let counts = |&row: &usize| !column[row].is_nan() && has_weight(weights, row);
         let rows = || (0..column.len()).filter(counts);
         let values: Vec<f64> = rows().map(|row| column[row]).collect();
         let weights = weights.map(|weights| rows().map(|row| weights[row]).collect());
@@ -88,7 +89,7 @@ pub(super) fn level_counts(
             let slot_of = |row: usize| level_slot(cells[row * x.ncols() + position], counts.len() - 1);
             slots.iter_mut().zip(rows).for_each(|(slot, &row)| *slot = slot_of(row));
             for (slot, &row) in slots.iter().zip(rows).filter_map(|(slot, row)| Some(((*slot)?, row))) {
-                let weight = weights.map_or(1.0, |weights| weights[row]);
+                let weight = weight_of(weights, row);
                 counts[slot].rows += usize::from(weight > 0.0);
                 counts[slot].weight += weight;
             }

@@ -2,11 +2,12 @@ use ndarray::Array2;
 
 use super::level_means::{classes_to_encode, prior_weight};
 use super::level_values::Lookup;
+use super::step::check_size;
 use super::summary::level_slot;
-use super::{LevelValues, MOST_CELLS, Step};
+use super::{LevelValues, Step};
 use crate::data::{Column, Rows, Targets, Task, compiled_here};
 use crate::description::Description;
-use crate::error::{ModelError, Result};
+use crate::error::Result;
 use crate::numeric::moments::{Moments, power_of_two_below};
 use crate::numeric::{parallel, sum};
 
@@ -116,7 +117,7 @@ fn encode<T: Task>(rows: &Rows<T>) -> Result<(LevelValues, Array2<f64>)> {
     weights.iter_mut().for_each(|weight| *weight = *weight / total * counted.len() as f64);
     let (outcomes, folds) = (Outcome::all_of(rows, &weights), rows.inner_folds(INNER_FOLDS)?);
     let width = columns.len() * outcomes.len();
-    ModelError::check_limit("transformed values", width.saturating_mul(rows.len()), MOST_CELLS.max(x.len()))?;
+    check_size(x, width)?;
 
     let of_counted = |values: &[f64]| Vec::from_iter(counted.iter().map(|&row| values[row]));
     let encode = |(column, outcome): (usize, &Outcome)| {

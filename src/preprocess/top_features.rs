@@ -6,6 +6,7 @@ use super::{Step, Transform};
 use crate::data::{Column, Inputs, Rows, Targets, Task};
 use crate::description::Description;
 use crate::error::{OutOfRange, Result};
+use crate::numeric::weights::weight_of;
 
 /// Keeps the `k` numeric columns that, each alone, say most about the target. They keep their order.
 ///
@@ -41,7 +42,7 @@ impl FittedTopFeatures {
 /// For each column, the share of variance that it has in common with the target.
 pub(super) fn relevance(x: ArrayView2<'_, f64>, y: Targets<'_>, weights: Option<&[f64]>) -> Result<Vec<f64>> {
     let total = weights.map_or(x.nrows() as f64, |weights| weights.iter().sum());
-    let share = |row: usize| weights.map_or(1.0, |weights| weights[row]) / total;
+    let share = |row: usize| weight_of(weights, row) / total;
     let scaling = moments(x, weights)?;
     let inverses = scaling.inverse_deviations();
     // Σ factor × z over some rows, for each standardised column z.

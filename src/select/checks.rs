@@ -9,6 +9,7 @@ use crate::evaluate::{Evaluated, Lineup, Plan, checked_score};
 use crate::metric::{Bound, Needs, Outcomes, Predictions};
 use crate::models::is_ensemble;
 use crate::models::wrappers::threshold_of;
+use crate::numeric::weights::has_weight;
 
 /// The squares of differences outside this range, summed over many rows, do not fit in an `f64`.
 const SQUARABLE: std::ops::RangeInclusive<f64> = 1e-145..=1e145;
@@ -81,9 +82,7 @@ fn check_classes<T: Task>(plan: &Plan<'_, T>) -> Result<()> {
         return Ok(());
     }
     // Rows of no weight get a code of their own.
-    let code = |row: usize| {
-        if rows.weights().is_some_and(|weights| weights[row] == 0.0) { classes.len() as u32 } else { codes[row] }
-    };
+    let code = |row: usize| if has_weight(rows.weights(), row) { codes[row] } else { classes.len() as u32 };
     let (codes, mut unseen) = (Vec::from_iter((0..codes.len()).map(code)), None);
     plan.folds().for_each_validated(&codes, classes.len() + 1, |fold, row, in_training| {
         if !in_training && (codes[row] as usize) < classes.len() {
@@ -119,7 +118,7 @@ fn check_thresholds<T: Task>(plan: &Plan<'_, T>, lineup: &Lineup<'_, T>) -> Resu
         return Ok(());
     }
     let (classes, weights) = (plan.rows().schema().classes().len() as u32, plan.rows().weights());
-    let counted = (0..codes.len()).rev().filter(|&row| weights.is_none_or(|weights| weights[row] > 0.0));
+    let counted = (0..codes.len()).rev().filter(|&row| has_weight(weights, row));
     let mut one_of_each = Vec::from_iter(HashMap::from_iter(counted.map(|row| (codes[row], row))).into_values());
     one_of_each.sort_unstable();
     let rows = RowSet::from(one_of_each);

@@ -1,6 +1,7 @@
 use super::{CrossValidator, Fold, Folds, Holdout, KFold, Split, Splitter};
 use crate::data::{Rows, Structure, Task};
 use crate::error::{Error, OutOfRange, Result, SplitError};
+use crate::numeric::order::distinct_times;
 
 impl<T: Task> Rows<T> {
     /// Cuts these rows into (training, validation), for a model that stops early or tunes itself.
@@ -18,7 +19,7 @@ impl<T: Task> Rows<T> {
     /// Folds of these rows, for a wrapper that learns from out-of-fold predictions. [`take`](Self::take) gives their rows.
     ///
     /// There are `count`, or fewer if there are fewer rows or groups. They are drawn from [`seed`](Self::seed), keep
-    /// the class shares, and split no group. Times are cut into `count` stretches that each learn from those before, so
+    /// the class shares, and split no group. Times are cut into up to `count` stretches that each learn from those before, so
     /// the first is never validated. With both groups and times, each stretch has a fold for each part of the groups.
     ///
     /// # Errors
@@ -45,15 +46,12 @@ impl<T: Task> Rows<T> {
             Some(_) => dealt(&Structure { times: None, ..structure.clone() }, count, self.seed())?,
             None => vec![all()],
         };
-        let mut distinct = times.to_vec();
-        distinct.sort_unstable();
-        distinct.dedup();
-        let mut folds = Vec::new();
+        let (distinct, mut folds) = (distinct_times(times), Vec::new());
         for stretch in distinct.chunks(distinct.len().div_ceil(count)) {
             let stretch = stretch[0]..=stretch[stretch.len() - 1];
             folds.extend(parts.iter().map(|Fold { training, validation }| Fold {
-                training: training.to_vec().into_iter().filter(|&row| times[row] < *stretch.start()).collect(),
-                validation: validation.to_vec().into_iter().filter(|&row| stretch.contains(&times[row])).collect(),
+                training: training.filter(|row| times[row] < *stretch.start()),
+                validation: validation.filter(|row| stretch.contains(&times[row])),
             }));
         }
         folds.retain(|fold| !fold.validation.is_empty());

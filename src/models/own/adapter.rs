@@ -18,7 +18,7 @@ use crate::store::State;
 type Fit<T, M, X> = dyn Fn(X, Vec<<T as Task>::Target>, &Rows<T>) -> Result<M> + Send + Sync;
 
 /// From the fitted model, the features and its predicted classes, to rows × training classes.
-pub(super) type Probabilities<M, X> = dyn Fn(&M, &X, &[u32]) -> Result<Array2<f64>> + Send + Sync;
+type Probabilities<M, X> = dyn Fn(&M, &X, &[u32]) -> Result<Array2<f64>> + Send + Sync;
 
 #[cfg(feature = "serde")]
 type Save<M> = dyn Fn(&Learned<M>) -> State + Send + Sync;
@@ -117,14 +117,13 @@ type Save<M> = dyn Fn(&Learned<M>) + Send + Sync;
 ///
 /// A tied vote can also fall differently each time that one fitted model predicts.
 pub struct Adapter<T: Task, M, X> {
-    pub(super) description: Description,
-    pub(super) matrix: fn(ArrayView2<'_, f64>) -> X,
-    pub(super) fit: Arc<Fit<T, M, X>>,
-    /// Whether `fit` hands the rows' weights to the library.
-    pub(super) passes_weights: bool,
-    pub(super) predict: fn(&M, &X) -> Result<Vec<T::Target>>,
-    pub(super) probabilities: Option<Arc<Probabilities<M, X>>>,
-    pub(super) save: Option<Arc<Save<M>>>,
+    description: Description,
+    matrix: fn(ArrayView2<'_, f64>) -> X,
+    fit: Arc<Fit<T, M, X>>,
+    passes_weights: bool,
+    predict: fn(&M, &X) -> Result<Vec<T::Target>>,
+    probabilities: Option<Arc<Probabilities<M, X>>>,
+    save: Option<Arc<Save<M>>>,
 }
 
 /// A fitted [`Adapter`].
@@ -143,6 +142,37 @@ pub(crate) struct Learned<M> {
 }
 
 impl<T: Task, M, X> Adapter<T, M, X> {
+    /// One that passes no weights on, gives no probabilities and cannot be saved.
+    pub(super) fn new(
+        description: Description,
+        matrix: fn(ArrayView2<'_, f64>) -> X,
+        fit: impl Fn(X, Vec<T::Target>, &Rows<T>) -> Result<M> + Send + Sync + 'static,
+        predict: fn(&M, &X) -> Result<Vec<T::Target>>,
+    ) -> Self {
+        Self {
+            description,
+            matrix,
+            fit: Arc::new(fit),
+            passes_weights: false,
+            predict,
+            probabilities: None,
+            save: None,
+        }
+    }
+
+    /// Declares that `fit` hands the rows' weights to the library.
+    pub(super) fn passing_weights(self) -> Self {
+        Self { passes_weights: true, ..self }
+    }
+
+    /// With `probabilities` from the fitted model, the features and its predicted classes.
+    pub(super) fn with_probabilities(
+        self,
+        probabilities: impl Fn(&M, &X, &[u32]) -> Result<Array2<f64>> + Send + Sync + 'static,
+    ) -> Self {
+        Self { probabilities: Some(Arc::new(probabilities)), ..self }
+    }
+
     fn fit_to(&self, rows: &Rows<T>, y: Vec<T::Target>, classes: Vec<u32>) -> Result<FittedAdapter<T, M, X>> {
         if rows.has_weights() && !self.passes_weights {
             return Err(ModelError::WeightsNotPassed { model: self.description.to_string() }.into());

@@ -1,7 +1,5 @@
 //! linfa's models as candidates. linfa is on an older ndarray than this crate, so arrays are copied across.
 
-use std::sync::Arc;
-
 use linfa::DatasetBase;
 use linfa::dataset::Pr;
 use linfa::traits::{Fit, PredictInplace};
@@ -10,8 +8,7 @@ use linfa_rand::SeedableRng;
 use linfa_rand::rngs::StdRng;
 
 use super::Adapter;
-use super::adapter::Probabilities;
-use crate::data::{Classification, Regression};
+use crate::data::{Classification, Regression, Rows};
 use crate::description::Description;
 use crate::error::{Error, ModelError, Result};
 
@@ -25,15 +22,8 @@ impl<M> Adapter<Regression, M, Matrix> {
         M: PredictInplace<Matrix, Array1<f64>>,
         E: std::error::Error + From<linfa::Error>,
     {
-        Self {
-            description: description.into(),
-            matrix,
-            fit: Arc::new(move |x, y, rows| fit(&parameters, x, y.into(), rows.weights())),
-            passes_weights: true,
-            predict: |model, x| Ok(predict(model, x).to_vec()),
-            probabilities: None,
-            save: None,
-        }
+        let fit = move |x, y: Vec<f64>, rows: &Rows<Regression>| fit(&parameters, x, y.into(), rows.weights());
+        Self::new(description.into(), matrix, fit, |model, x| Ok(predict(model, x).to_vec())).passing_weights()
     }
 }
 
@@ -45,15 +35,8 @@ impl<M> Adapter<Classification, M, Matrix> {
         M: PredictInplace<Matrix, Array1<usize>>,
         E: std::error::Error + From<linfa::Error>,
     {
-        Self {
-            description: description.into(),
-            matrix,
-            fit: Arc::new(move |x, y, rows| fit(&parameters, x, labels(&y), rows.weights())),
-            passes_weights: true,
-            predict: predict_codes,
-            probabilities: None,
-            save: None,
-        }
+        let fit = move |x, y: Vec<u32>, rows: &Rows<Classification>| fit(&parameters, x, labels(&y), rows.weights());
+        Self::new(description.into(), matrix, fit, predict_codes).passing_weights()
     }
 
     /// A linfa classifier that takes `bool` targets, as linfa-svm's do, from its hyperparameters.
@@ -76,27 +59,24 @@ impl<M> Adapter<Classification, M, Matrix> {
     {
         let description = description.into();
         let name = description.to_string();
-        let probabilities: Arc<Probabilities<M, Matrix>> =
-            Arc::new(|model, x, _| Ok(both_classes(&predict(model, x).mapv(A::probability), 1)));
-        Self {
-            description,
-            matrix,
-            fit: Arc::new(move |x, y, _| match y.iter().max().map_or(0, |last| last + 1) {
-                2 => fit(&parameters, x, y.iter().map(|&code| code == 1).collect(), None),
-                found => Err(ModelError::NotTwoClasses { model: name.clone(), found: found as usize }.into()),
-            }),
-            passes_weights: false,
-            predict: |model, x| {
-                Ok(predict(model, x).iter().map(|answer| u32::from(answer.probability() > 0.5)).collect())
-            },
-            save: None,
-            probabilities: A::IS_ESTIMATE.then_some(probabilities),
+        let fit = move |x, y: Vec<u32>, _: &Rows<Classification>| match y.iter().max().map_or(0, |last| last + 1) {
+            2 => fit(&parameters, x, y.iter().map(|&code| code == 1).collect(), None),
+            found => Err(ModelError::NotTwoClasses { model: name.clone(), found: found as usize }.into()),
+        };
+        let adapter = Self::new(description, matrix, fit, |model, x| {
+            Ok(predict(model, x).iter().map(|answer| u32::from(answer.probability() > 0.5)).collect())
+        });
+        match A::IS_ESTIMATE {
+            true => {
+                adapter.with_probabilities(|model, x, _| Ok(both_classes(&predict(model, x).mapv(A::probability), 1)))
+            }
+            false => adapter,
         }
     }
 
     /// A classifier of linfa-ensemble, from a function that makes its hyperparameters for each fit.
     ///
-    /// The function gets a generator that starts from [`Rows::seed`](crate::data::Rows::seed). Give that to
+    /// The function gets a generator that starts from [`Rows::seed`]. Give that to
     /// `new_fixed_rng`. `new` works too, but its generator has no seed, so each run draws other rows.
     pub fn linfa_ensemble<P, E>(
         description: impl Into<Description>,
@@ -107,16 +87,11 @@ impl<M> Adapter<Classification, M, Matrix> {
         M: PredictInplace<Matrix, Array1<usize>>,
         E: std::error::Error + From<linfa::Error>,
     {
-        Self {
-            description: description.into(),
-            matrix,
-            fit: Arc::new(move |x, y, rows| fit(&parameters(StdRng::seed_from_u64(rows.seed())), x, labels(&y), None)),
-            // The ensembles drop weights when they resample.
-            passes_weights: false,
-            predict: predict_codes,
-            probabilities: None,
-            save: None,
-        }
+        // The ensembles drop weights when they resample, so they get none.
+        let fit = move |x, y: Vec<u32>, rows: &Rows<Classification>| {
+            fit(&parameters(StdRng::seed_from_u64(rows.seed())), x, labels(&y), None)
+        };
+        Self::new(description.into(), matrix, fit, predict_codes)
     }
 
     /// Takes probabilities from a function that gives rows × classes, with the classes in sorted order.
@@ -125,7 +100,7 @@ impl<M> Adapter<Classification, M, Matrix> {
             let own = probabilities(model, x);
             Ok(ndarray::Array2::from_shape_fn(own.dim(), |cell| own[cell]))
         };
-        Self { probabilities: Some(Arc::new(copied)), ..self }
+        self.with_probabilities(copied)
     }
 
     /// Takes probabilities from a function that gives one number per row, for either of two classes.
@@ -151,7 +126,7 @@ impl<M> Adapter<Classification, M, Matrix> {
             let subject = surest.map_or(0, |(&p, &class)| usize::from((p > 0.5) == (class == 1)));
             Ok(both_classes(&own, subject))
         };
-        Self { probabilities: Some(Arc::new(both)), ..self }
+        self.with_probabilities(both)
     }
 }
 

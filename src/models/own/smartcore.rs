@@ -2,8 +2,6 @@
 
 mod svm;
 
-use std::sync::Arc;
-
 use ndarray::{Array2, ArrayView2};
 use smartcore::api::{Predictor, PredictorBorrow, SupervisedEstimator};
 use smartcore::error::Failed;
@@ -45,7 +43,7 @@ impl<M> Adapter<Regression, M, Matrix> {
             Some(weights) => fit_with_weights(&x, &y, weights, parameters.clone()),
             None => M::fit(&x, &y, parameters.clone()),
         };
-        Self { passes_weights: true, ..adapt(description.into().uses_weights(), fit) }
+        adapt(description.into().uses_weights(), fit).passing_weights()
     }
 }
 
@@ -68,7 +66,7 @@ impl<M: Predictor<Matrix, Vec<u32>>> Adapter<Classification, M, Matrix> {
     ) -> Self {
         let copied =
             move |model: &M, x: &Matrix, _: &[u32]| probabilities(model, x).map_err(Error::custom)?.into_array();
-        Self { probabilities: Some(Arc::new(copied)), ..self }
+        self.with_probabilities(copied)
     }
 }
 
@@ -76,15 +74,8 @@ fn adapt<T: Task, M: Predicts<T::Target, Via>, Via>(
     description: Description,
     fit: impl Fn(Matrix, Vec<T::Target>, &Rows<T>) -> Result<M, Failed> + Send + Sync + 'static,
 ) -> Adapter<T, M, Matrix> {
-    Adapter {
-        description,
-        matrix,
-        fit: Arc::new(move |x, y, rows| fit(x, y, rows).map_err(Error::custom)),
-        passes_weights: false,
-        predict: |model, x| model.predictions(x).map_err(Error::custom),
-        probabilities: None,
-        save: None,
-    }
+    let fit = move |x, y, rows: &Rows<T>| fit(x, y, rows).map_err(Error::custom);
+    Adapter::new(description, matrix, fit, |model, x| model.predictions(x).map_err(Error::custom))
 }
 
 /// Column-major, as smartcore's own constructors make it.

@@ -52,10 +52,9 @@ impl<M> ClassWeighted<M> {
 
     fn training_rows(&self, rows: &Rows<Classification>) -> Result<Rows<Classification>> {
         let (codes, classes) = (rows.y(), rows.schema().classes());
-        let weights = rows.weights().map_or_else(|| vec![1.0; rows.len()], <[f64]>::to_vec);
         let factors = match &self.factors {
             Some(factors) => factors_by_code(factors.as_ref().map_err(Clone::clone)?, classes)?,
-            None => balancing_factors(codes, &weights, classes.len()),
+            None => balancing_factors(&rows.class_weights()),
         };
         rows.reweighted(codes.iter().map(|&code| factors[code as usize]).collect())
     }
@@ -72,9 +71,7 @@ fn factors_by_code(named: &[(String, f64)], classes: &[String]) -> Result<Vec<f6
 }
 
 /// Factors that share the total weight equally among the classes that have any.
-fn balancing_factors(codes: &[u32], weights: &[f64], classes: usize) -> Vec<f64> {
-    let mut totals = vec![0.0; classes];
-    codes.iter().zip(weights).for_each(|(&code, weight)| totals[code as usize] += weight);
+fn balancing_factors(totals: &[f64]) -> Vec<f64> {
     let each = totals.iter().sum::<f64>() / totals.iter().filter(|&&total| total > 0.0).count() as f64;
     totals.iter().map(|&total| if total > 0.0 { each / total } else { 0.0 }).collect()
 }

@@ -62,9 +62,7 @@ fn resample(rows: &Rows<Classification>, upward: bool, ratio: f64) -> Result<Row
     };
     let found: usize = sizes().map(wanted).sum();
     let limit = rows.len().max(MOST_CELLS / (rows.schema().columns().len() + 1));
-    if found > limit {
-        return Err(ModelError::TooLarge { what: "resampled rows", found, limit }.into());
-    }
+    ModelError::check_limit("resampled rows", found, limit)?;
 
     let mut random = Random::new(derive_seed(rows.seed(), STREAM));
     let mut drawn = Vec::with_capacity(found);
