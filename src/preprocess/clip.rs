@@ -1,6 +1,6 @@
 use ndarray::Array2;
 
-use super::step::map_rows;
+use super::step::{built_in, map_rows};
 use super::summary::Sample;
 use super::{Step, Transform};
 use crate::data::{Inputs, Rows, Task};
@@ -83,7 +83,7 @@ impl FittedClip {
 
 impl<T: Task> Step<T> for Clip {
     type Fitted = FittedClip;
-    const IS_BUILT_IN: bool = true;
+    const IS_BUILT_IN: bool = built_in::<Self::Fitted>();
 
     fn describe(&self) -> Description {
         let clip = Description::built_in("Clip");

@@ -1,7 +1,7 @@
 use ndarray::{Array2, ArrayView2};
 
 use super::medians::medians;
-use super::step::map_rows;
+use super::step::{built_in, map_rows};
 use super::summary::{Count, Sample, by_kind, level_counts};
 use super::{Step, Transform};
 use crate::data::{Column, Inputs, Rows, Task};
@@ -104,7 +104,7 @@ impl FittedImpute {
 
 impl<T: Task> Step<T> for Impute {
     type Fitted = FittedImpute;
-    const IS_BUILT_IN: bool = true;
+    const IS_BUILT_IN: bool = built_in::<Self::Fitted>();
 
     fn describe(&self) -> Description {
         let description = match self.fill {

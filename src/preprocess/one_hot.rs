@@ -1,6 +1,6 @@
 use ndarray::Array2;
 
-use super::step::map_rows;
+use super::step::{built_in, map_rows};
 use super::summary::{Count, level_counts, level_slot};
 use super::{Step, Transform};
 use crate::data::{Column, Inputs, Rows, Task};
@@ -152,7 +152,7 @@ impl Encoding {
 
 impl<T: Task> Step<T> for OneHot {
     type Fitted = FittedOneHot;
-    const IS_BUILT_IN: bool = true;
+    const IS_BUILT_IN: bool = built_in::<Self::Fitted>();
 
     fn describe(&self) -> Description {
         let mut description = Description::built_in("OneHot");

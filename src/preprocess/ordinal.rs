@@ -1,6 +1,7 @@
 use foldhash::HashMap;
 
 use super::level_values::Lookup;
+use super::step::built_in;
 use super::summary::{Count, level_counts};
 use super::{LevelValues, Step};
 use crate::data::{Column, Rows, Task, distinct_names, listed};
@@ -36,7 +37,7 @@ impl Ordinal {
 
 impl<T: Task> Step<T> for Ordinal {
     type Fitted = LevelValues;
-    const IS_BUILT_IN: bool = true;
+    const IS_BUILT_IN: bool = built_in::<Self::Fitted>();
 
     fn describe(&self) -> Description {
         Description::built_in("Ordinal").with("levels", self.0.as_ref().map_or(String::new(), |all| all.join(" < ")))

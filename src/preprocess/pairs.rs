@@ -1,7 +1,7 @@
 use foldhash::HashSet;
 use ndarray::Array2;
 
-use super::step::map_rows;
+use super::step::{built_in, map_rows};
 use super::summary::moments;
 use super::top_features::relevance;
 use super::{Step, Transform};
@@ -76,7 +76,7 @@ impl Term {
 
 impl<T: Task> Step<T> for Pairs {
     type Fitted = FittedPairs;
-    const IS_BUILT_IN: bool = true;
+    const IS_BUILT_IN: bool = built_in::<Self::Fitted>();
 
     fn describe(&self) -> Description {
         Description::built_in(if self.are_ratios { "Ratios" } else { "Differences" })

@@ -1,6 +1,6 @@
 use ndarray::{Array2, ArrayView2};
 
-use super::step::map_rows;
+use super::step::{built_in, map_rows};
 use super::{FittedScale, Scale, Step, Transform};
 use crate::data::{Column, Inputs, Rows, Task};
 use crate::description::Description;
@@ -70,7 +70,7 @@ fn constant_value(
 
 impl<T: Task> Step<T> for PolynomialTerms {
     type Fitted = FittedPolynomialTerms;
-    const IS_BUILT_IN: bool = true;
+    const IS_BUILT_IN: bool = built_in::<Self::Fitted>();
 
     fn describe(&self) -> Description {
         Description::built_in("PolynomialTerms").with("degree", self.degree)

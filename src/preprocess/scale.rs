@@ -1,6 +1,6 @@
 use ndarray::{Array2, ArrayView2};
 
-use super::step::map_rows;
+use super::step::{built_in, map_rows};
 use super::summary::{Sample, moments};
 use super::{Step, Transform};
 use crate::data::{Inputs, Rows, Task};
@@ -80,7 +80,7 @@ impl FittedScale {
 
 impl<T: Task> Step<T> for Scale {
     type Fitted = FittedScale;
-    const IS_BUILT_IN: bool = true;
+    const IS_BUILT_IN: bool = built_in::<Self::Fitted>();
 
     fn describe(&self) -> Description {
         match self.0 {

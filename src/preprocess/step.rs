@@ -88,6 +88,17 @@ pub trait Transform: Any + Send + Sync {
     }
 }
 
+/// A fitted step that a saved model can hold.
+pub(super) trait HasStoredForm {}
+
+#[cfg(not(feature = "serde"))]
+impl<F: Transform> HasStoredForm for F {}
+
+/// The [`Step::IS_BUILT_IN`] of this crate's steps. It does not compile for one that could not be saved.
+pub(super) const fn built_in<F: HasStoredForm>() -> bool {
+    true
+}
+
 /// Refuses to make `width` columns of `x`, if those hold more than [`MOST_CELLS`] and more than `x` itself.
 pub(super) fn check_size(x: ArrayView2<'_, f64>, width: usize) -> Result<(), ModelError> {
     ModelError::check_limit("transformed values", x.nrows().saturating_mul(width), MOST_CELLS.max(x.len()))

@@ -8,6 +8,7 @@ use super::default_steps::DefaultSteps;
 use super::level_values::Lookup;
 use super::one_hot::Encoding;
 use super::pairs::Term;
+use super::step::HasStoredForm;
 use super::{
     FittedClip, FittedImpute, FittedOneHot, FittedPairs, FittedPolynomialTerms, FittedScale, FittedTopFeatures,
     LevelValues, Transform,
@@ -100,38 +101,46 @@ struct StoredEncoding {
     other: Option<usize>,
 }
 
-impl StoredStep {
-    /// `None` for a step that is not built in.
-    pub fn of(step: &dyn Transform) -> Option<Self> {
-        let step: &dyn Any = step;
-        Some(if let Some(scale) = step.downcast_ref() {
-            Self::Scale(StoredScale::of(scale))
-        } else if let Some(FittedClip { bounds }) = step.downcast_ref() {
-            Self::Clip { bounds: bounds.iter().map(|pair| pair.map(Number)).collect() }
-        } else if let Some(impute) = step.downcast_ref() {
-            Self::Impute(StoredImpute::of(impute))
-        } else if let Some(one_hot) = step.downcast_ref() {
-            Self::OneHot(StoredOneHot::of(one_hot))
-        } else if let Some(steps) = step.downcast_ref::<DefaultSteps>() {
-            Self::Defaults {
-                categories: StoredOneHot::of(&steps.encoder.one_hot),
-                numbers: StoredImpute::of(steps.impute()),
-            }
-        } else if let Some(FittedTopFeatures { kept, .. }) = step.downcast_ref() {
-            Self::TopFeatures { kept: kept.clone() }
-        } else if let Some(LevelValues { lookups, .. }) = step.downcast_ref() {
-            Self::LevelValues(lookups.iter().map(StoredLookup::of).collect())
-        } else if let Some(FittedPairs { are_ratios, pairs, .. }) = step.downcast_ref() {
-            let store = |Term { column, centre, factor }| (column, Number(centre), Number(factor));
-            Self::Pairs { are_ratios: *are_ratios, pairs: pairs.iter().map(|pair| pair.map(store)).collect() }
-        } else {
-            let FittedPolynomialTerms { terms, scale } = step.downcast_ref()?;
-            let degree = terms.last().map_or(0, |(term, _)| term.iter().map(|(_, exponent)| exponent).sum());
-            let constants = terms.iter().map(|(_, value)| value.map(Number)).collect();
-            Self::PolynomialTerms { degree, constants, scale: Some(StoredScale::of(scale)) }
-        })
-    }
+/// Lists each built-in step with its stored form. A step that is not listed cannot say that it is built in.
+///
+/// The fitted type decides, so a user's step that returns one of ours is saved as that.
+macro_rules! stored_forms {
+    ($($fitted:ty => $store:expr,)*) => {
+        $(impl HasStoredForm for $fitted {})*
 
+        impl StoredStep {
+            /// `None` for a step that is not built in.
+            pub fn of(step: &dyn Transform) -> Option<Self> {
+                let step: &dyn Any = step;
+                None$(.or_else(|| step.downcast_ref::<$fitted>().map($store)))*
+            }
+        }
+    };
+}
+
+stored_forms! {
+    FittedScale => |scale| Self::Scale(StoredScale::of(scale)),
+    FittedClip => |clip| Self::Clip { bounds: clip.bounds.iter().map(|pair| pair.map(Number)).collect() },
+    FittedImpute => |impute| Self::Impute(StoredImpute::of(impute)),
+    FittedOneHot => |one_hot| Self::OneHot(StoredOneHot::of(one_hot)),
+    DefaultSteps => |steps| Self::Defaults {
+        categories: StoredOneHot::of(&steps.encoder.one_hot),
+        numbers: StoredImpute::of(steps.impute()),
+    },
+    FittedTopFeatures => |top| Self::TopFeatures { kept: top.kept.clone() },
+    LevelValues => |values| Self::LevelValues(values.lookups.iter().map(StoredLookup::of).collect()),
+    FittedPairs => |FittedPairs { are_ratios, pairs, .. }| {
+        let store = |Term { column, centre, factor }| (column, Number(centre), Number(factor));
+        Self::Pairs { are_ratios: *are_ratios, pairs: pairs.iter().map(|pair| pair.map(store)).collect() }
+    },
+    FittedPolynomialTerms => |FittedPolynomialTerms { terms, scale }| Self::PolynomialTerms {
+        degree: terms.last().map_or(0, |(term, _)| term.iter().map(|(_, exponent)| exponent).sum()),
+        constants: terms.iter().map(|(_, value)| value.map(Number)).collect(),
+        scale: Some(StoredScale::of(scale)),
+    },
+}
+
+impl StoredStep {
     /// The step for the `given` columns, and the number of columns that it makes.
     pub fn restore(self, given: &[Column], own: OwnSteps<'_>) -> Loaded<(Box<dyn Transform>, usize)> {
         let width = given.len();

@@ -2,7 +2,7 @@ use ndarray::Array2;
 
 use super::level_means::{classes_to_encode, prior_weight};
 use super::level_values::Lookup;
-use super::step::check_size;
+use super::step::{built_in, check_size};
 use super::summary::level_slot;
 use super::{LevelValues, Step};
 use crate::data::{Column, Rows, Targets, Task, compiled_here};
@@ -40,7 +40,7 @@ pub struct TargetEncoding;
 
 impl<T: Task> Step<T> for TargetEncoding {
     type Fitted = LevelValues;
-    const IS_BUILT_IN: bool = true;
+    const IS_BUILT_IN: bool = built_in::<Self::Fitted>();
 
     fn describe(&self) -> Description {
         Description::built_in("TargetEncoding")

@@ -1,6 +1,6 @@
 use ndarray::{Array2, ArrayView2, Axis, aview1};
 
-use super::step::pick_columns;
+use super::step::{built_in, pick_columns};
 use super::summary::moments;
 use super::{Step, Transform};
 use crate::data::{Column, Inputs, Rows, Targets, Task};
@@ -77,7 +77,7 @@ pub(super) fn relevance(x: ArrayView2<'_, f64>, y: Targets<'_>, weights: Option<
 
 impl<T: Task> Step<T> for TopFeatures {
     type Fitted = FittedTopFeatures;
-    const IS_BUILT_IN: bool = true;
+    const IS_BUILT_IN: bool = built_in::<Self::Fitted>();
 
     fn describe(&self) -> Description {
         Description::built_in("TopFeatures").with("k", self.k)
