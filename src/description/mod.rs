@@ -133,8 +133,10 @@ impl Description {
 
     /// If this is a [blend](crate::select::ModelSelector::blend), each member with its weight. The best comes first.
     pub fn members(&self) -> impl Iterator<Item = (f64, &Self)> {
-        let mut lists = self.with_all_parts().into_iter().filter_map(|part| part.parts.split_first());
-        let blend = lists.find(|(first, _)| first.model == BLEND).into_iter();
+        let mut named = self.with_all_parts().into_iter().filter(|part| part.model == BLEND);
+        // A wrapper around a blend keeps the blend's name, and has itself as its first part.
+        let blend =
+            named.find_map(|part| part.parts.split_first().filter(|(first, _)| first.model == BLEND)).into_iter();
         blend.flat_map(|(weights, members)| weights.hyperparameters().filter_map(|(_, one)| one.as_f64()).zip(members))
     }
 

@@ -53,7 +53,7 @@ impl<'m, T: Task> Lineup<'m, T> {
         let (mut candidates, mut feeds) = (Vec::<Arc<Candidate<'m, T>>>::with_capacity(count), Vec::new());
         let mut start = 0;
         for family in families {
-            if let Some(proposer) = family.proposer() {
+            if let Some(proposer) = family.proposer().filter(|_| family.size() > 0) {
                 let kin = candidates.last().map_or(0, |last| last.kin + 1);
                 let mut feed = Feed { family: family.clone(), proposer, kin, taken: start..start };
                 candidates.extend(feed.next_batch(|_| unreachable!("it has proposed none")));

@@ -71,7 +71,8 @@ impl<T: Task, L, K> FittedModel<'_, T, L, K> {
         &self.schema
     }
 
-    /// The fitted model as its own type, if that is `F`. It looks inside pipelines and other wrappers, but not into a blend.
+    /// The fitted model as its own type, if that is `F`. It looks inside pipelines and other wrappers, but not into a blend
+    /// or any other model with several [`members`](super::Predictor::members).
     pub fn downcast_ref<F: 'static>(&self) -> Option<&F> {
         self.values().find_map(<dyn Any>::downcast_ref)
     }
@@ -93,9 +94,20 @@ impl<T: Task, L, K> FittedModel<'_, T, L, K> {
         self.values().filter_map(<dyn Any>::downcast_ref)
     }
 
-    /// The parts that show their type, from the outermost in. A member of a blend would speak for itself only.
+    /// The parts that show their type, from the outermost in. It stops at one with several members, as a blend has,
+    /// since none of those speaks for the whole.
     fn values(&self) -> impl Iterator<Item = &dyn Any> {
-        Part::all_of(&*self.predictor).take_while(|part| part.inner.len() <= 1).filter_map(|part| part.value)
+        let parts = std::iter::successors(Some(Part::of(&*self.predictor)), |part| match part.inner[..] {
+            [only] => Some(Part::of(only)),
+            _ => None,
+        });
+        parts.filter_map(|part| part.value)
+    }
+
+    /// The model's ranges or sets. Those inside a wrapper do not count, since it changes the columns or predictions
+    /// that they were learned for.
+    pub(crate) fn coverage<F: 'static>(&self) -> Result<&F> {
+        Ok(Part::of(&*self.predictor).value.and_then(<dyn Any>::downcast_ref).ok_or(ModelError::NoCoverage)?)
     }
 }
 

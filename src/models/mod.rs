@@ -55,8 +55,8 @@ pub(crate) use own::ThreadBound;
 #[cfg(feature = "serde")]
 pub(crate) use own::restored_closure;
 
-/// Whether the model is `Boosting` or `Forest`, or has one among its parts. Both fit their training rows closely at any
+/// Whether the model is this crate's `Boosting` or `Forest`, or has one among its parts. Both fit their training rows closely at any
 /// setting, and give every class some probability.
 pub(crate) fn is_ensemble(description: &crate::description::Description) -> bool {
-    description.with_all_parts().iter().any(|part| matches!(part.model(), "Boosting" | "Forest"))
+    description.with_all_parts().iter().any(|part| part.is_built_in() && matches!(part.model(), "Boosting" | "Forest"))
 }

@@ -24,7 +24,7 @@ use {
     crate::models::{knn::StoredKnn, linear::StoredLinear, logistic::StoredLogistic, tree::StoredTree},
 };
 
-/// Each takes some of the stack while predicting.
+/// The most wrappers inside one another. Each takes some of the stack while loading and predicting.
 const MOST_WRAPPERS: usize = 64;
 
 #[derive(Serialize, Deserialize)]
@@ -38,20 +38,23 @@ struct StoredOwn {
 /// `description` names the model in an error.
 pub(super) fn store<'a, T: Task>(
     model: &'a dyn Predictor<T>,
-    mut description: &'a Description,
+    description: &'a Description,
 ) -> Result<Vec<SavedPart>, SaveError> {
-    let (mut parts, mut wrappers) = (Vec::new(), 0);
-    for Part { value, state, own, inner } in Part::all_of(model) {
+    let (mut parts, mut deepest, mut waiting) = (Vec::new(), 0, vec![(model, description, 0)]);
+    while let Some((model, description, depth)) = waiting.pop() {
+        let Part { value, state, own, inner } = Part::of(model);
         parts.push(match (state, own.and_then(Predictor::saved)) {
             (Some(state), _) => state.save()?,
             (_, Some(state)) => SavedPart::new(Tag::Own, &StoredOwn { own: state.0?, members: inner.len() }),
             _ => return Err(SaveError::OwnModel { model: description.to_string() }),
         });
-        description = value.and_then(<dyn Any>::downcast_ref).unwrap_or(description);
-        wrappers += usize::from(!inner.is_empty());
+        // Inside a nested selection, its winner has the more telling name.
+        let description = value.and_then(<dyn Any>::downcast_ref).unwrap_or(description);
+        waiting.extend(inner.into_iter().rev().map(|inner| (inner, description, depth + 1)));
+        deepest = depth.max(deepest);
     }
-    if wrappers > MOST_WRAPPERS {
-        let (found, limit) = (wrappers as u64, MOST_WRAPPERS as u64);
+    if deepest > MOST_WRAPPERS {
+        let (found, limit) = (deepest as u64, MOST_WRAPPERS as u64);
         return Err(SaveError::TooLarge { what: "nested pipelines and thresholds", found, limit });
     }
     Ok(parts)

@@ -46,10 +46,12 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
         let finishing = results.finishing.as_ref().map(|finishing| {
             let plain = Winner::<T> { candidate: candidate.clone(), finishing: None, threading: PhantomData };
             let first = &results.run.settings;
+            // The default is several folds, though `auto` may have given the first selection only one.
+            let models = first.recording.models && first.cross_validator.is_some();
             let settings = Settings {
                 metrics: first.metrics[..1].to_vec(),
                 families: vec![Arc::new(Erased(Single(plain)))],
-                recording: Recording { all_predictions: true, models: first.recording.models, ..Recording::default() },
+                recording: Recording { all_predictions: true, models, ..Recording::default() },
                 elimination: None,
                 blends: false,
                 #[cfg(feature = "models")]

@@ -69,3 +69,20 @@ fn the_one_standard_error_rule_does_not_depend_on_the_unit_of_the_target() -> Re
     assert_eq!([chosen(1e-6)?, chosen(1e6)?], [chosen(1.0)?; 2]);
     Ok(())
 }
+
+#[test]
+fn an_own_model_is_judged_alike_whatever_its_name() {
+    let printed = |name: &'static str| {
+        let memory = heldout::model::FnModel::regression(
+            name,
+            |rows| Ok(std::collections::BTreeMap::from_iter(rows.ids().iter().copied().zip(rows.y().to_vec()))),
+            |known, inputs| {
+                let guess = |(id, x): (&usize, &f64)| known.get(id).copied().unwrap_or(*x);
+                Ok(inputs.ids()?.iter().zip(inputs.x()?.column(0)).map(guess).collect())
+            },
+        );
+        let selection = ModelSelector::new(MeanSquaredError).candidate(memory).select(&super::numbers(500)).unwrap();
+        selection.to_string().replace(name, "Memoriser")
+    };
+    assert_eq!(printed("Boosting"), printed("Roosting"));
+}

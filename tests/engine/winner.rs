@@ -197,3 +197,12 @@ fn a_dropped_candidate_wins_if_every_survivor_scores_infinity() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_search_with_no_thresholds_adds_no_candidate() -> Result<()> {
+    let search = Search::bayesian(Space::log("penalty", 1e-3..=1.0), 12, 0, Logistic::new)?;
+    let selector = ModelSelector::new(Accuracy).candidates(Thresholds::of_family(search, true).at([]));
+    let selection = selector.candidate(Constant).select(&signs(100))?;
+    assert_eq!((selection.ranking().len(), selection.failures().len()), (1, 0));
+    Ok(())
+}

@@ -1,7 +1,7 @@
 //! A winner as a model again, and a closure's state.
 
 use heldout::metric::FScore;
-use heldout::model::{FittedLinear, FnModel, LogTarget};
+use heldout::model::{ClassWeighted, FittedLinear, FnModel, LogTarget};
 use heldout::prelude::*;
 
 use crate::common::layouts::{Layout, Simulated};
@@ -104,4 +104,42 @@ fn an_exposed_closure_gives_its_state_back() {
     );
     let selection = ModelSelector::new(MeanSquaredError).candidate(rate.exposed()).select(&data).unwrap();
     assert_eq!(selection.model().downcast_ref::<f64>(), Some(&3.0));
+}
+
+#[test]
+fn ranges_inside_a_wrapper_are_not_offered_in_the_wrong_units() {
+    let (data, _) = Csv::open(data_file("windsor_houses.csv")).unwrap().keep(["lotsize"]).regression("price").unwrap();
+    let selector = ModelSelector::new(MeanSquaredError);
+    let first = selector.clone().candidate(Linear::new()).select(&data).unwrap().with_coverage(0.9).unwrap();
+    let second = selector.candidate(LogTarget::new(first.winner()).median()).select(&data).unwrap();
+    assert!(second.model().predict_ranges(data.x()).unwrap_err().to_string().contains("call `with_coverage`"));
+    // The prices' standard deviation is about 27,000.
+    let range = second.with_coverage(0.9).unwrap().model().predict_ranges(&column(&[5000.0])).unwrap().remove(0);
+    assert!((30_000.0..120_000.0).contains(&(range.end() - range.start())), "{range:?}");
+}
+
+#[test]
+fn calibration_keeps_the_threshold_of_an_earlier_winner() {
+    let table = Simulated::new(Layout::Rows, 1000, 1, 5);
+    let data = table.classification(|row| table.x[[row, 0]] + table.noise[row] > 2.0);
+    let selector = ModelSelector::new(LogLoss);
+    let first = selector.clone().candidate(ClassWeighted::balanced(Logistic::new(1e-3))).select(&data).unwrap();
+    let second =
+        selector.candidate(first.with_threshold(true, FScore::of(true)).unwrap().winner()).select(&data).unwrap();
+    let calibrated = second.calibrated().unwrap();
+    assert!(calibrated.best().name().contains("calibrated=true"));
+    assert_eq!(calibrated.model().predict(data.x()).unwrap(), second.model().predict(data.x()).unwrap());
+}
+
+#[test]
+fn a_finished_winner_refits_though_auto_kept_it_from_one_validation_set() {
+    let line = |rows: usize| {
+        let table = Simulated::new(Layout::Rows, rows, 1, 6);
+        table.regression(|row| table.x[[row, 0]] + table.noise[row])
+    };
+    let selector = ModelSelector::new(MeanSquaredError).auto_with_effort(0.01).keep_fitted();
+    let winner = selector.select(&line(100_001)).unwrap().with_coverage(0.9).unwrap().winner();
+    let second = ModelSelector::new(MeanSquaredError).candidate(winner).select(&line(500)).unwrap();
+    let range = second.model().predict_ranges(&column(&[0.0])).unwrap().remove(0);
+    assert!((2.4..4.5).contains(&(range.end() - range.start())), "{range:?}");
 }

@@ -35,6 +35,10 @@ impl<P: Predictor<Regression>> Predictor<Regression> for FittedFoldMean<P> {
             .collect())
     }
 
+    fn as_any(&self) -> Option<&dyn std::any::Any> {
+        Some(&"FoldMean")
+    }
+
     fn members(&self) -> Vec<&dyn Predictor<Regression>> {
         self.0.iter().map(|fit| fit as _).collect()
     }
@@ -127,4 +131,18 @@ fn a_wrapper_without_a_version_does_not_borrow_that_of_the_model_inside() {
     let selector = ModelSelector::new(MeanSquaredError).candidate(FoldMean(Linear::new())).journal(folder.path());
     let refusal = selector.select(&crate::search::probe::line(50)).unwrap_err();
     assert!(matches!(refusal, heldout::Error::Journal(heldout::error::JournalError::NoVersion { .. })));
+}
+
+#[test]
+fn a_wrapper_with_several_members_shows_itself_and_none_of_them() {
+    let selection = ModelSelector::new(MeanSquaredError).cross_validator(LeaveOneOut).candidate(FoldMean(Constant));
+    let model = selection.select(&four_rows()).unwrap().model().clone();
+    assert_eq!(model.downcast_ref::<&str>(), Some(&"FoldMean"));
+    assert!(model.downcast_ref::<heldout::model::FittedConstant>().is_none());
+}
+
+#[test]
+fn a_wrapper_that_calls_itself_a_blend_has_no_members() {
+    let description = Description::new("Net").wrapped_in(Description::new("Blend").with("share", 0.3));
+    assert_eq!(description.members().count(), 0);
 }

@@ -214,3 +214,16 @@ fn a_state_that_refuses_to_be_written_is_named() {
     let selection = ModelSelector::new(MeanSquaredError).candidate(model.saved_as("Secret")).select(&fives()).unwrap();
     assert!(message(selection.model().to_bytes()).starts_with("cannot save the state \"Secret\": "));
 }
+
+#[test]
+fn wrappers_side_by_side_do_not_count_as_nested() -> Result<()> {
+    let x = Vec::from_iter((0..60).map(f64::from));
+    let data = Dataset::regression(column(&x), x.clone())?;
+    // 81 pipelines, at a depth of 5.
+    let model = FoldMean(FoldMean(FoldMean(FoldMean(Pipeline::new().step(Scale::standard()).then(Constant)))));
+    let selection = ModelSelector::new(MeanSquaredError).candidate(model).select(&data)?;
+    let loader = Loader::new().rebuilt("FoldMean", |(), members| Ok(FittedFoldMean(members)));
+    let loaded: FittedModel<Regression> = loader.load_bytes(&selection.model().to_bytes()?)?;
+    assert_eq!(loaded.predict(data.x())?, selection.model().predict(data.x())?);
+    Ok(())
+}

@@ -5,7 +5,7 @@ use ndarray::{Array2, ArrayView2, AsArray, Axis, Ix2, aview1};
 
 use super::Finish;
 use crate::data::{Column, Inputs, Regression, Schema};
-use crate::error::{ModelError, Result};
+use crate::error::Result;
 use crate::metric::Predictions;
 use crate::model::{FittedModel, Predictor, predict_checked};
 use crate::models::FittedBoosting;
@@ -53,7 +53,7 @@ impl<K> FittedModel<'_, Regression, f64, K> {
     /// As [`predict`](Self::predict), or if the model was given no coverage.
     #[doc(alias("predict_interval", "prediction interval", "conformal"))]
     pub fn predict_ranges<'x>(&self, x: impl AsArray<'x, f64, Ix2>) -> Result<Vec<RangeInclusive<f64>>> {
-        let ranges: &Ranges = self.downcast_ref().ok_or(ModelError::NoCoverage)?;
+        let ranges: &Ranges = self.coverage()?;
         self.with_inputs(x.into(), |inputs| {
             ranges.around(inputs.raw_x(), predict_checked(&*self.predictor, &inputs)?.values())
         })

@@ -13,7 +13,7 @@ const TIE_BREAK: f64 = 1e-6;
 pub(crate) struct Sets {
     pub coverage: f64,
     pub limit: f64,
-    /// Each class's share of the validated rows.
+    /// Each class's share of the validated rows' weight.
     pub shares: Vec<f64>,
 }
 
@@ -59,7 +59,7 @@ impl<L, K> FittedModel<'_, Classification, L, K> {
     /// As [`predict`](Self::predict), or if the model was given no coverage.
     #[doc(alias("predict_set", "conformal"))]
     pub fn predict_sets<'x>(&self, x: impl AsArray<'x, f64, Ix2>) -> Result<Vec<Vec<&L>>> {
-        let sets: &Sets = self.downcast_ref().ok_or(ModelError::NoCoverage)?;
+        let sets: &Sets = self.coverage()?;
         let codes = self.with_inputs(x.into(), |inputs| sets.of(&predict_checked(&*self.predictor, &inputs)?))?;
         Ok(codes.iter().map(|set| set.iter().map(|&code| &self.classes()[code as usize]).collect()).collect())
     }

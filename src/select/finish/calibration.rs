@@ -37,8 +37,11 @@ pub(super) fn added_to<'m>(results: &Results<'m, Classification>) -> Result<Resu
 fn calibrate(draft: &mut Draft<'_, Classification>) -> Result<()> {
     let (raw, metric) = (&draft.predictions, &draft.metrics[0]);
     let missing = || ModelError::NoProbabilities { model: draft.description().to_string() };
-    raw.scores().ok_or_else(missing)?;
-    let keeps_classes = reads_classes(&**metric) || threshold_of(draft.description()).is_some();
+    let scores = raw.scores().ok_or_else(missing)?;
+    // A threshold inside a nested selector, an earlier winner or a user's model shows only in the classes it predicts.
+    let mut each = scores.rows().into_iter().zip(raw.values());
+    let has_own_rule = each.any(|(scores, &class)| scores.iter().any(|&score| score > scores[class as usize]));
+    let keeps_classes = reads_classes(&**metric) || threshold_of(draft.description()).is_some() || has_own_rule;
     let learn = |positions: &RowSet| {
         let sample = draft.rows.sample_of(positions, MOST_NUMBERS.div_ceil(draft.rows.schema().classes().len()));
         let (rows, raw) = (draft.rows.subset(&sample), raw.pick(&sample));

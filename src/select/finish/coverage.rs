@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Draft, Slot};
-use crate::data::{Classification, PerTask, Regression, RowSet, Rows, TargetColumn, Task, count_codes};
+use crate::data::{Classification, PerTask, Regression, RowSet, Rows, TargetColumn, Task};
 use crate::description::Description;
 use crate::error::{Error, ModelError, OutOfRange, Result, SelectError};
 use crate::metric::Predictions;
@@ -65,8 +65,9 @@ fn add_sets(draft: &mut Draft<'_, Classification>, coverage: f64) -> Result<()> 
     let Draft { rows, predictions, .. } = &*draft;
     let missing = || ModelError::NoProbabilities { model: draft.description().to_string() };
     let probabilities = predictions.probabilities().ok_or_else(missing)?;
-    let counts = count_codes(rows.y(), probabilities.ncols());
-    let shares = counts.iter().map(|&count| count as f64 / rows.len() as f64).collect();
+    let weights = rows.class_weights();
+    let total: f64 = weights.iter().sum();
+    let shares = weights.iter().map(|weight| weight / total).collect();
     let sets = Sets { coverage, limit: 0.0, shares };
     let least_limit = |row: usize| {
         let mut limits = sets.limits(probabilities.row(row), predictions.values()[row]).into_iter();
@@ -79,7 +80,7 @@ fn add_sets(draft: &mut Draft<'_, Classification>, coverage: f64) -> Result<()> 
     let [low] = quantiles(rows.len(), |row| confidence[row], rows.weights(), [DOUBTFUL]).expect("a row has weight");
     let doubtful = Vec::from_iter((0..rows.len()).filter(|&row| confidence[row] <= low));
     let least_coverage = (1.0 - DOUBTFUL_MISSES * (1.0 - coverage)).max(0.0);
-    // Too few such rows ask for nothing.
+    // If the doubtful rows are too few to have such a quantile, the limit stays that of all rows.
     let theirs = conformal(&rows.subset(&doubtful.clone().into()), least_coverage, |row| limits[doubtful[row]]);
     draft.add(Sets { limit: theirs.map_or(limit, |theirs| limit.max(theirs)), ..sets }, described(draft, coverage));
     Ok(())
@@ -109,7 +110,7 @@ fn add_ranges(draft: &mut Draft<'_, Regression>, coverage: f64) -> Result<()> {
 /// A small model of the size of errors. Where that does not vary, it stops at once and gives every row the same.
 fn spread_of(sizes: &Rows<Regression>) -> Result<FittedBoosting> {
     let model = Boosting::new().objective(Objective::Poisson).rate(0.35).max_leaves(6).min_leaf_size(20);
-    // Weights that are all 0 say nothing against any row.
+    // An inner fold may hold only rows of no weight. They then count equally.
     let sizes = if sizes.check_total_weight().is_ok() { sizes.clone() } else { sizes.with_weights(None) };
     match model.fit(&sizes) {
         Err(Error::Model(ModelError::CannotStopEarly { .. })) => model.rounds(1).fit(&sizes),
