@@ -149,7 +149,8 @@ impl Description {
         std::iter::once(self).chain(self.parts.iter().flat_map(Self::with_all_parts)).collect()
     }
 
-    /// States a version. Change it whenever the model's code changes, so that stored scores are not reused.
+    /// States a version. Change it with the model's code, or any data that it reads from outside the dataset, so that
+    /// stored scores are not reused.
     pub fn with_version(self, version: impl Into<Cow<'static, str>>) -> Self {
         Self { version: Some(version.into()), ..self }
     }

@@ -38,7 +38,9 @@ pub trait Model<T: Task> {
     /// The name, hyperparameters and complexity.
     fn describe(&self) -> Description;
 
-    /// Learns from `rows`.
+    /// Learns from `rows`. A class comes as its code, which is its label's position among the sorted labels.
+    ///
+    /// Take randomness from [`Rows::seed`], and poll [`Rows::is_cancelled`] in a long fit.
     ///
     /// # Errors
     /// If it cannot. Wrap your own errors with [`Error::custom`](crate::Error::custom).

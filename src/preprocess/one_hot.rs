@@ -12,7 +12,8 @@ pub(crate) const LEVELS_KEPT: usize = 100;
 
 /// Replaces each categorical column by one column of 1 or 0 for each level seen in training, named `column=level`.
 ///
-/// Missing values count as one more level, `(missing)`. Rare levels share one column, `(other)`.
+/// Missing values count as one more level, `(missing)`, so put this before [`Impute`](super::Impute). Rare levels
+/// share one column, `(other)`.
 ///
 /// A level that training did not see is neutral: each column gets its share of the training rows. A linear model then
 /// adds the levels' mean effect, a tree averages over both sides of a split on them, and k-NN favours no level.

@@ -27,8 +27,14 @@ impl<T: Task, L: Serialize, K> FittedModel<'_, T, L, K> {
     /// Saves the model with its preprocessing, columns and labels, for [`load`](FittedModel::load), and with the
     /// summary that a [`check`](Self::check) needs.
     ///
-    /// A file at `path` is replaced in one step, once the new one is whole. A k-NN model's file holds its training
-    /// rows. The [appendix](crate::guide::formats) has the format.
+    /// It writes a new file beside `path`, flushes it and renames it, so the path never holds half a model. A replaced file
+    /// keeps its permissions. A symbolic link is replaced, and not followed. A killed save leaves a `.heldout-draft-*` file,
+    /// which a later save into that folder removes.
+    ///
+    /// A k-NN model's file **holds its training rows**, after preprocessing, and so does that of a blend with a k-NN
+    /// member. Other built-in models hold no rows, but do hold category levels and single values such as medians and the
+    /// means of leaves. The summary adds each level's count, and about 20 cuts between each numeric column's values.
+    /// The [appendix](crate::guide::formats) has the format.
     ///
     /// ```
     /// use heldout::{model::FittedModel, prelude::*};
@@ -46,7 +52,7 @@ impl<T: Task, L: Serialize, K> FittedModel<'_, T, L, K> {
     ///
     /// # Errors
     /// If a model or step of your own does not [say what to save](crate::model::Predictor::saved), a label cannot be
-    /// written, or the file cannot.
+    /// written, or the file cannot. The limits are 4 GiB, and 64 wrappers inside one another.
     #[doc(alias("pickle", "dump", "serialize"))]
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let (path, bytes) = (path.as_ref(), self.to_bytes()?);
@@ -65,6 +71,12 @@ impl<T: Task, L: Serialize, K> FittedModel<'_, T, L, K> {
 impl<T: Task, L: PredictedBy<T> + DeserializeOwned> FittedModel<'static, T, L> {
     /// Loads a model that was [saved](Self::save), as `FittedModel::<Regression>::load(path)` or
     /// `FittedModel::<Classification, String>::load(path)`. One that has a model or step of your own takes a [`Loader`].
+    ///
+    /// Any label type that reads the saved labels will do: `String` for `&str`, a wider integer, or your enum. With the same
+    /// release and kind of processor it predicts the same bits as the saved model. Otherwise the two agree to rounding.
+    ///
+    /// Loading runs no code from the file, and checks it so that prediction cannot panic or loop. The checksums catch
+    /// accidents only: whoever can write the file can change what it predicts.
     ///
     /// # Errors
     /// If the file cannot be read, is damaged, is in a newer format, or holds another task or type of label.

@@ -7,7 +7,8 @@ use crate::evaluate::{DropReason, Effort, Entry, Plan, Request, Standings, Strat
 ///
 /// By default the rounds get a ninth, a third and all of the effort, and those in the last round are ranked.
 /// Every round scores all the validation rows of every fold. Small samples favour simple models, so raise
-/// [`min_share`](Self::min_share) if the candidates' learning curves cross late.
+/// [`min_share`](Self::min_share) if the candidates' learning curves cross late. It drops nobody under a
+/// [`Constrained`](crate::metric::Constrained) metric, since less effort cannot show who will hold the bound.
 ///
 /// ```
 /// use heldout::prelude::*;
@@ -25,8 +26,8 @@ pub struct Halving {
 impl Halving {
     /// Early rounds fit on a sample of each fold's training rows.
     ///
-    /// A sample has at least 30 rows and every class. It takes whole groups, or with times the latest rows. A candidate
-    /// that fails on it with [`ModelError::TooFewRows`] goes on to the next round. Leave-one-out is refused.
+    /// A sample has at least 30 rows and every class. It is stratified, or takes whole groups, or the latest times. A
+    /// candidate that fails on it with [`ModelError::TooFewRows`] goes on to the next round. Leave-one-out is refused.
     pub fn over_rows() -> Self {
         Self { over_rows: true, factor: 3, min_share: 1.0 / 9.0 }
     }

@@ -49,7 +49,8 @@ impl Racing {
         Self { risk, ..self }
     }
 
-    /// Drops nobody before `folds` folds. Raise it for models whose quality varies much from one fit to the next.
+    /// Drops nobody before `folds` folds. Paired rows do not show how much a model varies from one fit to the next,
+    /// so raise it for one that depends much on its seed.
     pub fn min_folds(self, folds: usize) -> Self {
         Self { min_folds: folds, ..self }
     }

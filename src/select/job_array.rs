@@ -11,8 +11,8 @@ use crate::search::ArrayTask;
 impl<T: Task, K> ModelSelector<'_, T, K> {
     /// Does one task's share of the fits of [`select`](Self::select), into the [`journal`](Self::journal).
     ///
-    /// A later `select` merges the shares, does whatever is missing, and lists the candidates that fail. To run one
-    /// task again, give it the original count.
+    /// A task does every `count`-th fit. A later `select` merges the shares, does whatever is missing, and lists the
+    /// candidates that fail. To run one task again, give it the original count.
     ///
     /// # Errors
     /// If there is no journal or it cannot be used, racing, halving or a Bayesian search is on, or the folds cannot be made.

@@ -44,6 +44,9 @@ impl<'m, T: Task, L> Scored<'m, T, L> {
     }
 
     /// Where the candidate is within its own family, from 0.
+    ///
+    /// The points that a Bayesian search chose have numbers from its `len` on.
+    /// [`Search::point`](super::Search::point) reads them.
     pub fn member(&self) -> usize {
         self.row().candidate().member
     }

@@ -64,6 +64,8 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
     }
 
     /// The candidates that racing, halving, a budget or cancellation left unfinished, from the one that came nearest.
+    ///
+    /// If every survivor fails or is infinitely bad, the nearest of these is finished in its place.
     pub fn dropped(&self) -> &[Dropped] {
         self.results.dropped()
     }

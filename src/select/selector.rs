@@ -18,7 +18,7 @@ use crate::split::{CrossValidator, Splitter};
 /// Scores candidates on the same folds, ranks them, and refits the winner.
 ///
 /// It holds settings only, so it can select again and again. Folds and candidates run in parallel on the current
-/// rayon pool, and the result does not depend on the number of threads.
+/// rayon pool. The result does not depend on the number of threads, except under a time limit or cancellation.
 #[doc(alias("GridSearchCV", "tune_grid"))]
 pub struct ModelSelector<'m, T: Task, K = Shared> {
     pub(super) settings: Settings<'m, T>,
@@ -53,7 +53,8 @@ fn defaults<'m, T: Task>(metric: AnyMetric<'m, T>) -> Settings<'m, T> {
 impl<'m, T: Task, K> ModelSelector<'m, T, K> {
     /// Adds one candidate.
     ///
-    /// Built-in models that one fit can serve are fitted together, however they were added.
+    /// Built-in models that one fit can serve are fitted together, however they were added, and also behind the
+    /// same steps. They differ only in a penalty, a degree, `k`, a tree's depth and pruning, or the rounds or trees.
     pub fn candidate<M>(self, model: M) -> Self
     where
         M: Model<T, Fitted: Send + Sync + 'm> + Send + Sync + 'm,
@@ -73,9 +74,8 @@ impl<'m, T: Task, K> ModelSelector<'m, T, K> {
     /// Also ranks a blend: a weighted mean of the values or probabilities of the best candidates.
     ///
     /// Its weights come from the out-of-fold predictions, which are all [kept](Self::keep_predictions), so it takes no
-    /// further fits unless it wins. Its score is from rows that its weights were not chosen on. There is no blend
-    /// where the best candidate gains nothing from any other. [`Description::members`](crate::model::Description::members)
-    /// lists what is in it, and the [guide](crate::guide::auto) has the method.
+    /// further fits unless it wins. [`Description::members`](crate::model::Description::members) lists what is in it.
+    /// To ship a single model instead, pick it with [`choose_by`](Selection::choose_by).
     ///
     /// ```
     /// use heldout::prelude::*;
@@ -86,6 +86,17 @@ impl<'m, T: Task, K> ModelSelector<'m, T, K> {
     /// assert_eq!(selection.best().name(), "Blend(members=2)");
     /// # Ok::<(), heldout::Error>(())
     /// ```
+    ///
+    /// # Method
+    ///
+    /// | Part | Rule |
+    /// |---|---|
+    /// | Shortlist | Ten candidates. Those that one fit serves are much alike, so the best of each fit goes before any second. One with a threshold, or a classifier without probabilities, takes no part |
+    /// | Weights | Greedy selection with replacement (Caruana et al., 2004) by the ranking metric, from the best candidate on. It takes up to 25 steps, and stops after 6 without a gain |
+    /// | Rows | Weights are chosen on at most 200,000 predicted numbers, or 5,000 rows if that is more |
+    /// | Score | From five inner folds of the validation rows. Each row is predicted with members and weights that were chosen on other rows, groups or earlier times. It has no training score |
+    ///
+    /// There is no blend where the best candidate gains nothing from any other, or the run was cancelled.
     #[doc(alias("ensemble", "stacking", "VotingRegressor", "VotingClassifier"))]
     pub fn blend(mut self) -> Self {
         self.settings.blends = true;
@@ -106,7 +117,7 @@ impl<'m, T: Task, K> ModelSelector<'m, T, K> {
 
     /// Sets the folds. The default is 5 folds, or 5 expanding windows if the data has times.
     ///
-    /// With `auto`, the default follows the size of the table.
+    /// `auto` has a default of its own, which follows the size of the table.
     pub fn cross_validator(mut self, scheme: impl CrossValidator + Send + Sync + 'm) -> Self {
         self.settings.cross_validator = Some(Arc::new(scheme));
         self
@@ -156,7 +167,10 @@ impl<'m, T: Task, K> ModelSelector<'m, T, K> {
     ///
     /// # Errors
     /// If there are no candidates, the folds cannot be made or do not suit a metric, every candidate fails, or the
-    /// scores cannot rank: all are infinite, or the candidates are thresholds that the metric ignores.
+    /// scores cannot rank: all are infinite or miss a bound, or the candidates are thresholds that the metric ignores.
+    ///
+    /// A ranking metric of squared errors is refused if the targets differ by over 1e145, or by under 1e-145 without being
+    /// equal. Sums of such squares would overflow or vanish, and so tie every candidate.
     pub fn select<L>(&self, development: &Dataset<T, L>) -> Result<Selection<'m, T, L, K>> {
         let select = compiled_here!(select as for<'m> fn(&Settings<'m, T>, Rows<T>) -> Result<Results<'m, T>>);
         Ok(Selection::new(select(&self.settings, development.rows())?, development))

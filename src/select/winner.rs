@@ -28,9 +28,11 @@ use crate::model::{AnyFitted, AnyPredictor, Erased, Model, Poolable, Shared, Sin
 ///
 /// It keeps what was chosen, which is the hyperparameters, and a blend's members and weights. It keeps no rows. A
 /// calibration, threshold or coverage that was added after the choice is learned anew in every fit, by cross-validation
-/// inside that fit's rows, with the first selector's scheme and metric.
+/// inside that fit's rows, with the first selector's metric, and its scheme if it was given one. Such a winner has no
+/// version, so a journal refuses it. Its ranges or sets are offered only if no other wrapper is around it.
 ///
-/// A second selection does not know how many candidates this one beat, so on the same rows its corrected score is too good.
+/// A second selection does not know how many candidates this one beat, so on the same rows its corrected score is too
+/// good. Nor does it know which rows this one saw: keep those out of its test set.
 pub struct Winner<'m, T: Task, K = Shared> {
     candidate: Arc<Candidate<'m, T>>,
     /// The steps after the choice, and a selection of the candidate alone to learn them from.

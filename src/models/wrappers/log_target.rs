@@ -15,6 +15,12 @@ use crate::numeric::order::first_largest;
 /// rows that it was fitted on, so the factor comes from inner folds of the training rows. That takes up to five more
 /// fits, and one from 5,000 rows on. Where the rows are too few for those fits, it comes from the training rows themselves.
 ///
+/// The inner folds obey groups, times and weights. One factor serves all rows, so where the spread of the errors differs much
+/// between rows, try boosting with the Poisson objective too.
+///
+/// Linear models inside it share no work across folds. They extrapolate exponentially, so put a [`Clip`](crate::model::Clip)
+/// in front of wild features. A prediction that overflows is an error that names its row.
+///
 /// ```
 /// use heldout::{model::LogTarget, prelude::*};
 ///

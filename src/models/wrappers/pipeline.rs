@@ -10,7 +10,11 @@ use crate::preprocess::{Chain, Stage, Step};
 
 /// Preprocessing steps in front of a model or a family, fitted on each fold's training rows.
 ///
-/// In front of a family the steps are fitted once per fold, and the members still share their work.
+/// In front of a family the steps are fitted once per fold, and the members still share their work. None is shared across
+/// folds, so leave-one-out takes one fit per row.
+///
+/// Every built-in step obeys weights and accepts gaps, and makes at most a billion numbers at once. Penalised models and
+/// k-NN standardise by themselves, so they need no [`Scale`](crate::model::Scale).
 ///
 /// ```
 /// use heldout::{data::AllowMissing, ndarray::array, prelude::*};
@@ -28,6 +32,24 @@ use crate::preprocess::{Chain, Stage, Step};
 /// assert!(columns.iter().map(|column| column.name()).eq(["town=Ayr", "town=Ely", "age"]));
 /// # Ok::<(), heldout::Error>(())
 /// ```
+///
+/// # The default steps
+///
+/// Data from a file, records or Arrow gets `OneHot::new()` and then `Impute::median().with_indicators()`, after your own
+/// steps and last before every candidate and the baseline. They are fitted in each fold, and do not show in names. A model
+/// opts out with [`Description::reads_raw_features`].
+///
+/// | Cell | Becomes |
+/// |---|---|
+/// | A gap in a category | The level `(missing)` |
+/// | A gap in a number | The training median, and 1 in the column `name is missing` if training had a gap there |
+/// | A level beyond the 100 commonest | The level `(other)` |
+/// | A level that training did not see, or a gap in a category that had none | Each level's share of the training rows |
+///
+/// Linear models share work across folds through these steps, and the others fit each fold anew.
+///
+/// Data built from arrays gets no such steps, and nor does a model without a pipeline whose `fit` you call yourself. A gap
+/// or a category that reaches a model of plain numbers is then an error.
 #[derive(Clone)]
 #[doc(alias("ColumnTransformer", "recipe"))]
 pub struct Pipeline<T: Task, M = ()> {

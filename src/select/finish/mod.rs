@@ -95,10 +95,16 @@ impl<'m, L, K> Selection<'m, Classification, L, K> {
     /// The same selection, with a winner whose probabilities match how often the classes come true.
     ///
     /// It learns one slope for the log probabilities, and a bias for each class, from the out-of-fold predictions. A model
-    /// that gives only scores gains probabilities. If that does not clearly lower the log loss on rows that it was not
-    /// learned from, the winner stays as it is. Otherwise its name says `calibrated=true`.
+    /// that gives only scores gains probabilities. Unless that lowers the log loss by 0.5%, and by 1 in all, on rows
+    /// that it was not learned from, the winner stays as it is. Otherwise its name says `calibrated=true`.
     ///
-    /// The predicted classes change only if the ranking metric does not read them and no threshold sets them.
+    /// The predicted classes change only if the ranking metric does not read them, and no threshold or other rule of the
+    /// winner's sets them.
+    ///
+    /// Calibration, a [threshold](Self::with_threshold) and a coverage run in that order, whichever you ask for first.
+    /// They are saved with the model, and kept through `refit_on_all_rows`. The winner's validation score then comes from
+    /// five inner folds, so no row is scored by a step that learned from it. If the selection did not keep the winner's
+    /// predictions, the first step costs a fit on each fold.
     ///
     /// ```
     /// use heldout::{model::ClassWeighted, prelude::*};
@@ -158,7 +164,18 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
     /// [sets of classes](crate::model::FittedModel::predict_sets) which hold this share of new targets.
     ///
     /// They come from the out-of-fold errors, and are wider where those are larger. The test report gives their coverage
-    /// and width. The [guide](crate::guide::after_the_choice) has the method, and what it was measured to hold.
+    /// and width.
+    ///
+    /// | Target | Method |
+    /// |---|---|
+    /// | Values | A small booster learns the size of the error from the columns and the prediction, on up to 20,000 rows. A range is the prediction ± the multiple of that size which holds `coverage` of the errors, each judged by a booster that did not see it |
+    /// | Classes | A set gathers classes from the likeliest on, up to the total probability that holds `coverage` of the rows. In the fifth where the model is least sure it may miss at most 1.5 times as often, so that easy rows cannot make up the coverage. It always has the predicted class, so it covers at least as often as the model is right |
+    ///
+    /// Both take the quantile at `coverage` × (n + 1) / n of n validated rows, so they need `coverage` / (1 − `coverage`)
+    /// rows. Rows of unequal weight count as (Σ w)² / Σ w².
+    ///
+    /// Coverage is a share of new rows that are like the validation rows: unseen groups or later times, if you declared
+    /// those. It is no promise for one row or one class, nor for noise that grows with time.
     ///
     /// ```
     /// use heldout::prelude::*;
