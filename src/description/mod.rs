@@ -133,8 +133,10 @@ impl Description {
 
     /// If this is a [blend](crate::select::ModelSelector::blend), each member with its weight. The best comes first.
     pub fn members(&self) -> impl Iterator<Item = (f64, &Self)> {
-        let mut lists = self.with_all_parts().into_iter().filter_map(|part| part.parts.split_first());
-        let blend = lists.find(|(first, _)| first.model == BLEND).into_iter();
+        let mut named = self.with_all_parts().into_iter().filter(|part| part.model == BLEND);
+        // A wrapper around a blend keeps the blend's name, and has itself as its first part.
+        let blend =
+            named.find_map(|part| part.parts.split_first().filter(|(first, _)| first.model == BLEND)).into_iter();
         blend.flat_map(|(weights, members)| weights.hyperparameters().filter_map(|(_, one)| one.as_f64()).zip(members))
     }
 
@@ -147,7 +149,8 @@ impl Description {
         std::iter::once(self).chain(self.parts.iter().flat_map(Self::with_all_parts)).collect()
     }
 
-    /// States a version. Change it whenever the model's code changes, so that stored scores are not reused.
+    /// States a version. Change it with the model's code, or any data that it reads from outside the dataset, so that
+    /// stored scores are not reused.
     pub fn with_version(self, version: impl Into<Cow<'static, str>>) -> Self {
         Self { version: Some(version.into()), ..self }
     }

@@ -1,7 +1,7 @@
 use ndarray::{Array2, ArrayView2};
 
 use super::medians::medians;
-use super::step::map_rows;
+use super::step::{built_in, map_rows};
 use super::summary::{Count, Sample, by_kind, level_counts};
 use super::{Step, Transform};
 use crate::data::{Column, Inputs, Rows, Task};
@@ -9,6 +9,7 @@ use crate::description::Description;
 use crate::error::{OutOfRange, Result};
 use crate::numeric::order::first_largest;
 use crate::numeric::simd::vectorised;
+use crate::numeric::weights::has_weight;
 
 /// Fills missing values. A categorical column gets its commonest level in training, the first if tied.
 ///
@@ -74,7 +75,7 @@ pub(super) fn columns_with_gaps(x: ArrayView2<'_, f64>, weights: Option<&[f64]>)
     vectorised(
         #[inline(always)]
         || {
-            for (_, values) in rows.filter(|(row, _)| weights.is_none_or(|weights| weights[*row] > 0.0)) {
+            for (_, values) in rows.filter(|(row, _)| has_weight(weights, *row)) {
                 gaps.iter_mut().zip(values).for_each(|(gaps, value)| *gaps += u64::from(value.is_nan()));
             }
         },
@@ -103,7 +104,7 @@ impl FittedImpute {
 
 impl<T: Task> Step<T> for Impute {
     type Fitted = FittedImpute;
-    const IS_BUILT_IN: bool = true;
+    const IS_BUILT_IN: bool = built_in::<Self::Fitted>();
 
     fn describe(&self) -> Description {
         let description = match self.fill {

@@ -28,9 +28,11 @@ use crate::model::{AnyFitted, AnyPredictor, Erased, Model, Poolable, Shared, Sin
 ///
 /// It keeps what was chosen, which is the hyperparameters, and a blend's members and weights. It keeps no rows. A
 /// calibration, threshold or coverage that was added after the choice is learned anew in every fit, by cross-validation
-/// inside that fit's rows, with the first selector's scheme and metric.
+/// inside that fit's rows, with the first selector's metric, and its scheme if it was given one. Such a winner has no
+/// version, so a journal refuses it. Its ranges or sets are offered only if no other wrapper is around it.
 ///
-/// A second selection does not know how many candidates this one beat, so on the same rows its corrected score is too good.
+/// A second selection does not know how many candidates this one beat, so on the same rows its corrected score is too
+/// good. Nor does it know which rows this one saw: keep those out of its test set.
 pub struct Winner<'m, T: Task, K = Shared> {
     candidate: Arc<Candidate<'m, T>>,
     /// The steps after the choice, and a selection of the candidate alone to learn them from.
@@ -46,10 +48,12 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
         let finishing = results.finishing.as_ref().map(|finishing| {
             let plain = Winner::<T> { candidate: candidate.clone(), finishing: None, threading: PhantomData };
             let first = &results.run.settings;
+            // The default is several folds, though `auto` may have given the first selection only one.
+            let models = first.recording.models && first.cross_validator.is_some();
             let settings = Settings {
                 metrics: first.metrics[..1].to_vec(),
                 families: vec![Arc::new(Erased(Single(plain)))],
-                recording: Recording { all_predictions: true, models: first.recording.models, ..Recording::default() },
+                recording: Recording { all_predictions: true, models, ..Recording::default() },
                 elimination: None,
                 blends: false,
                 #[cfg(feature = "models")]
