@@ -1,6 +1,7 @@
 //! What a model or step says about itself.
 
 mod complexity;
+mod earlier_choice;
 #[cfg(feature = "serde")]
 mod identity;
 #[cfg(feature = "serde")]
@@ -10,6 +11,7 @@ mod value;
 pub use value::Value;
 
 pub(crate) use complexity::Complexity;
+pub(crate) use earlier_choice::{EarlierChoice, EarlierChoices};
 #[cfg(feature = "serde")]
 pub(crate) use stored::StoredDescription;
 
@@ -39,6 +41,7 @@ pub struct Description {
     pub(crate) reads_raw_features: bool,
     /// What it was put together from, outermost first. The name and hyperparameters lose that order; identity does not.
     pub(crate) parts: Vec<Description>,
+    pub(crate) earlier_choices: EarlierChoices,
 }
 
 /// What a model does with the weights of its training rows.
@@ -60,6 +63,7 @@ impl Description {
             weights: WeightUse::Unstated,
             reads_raw_features: false,
             parts: Vec::new(),
+            earlier_choices: EarlierChoices::default(),
         }
     }
 

@@ -93,6 +93,7 @@ impl StoredDescription {
                 Some(false) => WeightUse::IgnoredOnPurpose,
             },
             reads_raw_features: self.reads_raw_features,
+            earlier_choices: super::EarlierChoices::default(),
         }
     }
 }

@@ -55,9 +55,11 @@ pub enum SelectError {
     /// Training scores were asked for, and were switched off.
     #[error("training scores are switched off")]
     NoTrainingScores,
-    /// The training score of a blend was asked for.
-    #[error("a blend is made from validation predictions, and has no training score")]
-    BlendHasNoTrainingScore,
+    /// The training score was asked for of a blend, or of a winner with steps after the choice.
+    #[error(
+        "a blend, or a winner with a calibration, threshold or coverage, is scored from validation predictions and has no training score"
+    )]
+    OnlyValidated,
     /// The validation rows are too few to show where so many targets lie.
     #[error("a coverage of {coverage} needs at least {needed} validation rows of equal weight, and there are {found}")]
     TooFewToCover { coverage: f64, needed: usize, found: usize },

@@ -8,6 +8,11 @@ pub enum TestSetError {
         "the selection has seen {seen} of the {rows} test rows; select on the development rows that `hold_out` returned"
     )]
     AlreadySeen { seen: usize, rows: usize },
+    /// The winner is that of another selection, which was made on data that holds test rows.
+    #[error(
+        "the winner was first chosen on {seen} of the {rows} test rows; hold out the same test set for both selections"
+    )]
+    SeenByEarlierSelection { seen: usize, rows: usize },
     /// Groups that must be unseen have rows on both sides.
     #[error(
         "{shared} of the test set's {groups} groups are also among the development rows, by their ids; keep each group on one side, or declare times and `Unseen::Times` if the model is for known groups"

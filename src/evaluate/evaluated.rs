@@ -62,7 +62,7 @@ impl<'m, T: Task> Evaluated<'m, T> {
             let rows = RowSet::from(end..end + len);
             let reading =
                 Scorer::new(plan, Side::Validation, &plan.validated().subset(&rows)).read(predictions.pick(&rows))?;
-            let undefined = |_| Err(SelectError::BlendHasNoTrainingScore.into());
+            let undefined = |_| Err(SelectError::OnlyValidated.into());
             let training = plan.metrics().iter().filter(|_| plan.has_training_scores()).map(undefined).collect();
             scores.insert(batch, BatchScores { training, ..reading.with_training(None) });
             end += len;

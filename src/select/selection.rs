@@ -99,6 +99,7 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
     /// stored validation results, and scores each choice on the rows that its resample left out (BBC-CV).
     /// It is never better than the validation score, and equals it if there is one candidate or a clear winner.
     /// Candidates that racing or halving [`dropped`](Self::dropped) count through their results before the first cut.
+    /// [`stats`](crate::stats) has the details of this, of the interval and of comparisons.
     ///
     /// ```
     /// use heldout::{ndarray::array, prelude::*};
@@ -213,7 +214,7 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
 fn reference<T: Task>(results: &Results<'_, T>) -> Reference {
     let trained = Trained { model: &**results.winner(), rows: results.rows(), is_sequential: results.is_sequential() };
     let score = results.expected_score().and_then(|score| Ok((score, results.interval()?)));
-    trained.reference(results.plan().objective().name(), score, results.plan().validated().len())
+    trained.reference(results.plan().objective().name(), score, results.plan().distinct_validated())
 }
 
 impl<T: Task, L, K> Clone for Selection<'_, T, L, K> {

@@ -12,7 +12,7 @@ use crate::stats::{Comparison, Doubt};
 
 impl<T: Task> Results<'_, T> {
     /// How much of the top score is owed to its being the best of many.
-    fn luck(&self) -> Result<f64> {
+    pub(super) fn luck(&self) -> Result<f64> {
         self.luck_given(|of_field| Uncertainty::of(self.ranking()).luck(of_field))
     }
 
@@ -23,9 +23,18 @@ impl<T: Task> Results<'_, T> {
                 0 => 0.0,
                 dropped => self.luck_of_field().ok_or(SearchError::ChosenAmongDropped { dropped })?,
             };
-            Ok(if self.ranking().len() == 1 { of_field } else { of_ranking(of_field)? })
+            Ok(self.earlier_luck()? + if self.ranking().len() == 1 { of_field } else { of_ranking(of_field)? })
         };
         self.run.luck.get_or_race(luck).clone()
+    }
+
+    /// The luck that the top candidate brings from winning another selection, by the share of the rows that chose it there.
+    fn earlier_luck(&self) -> Result<f64> {
+        let mut choices = self.ranking()[0].description().earlier_choices();
+        choices.try_fold(0.0, |most, choice| match choice.seen_among(self.table()) {
+            seen if seen == 0 || choice.metric != self.metric().name() => Ok(most),
+            seen => Ok((choice.luck.clone()? * seen as f64 / self.rows().len() as f64).max(most)),
+        })
     }
 
     pub fn corrected_score(&self) -> Result<f64> {

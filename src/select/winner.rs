@@ -4,12 +4,12 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::Selection;
 use super::finish::Steps;
 use super::results::select;
 use super::settings::Settings;
+use super::{Results, Selection};
 use crate::data::{Rows, Task, compiled_here};
-use crate::description::Description;
+use crate::description::{Description, EarlierChoice};
 use crate::error::Result;
 use crate::evaluate::{Candidate, Recording};
 use crate::model::{AnyFitted, AnyPredictor, Erased, Model, Poolable, Shared, Single};
@@ -31,10 +31,13 @@ use crate::model::{AnyFitted, AnyPredictor, Erased, Model, Poolable, Shared, Sin
 /// inside that fit's rows, with the first selector's metric, and its scheme if it was given one. Such a winner has no
 /// version, so a journal refuses it. Its ranges or sets are offered only if no other wrapper is around it.
 ///
-/// A second selection does not know how many candidates this one beat, so on the same rows its corrected score is too
-/// good. Nor does it know which rows this one saw: keep those out of its test set.
+/// It remembers which rows chose it. If it wins again, a test set that has any of them is refused. And as far as it wins
+/// on those rows by the same metric, the corrected score counts the luck of both choices. Rows are known by their position
+/// in the table that they were cut from, so they count as new in a table that differs in any cell.
 pub struct Winner<'m, T: Task, K = Shared> {
     candidate: Arc<Candidate<'m, T>>,
+    /// The candidate's, with the choice.
+    description: Description,
     /// The steps after the choice, and a selection of the candidate alone to learn them from.
     finishing: Option<(Steps<'m, T>, Settings<'m, T>)>,
     threading: PhantomData<K>,
@@ -45,8 +48,14 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
     pub fn winner(&self) -> Winner<'m, T, K> {
         let results = self.results();
         let candidate = results.chosen_row().candidate().clone();
+        let description = compiled_here!(with_choice as fn(&Results<'_, T>) -> Description)(results);
         let finishing = results.finishing.as_ref().map(|finishing| {
-            let plain = Winner::<T> { candidate: candidate.clone(), finishing: None, threading: PhantomData };
+            let plain = Winner::<T> {
+                candidate: candidate.clone(),
+                description: candidate.description.clone(),
+                finishing: None,
+                threading: PhantomData,
+            };
             let first = &results.run.settings;
             // The default is several folds, though `auto` may have given the first selection only one.
             let models = first.recording.models && first.cross_validator.is_some();
@@ -63,15 +72,20 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
             };
             (finishing.steps.clone(), settings)
         });
-        Winner { candidate, finishing, threading: PhantomData }
+        Winner { candidate, description, finishing, threading: PhantomData }
     }
+}
+
+fn with_choice<T: Task>(results: &Results<'_, T>) -> Description {
+    let choice = EarlierChoice::new(results.table(), results.metric().name(), results.luck());
+    results.chosen_row().description().clone().chosen_in(choice)
 }
 
 impl<'m, T: Task, K> Model<T> for Winner<'m, T, K> {
     type Fitted = AnyFitted<'m, T, K>;
 
     fn describe(&self) -> Description {
-        let description = self.candidate.description.clone();
+        let description = self.description.clone();
         match &self.finishing {
             // It has no version, since this does not tell all that the steps do. Their selection adds the default steps.
             Some((steps, _)) => description.wrapped_in(steps.describe()).reads_raw_features(),
@@ -104,7 +118,12 @@ fn fit_finished<'m, T: Task>(
 
 impl<T: Task, K> Clone for Winner<'_, T, K> {
     fn clone(&self) -> Self {
-        Self { candidate: self.candidate.clone(), finishing: self.finishing.clone(), threading: PhantomData }
+        Self {
+            candidate: self.candidate.clone(),
+            description: self.description.clone(),
+            finishing: self.finishing.clone(),
+            threading: PhantomData,
+        }
     }
 }
 

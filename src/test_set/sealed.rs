@@ -7,7 +7,7 @@ use super::align::align;
 use super::opened::{Admitted, Opened};
 use super::scorable::check_scorable;
 use crate::data::{Dataset, Origin, Rows, Table, Task, compiled_here};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, TestSetError};
 use crate::select::{Results, Selection};
 
 /// Rows that no model has seen. They can be opened once, by [`evaluate`](Self::evaluate).
@@ -96,6 +96,10 @@ impl<T: Task> TestSet<T> {
 
 fn admit<'m, T: Task>(test: &TestSet<T>, results: &Results<'m, T>) -> Result<Admitted<'m, T>> {
     let development = results.table();
+    let seen = results.best().description().earlier_choices().map(|choice| choice.seen_among(&test.table)).max();
+    if let Some(seen @ 1..) = seen {
+        return Err(TestSetError::SeenByEarlierSelection { seen, rows: test.len() }.into());
+    }
     let table = match (&test.history.origin, &development.schema.reading) {
         (Some(origin), Some(reading)) => origin.read_again(&test.table, &development.schema, reading)?,
         _ => (*test.table).clone(),

@@ -143,3 +143,26 @@ fn a_finished_winner_refits_though_auto_kept_it_from_one_validation_set() {
     let range = second.model().predict_ranges(&column(&[0.0])).unwrap().remove(0);
     assert!((2.4..4.5).contains(&(range.end() - range.start())), "{range:?}");
 }
+
+#[test]
+fn a_winner_remembers_the_rows_that_chose_it_and_its_luck() {
+    let noise = |seed| {
+        let table = Simulated::new(Layout::Rows, 200, 3, seed);
+        table.classification(|row| table.noise[row] > 0.0)
+    };
+    let selector = ModelSelector::new(Accuracy);
+    let (first, test) = selector.clone().candidates(Knn::neighbors(1..=60)).run(noise(1)).unwrap();
+    assert!(first.corrected_score().unwrap() < first.best().validation_score() - 0.02);
+    let again = selector.candidate(Pipeline::new().step(Impute::median()).then(first.winner()));
+
+    let second = again.select(first.development()).unwrap();
+    approx::assert_relative_eq!(second.corrected_score().unwrap(), first.corrected_score().unwrap(), epsilon = 1e-12);
+    test.evaluate(&second).unwrap();
+
+    let (other_cut, test) = again.clone().splitter(Holdout::fraction(0.2).seed(9)).run(noise(1)).unwrap();
+    assert!(test.evaluate(&other_cut).unwrap_err().to_string().starts_with("the winner was first chosen on "));
+
+    let (new_rows, test) = again.run(noise(2)).unwrap();
+    assert_eq!(new_rows.corrected_score().unwrap(), new_rows.best().validation_score());
+    test.evaluate(&new_rows).unwrap();
+}

@@ -25,10 +25,10 @@ fn a_test_set_that_lacks_the_gap_of_the_windows_is_refused() {
     let with_gap = |gap| {
         let (development, test) =
             line(100).with_times(0..100).unwrap().hold_out(Holdout::fraction(0.2).gap(gap)).unwrap();
-        test.evaluate(&selector.select(&development).unwrap()).map(drop)
+        test.evaluate(&selector.select(&development).unwrap()).err()
     };
-    with_gap(7).unwrap();
-    let refusal = with_gap(6).unwrap_err();
+    assert!(with_gap(7).is_none());
+    let refusal = with_gap(6).unwrap();
     assert!(matches!(refusal, heldout::test_set::EvaluateError::Refused { .. }));
     assert!(refusal.to_string().ends_with("hold them out with `Holdout::gap(7)`, or use `run`"));
 }

@@ -7,6 +7,7 @@ use super::Uncertainty;
 use crate::data::Task;
 use crate::error::Result;
 use crate::evaluate::Origin;
+use crate::models::wrappers::threshold_of;
 
 /// The blind candidates that show how much the hyperparameters matter.
 const MOST_BLIND: usize = 8;
@@ -24,7 +25,16 @@ impl<T: Task> Uncertainty<'_, '_, T> {
         let rows = || (0..self.rows.len()).filter(|&row| self.rows[row].can_win() && score(row).is_finite());
         let is = |origin: Origin, row: usize| self.rows[row].candidate().origin == origin;
         let winner = rows().find(|&row| !self.rows[row].description().is_blend());
-        let blind = Vec::from_iter(rows().filter(|&row| is(Origin::Blind, row)).take(MOST_BLIND));
+        // Of one model's thresholds, the best stands for it.
+        let model = |row: usize| threshold_of(self.rows[row].description()).map(|[_, model]| model);
+        let mut blind = Vec::new();
+        for row in rows().filter(|&row| is(Origin::Blind, row)) {
+            if blind.len() < MOST_BLIND
+                && (model(row).is_none() || blind.iter().all(|&other| model(other) != model(row)))
+            {
+                blind.push(row);
+            }
+        }
         let (Some(winner), Some(&start)) = (winner.filter(|&row| is(Origin::Steered, row)), blind.first()) else {
             return Ok(0.0);
         };

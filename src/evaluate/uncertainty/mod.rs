@@ -17,7 +17,6 @@ use crate::stats::{
 };
 use layers::{CandidateScores, Layer};
 
-#[cfg(feature = "plot")]
 impl<T: Task> super::Plan<'_, T> {
     /// The number of rows that any fold validates.
     pub fn distinct_validated(&self) -> usize {
