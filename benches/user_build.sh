@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# What the crate costs the programs that use it: the CPU time to rebuild the README's program after an edit, and the
+# What the crate costs the programs that use it: the CPU time to rebuild the README's first program after an edit, and the
 # time that selections take when only the dependencies are optimised.
 #
 # Usage: benches/user_build.sh [CRATE_FOLDER]

@@ -44,9 +44,14 @@ struct Layer {
 impl Model<Classification> for Net {
     type Fitted = FittedNet;
 
-    /// A search adds the hyperparameters. A journal needs the version, so that it never reuses the scores of older code.
+    /// A journal knows a candidate by this. So it has every setting, and a version that changes with the code.
     fn describe(&self) -> Description {
-        Description::new("Net").with_version("1")
+        let net = Description::new("Net").with("width", self.width).with("rate", self.rate).with("decay", self.decay);
+        match self.activation {
+            Activation::Tanh => net.with("activation", "tanh"),
+            Activation::Leaky(leak) => net.with("activation", "leaky").with("leak", leak),
+        }
+        .with_version("1")
     }
 
     fn fit(&self, rows: &Rows<Classification>) -> heldout::Result<FittedNet> {

@@ -18,10 +18,14 @@
 mod cross_validator;
 mod metric;
 mod model;
+#[cfg(feature = "serde")]
+mod saving;
 
 pub use cross_validator::check_cross_validator;
 pub use metric::check_metric;
 pub use model::{check_family, check_model};
+#[cfg(feature = "serde")]
+pub use saving::check_saving;
 
 use crate::error::{Check, ConformanceError, Error, ModelError, Result, catch_panic};
 

@@ -70,18 +70,18 @@ impl<T: Task, F: Family<T>> Subject<'_, T, F> {
         })?;
         run(name, Check::Repeatable, || {
             unless_refused(|| fit_one(self.family, &self.judged, member))?;
-            self.same(&expected, &self.predict(&fitted)?, "after a fit on other rows")?;
-            self.same(&expected, &self.refit(&self.training, member)?, "in a second fit on the same rows")
+            same(&self.training, &expected, &self.predict(&fitted)?, "after a fit on other rows")?;
+            same(&self.training, &expected, &self.refit(&self.training, member)?, "in a second fit on the same rows")
         })?;
         run(name, Check::RowOrder, || {
             let some: RowSet = (0..self.judged.len() / 2 + 1).rev().collect();
             let found = predict_checked(&fitted, &self.judged.subset(&some).inputs())?;
-            self.same(&expected.pick(&some), &found, "among other rows")
+            same(&self.training, &expected.pick(&some), &found, "among other rows")
         })?;
         run(name, Check::OptionalScores, || {
             let found = predict_checked(&fitted, &self.judged.inputs().wanting_scores(false))?;
             let [expected, found] = [&expected, &found].map(|both| Predictions::new(both.values.clone()));
-            self.same(&expected, &found, "when no scores were wanted")
+            same(&self.training, &expected, &found, "when no scores were wanted")
         })?;
         if description.weights == WeightUse::Used {
             run(name, Check::Weights, || self.weights(member))?;
@@ -109,7 +109,7 @@ impl<T: Task, F: Family<T>> Subject<'_, T, F> {
         let weighted = self.training.with_weights(weights(1.0));
         let expected = self.refit(&weighted, member)?;
         let scaled = self.refit(&self.training.with_weights(weights(1024.0)), member)?;
-        self.same(&expected, &scaled, "with every weight multiplied by 1024")?;
+        same(&self.training, &expected, &scaled, "with every weight multiplied by 1024")?;
 
         let highest = y.iter().fold(y[0], |highest, &target| if target > highest { target } else { highest });
         let spoilt: Vec<T::Target> = (0..len).map(|row| if row % 5 == 0 { highest } else { y[row] }).collect();
@@ -118,7 +118,12 @@ impl<T: Task, F: Family<T>> Subject<'_, T, F> {
             Targets::Values(values) => TargetColumn::Values(Arc::new(values.to_vec())),
             Targets::Classes(codes) => TargetColumn::Classes(Arc::new(codes.to_vec())),
         };
-        self.same(&expected, &self.refit(&weighted.with_table(table), member)?, "with other targets at weight zero")
+        same(
+            &self.training,
+            &expected,
+            &self.refit(&weighted.with_table(table), member)?,
+            "with other targets at weight zero",
+        )
     }
 
     fn absent_class(&self, member: usize) -> Result<()> {
@@ -148,25 +153,36 @@ impl<T: Task, F: Family<T>> Subject<'_, T, F> {
             let together = one_each("sets of predictions", together, count)?;
             for ((&rank, fitted), together) in order.iter().zip(&fitted).zip(together) {
                 let name = self.family.describe_member(members[rank]);
-                self.same(&alone[rank], &self.predict(fitted)?, &format!("when {name} was fitted with others"))?;
-                self.same(&alone[rank], &together?, &format!("when {name} predicted with others"))?;
+                same(
+                    &self.training,
+                    &alone[rank],
+                    &self.predict(fitted)?,
+                    &format!("when {name} was fitted with others"),
+                )?;
+                same(&self.training, &alone[rank], &together?, &format!("when {name} predicted with others"))?;
             }
         }
         Ok(())
     }
+}
 
-    fn same(&self, expected: &Predictions<T>, found: &Predictions<T>, how: &str) -> Result<()> {
-        let numbers = |predictions: &Predictions<T>| Vec::from_iter(predictions.values.iter().map(|&one| one.into()));
-        if let Targets::Values(y) = T::targets(self.training.y()) {
-            return close("prediction", &numbers(expected), &numbers(found), TOLERANCE * span(y), how);
-        }
-        if expected.scores == found.scores {
-            return close("class code", &numbers(expected), &numbers(found), 0.0, how);
-        }
-        // Scores that differ within the tolerance may break a tie either way, so only they are compared.
-        let [expected, found] = [expected, found].map(|both| Vec::from_iter(both.scores.iter().flatten().copied()));
-        close("score", &expected, &found, TOLERANCE * span(&expected), how)
+/// Whether two routes gave the same predictions, after a fit on `training`.
+pub(super) fn same<T: Task>(
+    training: &Rows<T>,
+    expected: &Predictions<T>,
+    found: &Predictions<T>,
+    how: &str,
+) -> Result<()> {
+    let numbers = |predictions: &Predictions<T>| Vec::from_iter(predictions.values.iter().map(|&one| one.into()));
+    if let Targets::Values(y) = T::targets(training.y()) {
+        return close("prediction", &numbers(expected), &numbers(found), TOLERANCE * span(y), how);
     }
+    if expected.scores == found.scores {
+        return close("class code", &numbers(expected), &numbers(found), 0.0, how);
+    }
+    // Scores that differ within the tolerance may break a tie either way, so only they are compared.
+    let [expected, found] = [expected, found].map(|both| Vec::from_iter(both.scores.iter().flatten().copied()));
+    close("score", &expected, &found, TOLERANCE * span(&expected), how)
 }
 
 /// The range of the finite values, widened so that a share of it still covers their rounding.

@@ -114,7 +114,9 @@ impl Description {
         self.with(name, penalty).with_complexity_in(scale, -penalty.log10())
     }
 
-    /// This model inside `wrapper`, whose hyperparameters it takes on. It has a version only if both have one.
+    /// This model inside `wrapper`. It keeps its own name, and takes on the wrapper's hyperparameters, so give that one.
+    ///
+    /// It has a version only if both have one.
     pub fn wrapped_in(self, wrapper: Self) -> Self {
         let mut whole = Self { parts: Vec::new(), ..self.clone() };
         if !wrapper.is_built_in() {

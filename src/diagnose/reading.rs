@@ -174,7 +174,11 @@ impl<'a, 'm, T: Task> Reading<'a, 'm, T> {
     /// stands in.
     fn fault_by_scores(&self, place: usize, better: usize) -> FitVerdict {
         let reachable = if self.has_natural_gap(better) { self.loss(better) } else { self.training_loss(better) };
-        match self.training_loss(place) - reachable >= (self.loss(place) - self.loss(better)) / 2.0 {
+        // Closing the gap would not help then. With times, drift gives even a constant one.
+        let is_behind_in_training = self.training_loss(place) > self.loss(better);
+        match is_behind_in_training
+            || self.training_loss(place) - reachable >= (self.loss(place) - self.loss(better)) / 2.0
+        {
             true => FitVerdict::Underfits,
             false => FitVerdict::Overfits,
         }

@@ -42,6 +42,9 @@ pub enum Check {
     /// Members fitted and predicted together, in any order, equal members fitted alone.
     #[error("shared work equals separate fits")]
     SharedWork,
+    /// What is saved is all that the model predicts from, and the loader knows its types.
+    #[error("it predicts the same after saving and loading")]
+    Saving,
     /// Right predictions do not score worse than wrong ones.
     #[error("its direction is right")]
     Direction,

@@ -12,6 +12,9 @@ pub enum PreprocessError {
     /// A column has a level that the order of an `Ordinal` step lacks.
     #[error("column {column:?} has the level {level:?}, which has no place in the order given to `Ordinal`")]
     UnlistedLevel { column: String, level: String },
+    /// A step of your own made NaN of a whole column.
+    #[error("{step} made NaN of all of column {column:?}; if it cannot skip gaps, put `Impute` before it")]
+    LostColumn { step: String, column: String },
     /// A step made an infinite value, or NaN in data that does not allow missing values.
     #[error("{step} made {value} in row {row}, column {column:?}; features must be finite")]
     NotFinite { step: String, row: usize, column: String, value: f64 },

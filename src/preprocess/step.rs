@@ -12,6 +12,9 @@ const CELLS_PER_TASK: usize = 1 << 17;
 
 /// One step of a [`Pipeline`](crate::model::Pipeline), with its settings. It sees only the columns that it is given.
 ///
+/// Steps come before the default filling of gaps, so `raw_x` may hold NaN, in training or only in a served row. Skip
+/// those, or put [`Impute`](super::Impute) before your step. For a journal, it needs a version as a model does.
+///
 /// ```
 /// use heldout::model::{Step, Transform};
 /// use heldout::{data::Task, ndarray::Array2, prelude::*};

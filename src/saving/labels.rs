@@ -12,6 +12,10 @@ use crate::error::{LoadProblem, SaveError};
 use crate::store::{Loaded, require};
 
 /// A type that a loaded model of task `T` can predict: `f64` for regression, or any [`Label`] for classification.
+#[diagnostic::on_unimplemented(
+    message = "a model for `{T}` cannot predict `{Self}`",
+    note = "load a classifier with its type of label, as in `FittedModel::<Classification, String>::load`"
+)]
 pub trait PredictedBy<T: Task>: Sized {
     #[doc(hidden)]
     fn decode(targets: &[T::Target], classes: &[Self]) -> Vec<Self>;
@@ -23,6 +27,7 @@ impl PredictedBy<Regression> for f64 {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<L: Label> PredictedBy<Classification> for L {
     fn decode(codes: &[u32], classes: &[L]) -> Vec<L> {
         crate::data::labels_of(codes, classes)

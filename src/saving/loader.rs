@@ -10,8 +10,9 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use serde::de::DeserializeOwned;
 
-use super::{PredictedBy, envelope};
-use crate::data::{Inputs, Task};
+use super::{PredictedBy, envelope, parts};
+use crate::data::{Inputs, Schema, Task};
+use crate::description::Description;
 use crate::error::{LoadError, LoadProblem, Result, catch_panic};
 use crate::metric::Predictions;
 use crate::model::{AnyFitted, AnyPredictor, FittedModel, Local, Predictor, Shared};
@@ -126,6 +127,45 @@ impl<T: Task, K> Loader<T, K> {
     /// Names a fitted model that `rebuild` makes from its saved state and its [`members`](Predictor::members).
     ///
     /// It is for a wrapper, for a network that saved only its weights, and for a state from an older version of your type.
+    ///
+    /// ```
+    /// use heldout::model::{Loader, State};
+    /// use heldout::{conformance::check_saving, prelude::*};
+    ///
+    /// /// The mean of a model's fits on the training rows of five inner folds.
+    /// struct Averaged<M>(M);
+    /// struct Fits<P>(Vec<P>);
+    ///
+    /// impl<M: Model<Regression>> Model<Regression> for Averaged<M> {
+    ///     type Fitted = Fits<M::Fitted>;
+    ///     fn describe(&self) -> Description {
+    ///         self.0.describe().wrapped_in(Description::new("Averaged").with("averaged", 5))
+    ///     }
+    ///     fn fit(&self, rows: &Rows<Regression>) -> heldout::Result<Self::Fitted> {
+    ///         let fits = rows.inner_k_fold(5)?.into_iter().map(|fold| self.0.fit(&rows.take(fold.training)?));
+    ///         fits.collect::<heldout::Result<_>>().map(Fits)
+    ///     }
+    /// }
+    ///
+    /// impl<P: Predictor<Regression>> Predictor<Regression> for Fits<P> {
+    ///     fn predict(&self, inputs: &Inputs) -> heldout::Result<Predictions<Regression>> {
+    ///         let each = self.0.iter().map(|fit| fit.predict(inputs)).collect::<heldout::Result<Vec<_>>>()?;
+    ///         let mean = |row: usize| each.iter().map(|one| one.values()[row]).sum::<f64>() / each.len() as f64;
+    ///         Ok((0..inputs.len()).map(mean).collect())
+    ///     }
+    ///     fn members(&self) -> Vec<&dyn Predictor<Regression>> {
+    ///         self.0.iter().map(|fit| fit as _).collect()
+    ///     }
+    ///     fn saved(&self) -> Option<State> {
+    ///         Some(State::new("Averaged", &())) // It learned nothing but its members.
+    ///     }
+    /// }
+    ///
+    /// let loader = Loader::new().rebuilt("Averaged", |(), members| Ok(Fits(members)));
+    /// let (data, _) = Csv::open("examples/data/windsor_houses.csv")?.regression("price")?;
+    /// check_saving(Averaged(Tree::new()), &data, &loader)?;
+    /// # Ok::<(), heldout::Error>(())
+    /// ```
     pub fn rebuilt<S: DeserializeOwned, P: Predictor<T> + Send + Sync + 'static>(
         mut self,
         name: &str,
@@ -173,6 +213,17 @@ impl<T: Task, K> Loader<T, K> {
     {
         let model = envelope::open(&mut bytes).and_then(|document| document.restore(&self.own));
         Ok(model.map_err(|problem| LoadError { path: None, problem })?)
+    }
+
+    /// `model`, which reads the columns of `schema`, as it comes back from being saved.
+    pub(crate) fn round_trip(
+        &self,
+        model: &dyn Predictor<T>,
+        description: &Description,
+        schema: &Arc<Schema>,
+    ) -> Result<AnyPredictor<'static, T>> {
+        let loaded = parts::restore(parts::store(model, description)?, schema, &self.own);
+        Ok(loaded.map_err(|problem| LoadError { path: None, problem })?)
     }
 }
 

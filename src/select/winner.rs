@@ -8,13 +8,15 @@ use super::finish::Steps;
 use super::results::select;
 use super::settings::Settings;
 use super::{Results, Selection};
-use crate::data::{Rows, Task, compiled_here};
+use crate::data::{Dataset, Rows, Task, compiled_here};
 use crate::description::{Description, EarlierChoice};
 use crate::error::Result;
 use crate::evaluate::{Candidate, Recording};
-use crate::model::{AnyFitted, AnyPredictor, Erased, Model, Poolable, Shared, Single};
+use crate::model::{AnyFitted, Erased, Model, Poolable, Shared, Single};
 
-/// The candidate that won a selection, unfitted: to wrap, to refit on newer rows, or to enter in another selection.
+/// The candidate that won a selection, unfitted: to wrap, or to enter in another selection.
+///
+/// To fit it on newer rows with its preprocessing, call [`Selection::refit_on`].
 ///
 /// ```
 /// use heldout::prelude::*;
@@ -47,32 +49,52 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
     /// The winner as a [`Model`] again. [`model`](Self::model) gives it fitted.
     pub fn winner(&self) -> Winner<'m, T, K> {
         let results = self.results();
-        let candidate = results.chosen_row().candidate().clone();
-        let description = compiled_here!(with_choice as fn(&Results<'_, T>) -> Description)(results);
-        let finishing = results.finishing.as_ref().map(|finishing| {
-            let plain = Winner::<T> {
-                candidate: candidate.clone(),
-                description: candidate.description.clone(),
-                finishing: None,
-                threading: PhantomData,
-            };
-            let first = &results.run.settings;
-            // The default is several folds, though `auto` may have given the first selection only one.
-            let models = first.recording.models && first.cross_validator.is_some();
-            let settings = Settings {
-                metrics: first.metrics[..1].to_vec(),
-                families: vec![Arc::new(Erased(Single(plain)))],
-                recording: Recording { all_predictions: true, models, ..Recording::default() },
-                elimination: None,
-                blends: false,
-                #[cfg(feature = "models")]
-                auto_effort: None,
-                controls: first.controls.unlimited(),
-                ..first.clone()
-            };
-            (finishing.steps.clone(), settings)
-        });
-        Winner { candidate, description, finishing, threading: PhantomData }
+        let finishing = results.finishing.as_ref().map(|finishing| (finishing.steps.clone(), self.winner_alone()));
+        Winner { finishing, ..self.plain_winner() }
+    }
+
+    /// A selection of the winner alone on other `data`, such as next month's, with the same metrics and kind of folds.
+    ///
+    /// It is scored on those folds and fitted on all of `data`, and any calibration, threshold or coverage is learned anew.
+    ///
+    /// ```
+    /// use heldout::prelude::*;
+    ///
+    /// let read = || Csv::open("examples/data/windsor_houses.csv")?.regression("price");
+    /// let (selection, _test) = ModelSelector::new(RootMeanSquaredError).candidates(Ridge::path()).run(read()?.0)?;
+    /// let later = selection.with_coverage(0.9)?.refit_on(&read()?.0)?;
+    /// assert_eq!(later.model().predict_ranges(later.development().x())?.len(), 546);
+    /// # Ok::<(), heldout::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the folds do not suit `data`, or the winner or a step after the choice fails on it.
+    pub fn refit_on(&self, data: &Dataset<T, L>) -> Result<Self> {
+        let steps = self.results().finishing.as_ref().map(|finishing| &finishing.steps);
+        Ok(Self::new(select_and_finish(&self.winner_alone(), steps, data.rows())?, data))
+    }
+
+    fn plain_winner<Any>(&self) -> Winner<'m, T, Any> {
+        let description = compiled_here!(with_choice as fn(&Results<'_, T>) -> Description)(self.results());
+        let candidate = self.results().chosen_row().candidate().clone();
+        Winner { candidate, description, finishing: None, threading: PhantomData }
+    }
+
+    /// The selector's settings, with no other candidate and no budget.
+    fn winner_alone(&self) -> Settings<'m, T> {
+        let first = &self.results().run.settings;
+        // The default is several folds, though `auto` may have given the first selection only one.
+        let models = first.recording.models && first.cross_validator.is_some();
+        Settings {
+            families: vec![Arc::new(Erased(Single(self.plain_winner::<Shared>())))],
+            recording: Recording { all_predictions: true, models, ..first.recording },
+            elimination: None,
+            blends: false,
+            #[cfg(feature = "models")]
+            auto_effort: None,
+            controls: first.controls.unlimited(),
+            ..first.clone()
+        }
     }
 }
 
@@ -94,11 +116,10 @@ impl<'m, T: Task, K> Model<T> for Winner<'m, T, K> {
     }
 
     fn fit(&self, rows: &Rows<T>) -> Result<Self::Fitted> {
-        let finished = compiled_here!(
-            fit_finished as for<'m> fn(&Steps<'m, T>, &Settings<'m, T>, &Rows<T>) -> Result<AnyPredictor<'m, T>>
-        );
         Ok(AnyFitted::new(match &self.finishing {
-            Some((steps, settings)) => finished(steps, settings, rows)?,
+            Some((steps, settings)) => {
+                select_and_finish(settings, Some(steps), rows.with_table(rows.to_table()))?.winner().clone()
+            }
             None => self.candidate.family.fit_one(rows, self.candidate.member)?,
         }))
     }
@@ -108,12 +129,22 @@ impl<'m, T: Task, K> Model<T> for Winner<'m, T, K> {
     }
 }
 
-fn fit_finished<'m, T: Task>(
-    steps: &Steps<'m, T>,
+fn select_and_finish<'m, T: Task>(
     settings: &Settings<'m, T>,
-    rows: &Rows<T>,
-) -> Result<AnyPredictor<'m, T>> {
-    Ok(select(settings, rows.with_table(rows.to_table()))?.finished_by(steps.clone())?.winner().clone())
+    steps: Option<&Steps<'m, T>>,
+    rows: Rows<T>,
+) -> Result<Results<'m, T>> {
+    fn run<'m, T: Task>(
+        settings: &Settings<'m, T>,
+        steps: Option<Steps<'m, T>>,
+        rows: Rows<T>,
+    ) -> Result<Results<'m, T>> {
+        let results = select(settings, rows)?;
+        steps.map_or_else(|| Ok(results.clone()), |steps| results.finished_by(steps))
+    }
+    let run =
+        compiled_here!(run as for<'m> fn(&Settings<'m, T>, Option<Steps<'m, T>>, Rows<T>) -> Result<Results<'m, T>>);
+    run(settings, steps.cloned(), rows)
 }
 
 impl<T: Task, K> Clone for Winner<'_, T, K> {

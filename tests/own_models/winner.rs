@@ -166,3 +166,21 @@ fn a_winner_remembers_the_rows_that_chose_it_and_its_luck() {
     assert_eq!(new_rows.corrected_score().unwrap(), new_rows.best().validation_score());
     test.evaluate(&new_rows).unwrap();
 }
+
+#[test]
+fn a_refit_on_newer_rows_is_what_choosing_the_winner_there_would_have_given() {
+    let read = |columns: [&str; 3]| penguins().keep(columns).classification("species").unwrap().0;
+    let (old, new) = (read(["island", "year", "body_mass_g"]), read(["sex", "bill_depth_mm", "body_mass_g"]));
+    let finish = |selection: Selection<'static, Classification, String>| {
+        selection.with_threshold("Chinstrap", FScore::of("Chinstrap")).unwrap().with_coverage(0.9).unwrap()
+    };
+    let selector = ModelSelector::new(LogLoss).report(Accuracy).candidate(Logistic::new(0.01));
+    let refitted = finish(selector.clone().candidate(Constant).select(&old).unwrap()).refit_on(&new).unwrap();
+    let direct = finish(selector.select(&new).unwrap());
+    assert_eq!(refitted.best().name(), direct.best().name());
+    assert_eq!(
+        refitted.best().validation_score_by(Accuracy).unwrap(),
+        direct.best().validation_score_by(Accuracy).unwrap()
+    );
+    assert_eq!(refitted.model().predict_sets(new.x()).unwrap(), direct.model().predict_sets(new.x()).unwrap());
+}

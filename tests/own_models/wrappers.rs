@@ -130,7 +130,9 @@ fn a_wrapper_without_a_version_does_not_borrow_that_of_the_model_inside() {
     let folder = tempfile::tempdir().unwrap();
     let selector = ModelSelector::new(MeanSquaredError).candidate(FoldMean(Linear::new())).journal(folder.path());
     let refusal = selector.select(&crate::search::probe::line(50)).unwrap_err();
-    assert!(matches!(refusal, heldout::Error::Journal(heldout::error::JournalError::NoVersion { .. })));
+    assert!(
+        matches!(refusal, heldout::Error::Journal(heldout::error::JournalError::NoVersion { model }) if model == "FoldMean(folds=3)")
+    );
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use heldout::Result;
+use heldout::conformance::check_saving;
 use heldout::data::{Column, Task};
 use heldout::model::{FittedModel, FnModel, IdModel, Loader, State, Step, Transform};
 use heldout::ndarray::{Array2, Axis, concatenate};
@@ -226,4 +227,42 @@ fn wrappers_side_by_side_do_not_count_as_nested() -> Result<()> {
     let loaded: FittedModel<Regression> = loader.load_bytes(&selection.model().to_bytes()?)?;
     assert_eq!(loaded.predict(data.x())?, selection.model().predict(data.x())?);
     Ok(())
+}
+
+#[test]
+fn the_check_of_saving_finds_what_a_state_or_a_loader_leaves_out() {
+    let (data, _) = penguins().skip_unlabelled().regression("body_mass_g").unwrap();
+    let check = |loader: Loader<Regression>| check_saving(FoldMean(Linear::new()), &data, &loader);
+    check(Loader::new().rebuilt("FoldMean", |(), members| Ok(FittedFoldMean(members)))).unwrap();
+    assert!(message(check(Loader::new())).contains("which this program has not named"));
+    let losing = Loader::new().rebuilt("FoldMean", |(), members| Ok(FittedFoldMean(members[..1].to_vec())));
+    assert!(
+        message(check(losing)).ends_with("after loading; the state, or `Predictor::members`, leaves something out")
+    );
+}
+
+#[test]
+fn an_own_step_that_a_gap_spoils_is_refused_and_its_column_is_not_lost() {
+    struct Centre(f64);
+    impl Step<Regression> for Centre {
+        type Fitted = Self;
+        fn describe(&self) -> Description {
+            Description::new("Centre")
+        }
+        fn fit(&self, rows: &Rows<Regression>) -> Result<Self> {
+            Ok(Self(rows.raw_x().mean().unwrap()))
+        }
+    }
+    impl Transform for Centre {
+        fn transform(&self, inputs: &Inputs) -> Result<Array2<f64>> {
+            Ok(&inputs.raw_x() - self.0)
+        }
+    }
+    let (data, _) = Csv::from_reader("size,y\n1,2\n,4\n3,6\n4,8\n".as_bytes()).unwrap().regression("y").unwrap();
+    let after = |steps: Pipeline<Regression>| steps.step(Centre(0.0)).then(Constant).fit(&data.rows()).map(drop);
+    assert_eq!(
+        message(after(Pipeline::new())),
+        "Centre made NaN of all of column \"size\"; if it cannot skip gaps, put `Impute` before it"
+    );
+    after(Pipeline::new().step(Impute::median())).unwrap();
 }

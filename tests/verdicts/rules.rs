@@ -149,3 +149,13 @@ fn verdicts_are_refused_without_training_scores() -> Result<()> {
     assert_eq!(selection.best().generalisation_gap(), None);
     Ok(())
 }
+
+/// On a trend, a constant's validation error is far above its training error, and no restraint could close that gap.
+#[test]
+fn a_constant_that_time_leaves_behind_underfits() -> Result<()> {
+    let days = Vec::from_iter((0..300).map(f64::from));
+    let sales = Vec::from_iter(days.iter().map(|day| day + (1e3 * day * day).sin()));
+    let data = Dataset::regression(column(&days), sales)?.with_times(0..300)?;
+    assert_eq!(as_listed(&by_mse().candidate(Constant).candidate(Linear::new()).select(&data)?), [Underfits, FitsWell]);
+    Ok(())
+}

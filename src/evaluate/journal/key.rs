@@ -81,7 +81,9 @@ pub(super) fn check_candidates<'a>(candidates: impl Iterator<Item = &'a Descript
     let mut seen = HashSet::default();
     for description in candidates {
         if description.version.is_none() {
-            return Err(JournalError::NoVersion { model: description.to_string() });
+            let is_cause = |part: &&Description| part.parts.is_empty() && part.version.is_none();
+            let part = description.with_all_parts().into_iter().find(is_cause).unwrap_or(description);
+            return Err(JournalError::NoVersion { model: part.to_string() });
         }
         if !seen.insert(Digest::default().description(description).finish()) {
             return Err(JournalError::SameDescription { model: description.to_string() });
