@@ -1,6 +1,6 @@
 //! How flexible should a model of house prices be? Ten polynomials compete, and the winner is tested once.
 //!
-//! `cargo run --release --example house_prices`
+//! `cargo run --example house_prices`
 
 use heldout::ndarray::array;
 use heldout::prelude::*;
