@@ -15,8 +15,9 @@
 /// |---|---|
 /// | is behind, and over 5% worse than the best of its own model, which is more flexible | `Underfits` |
 /// | is the same, but the best of its model is more restrained | `Overfits` |
-/// | is behind, and the remedy that the next two rows imply was tried and did worse, or would be to close an ensemble's gap | `Outclassed` |
-/// | is behind, and at least half of that shows on training rows, or its training score is worse than the top validation score | `Underfits` |
+/// | is behind, and the remedy for its under- or overfitting was tried and did worse | `Outclassed` |
+/// | is behind, mostly on validation rows, but is an ensemble or has a training score worse than the top validation score | `Outclassed` |
+/// | is behind, and at least half of that shows on training rows | `Underfits` |
 /// | is behind, and most of it shows only on validation rows | `Overfits` |
 /// | has a large gap of over a tenth of the constant's error, as does the top one, and no more restrained candidate was tried | `Overfits` |
 /// | trails the top one by over 25% of its error and 10% of the constant's, but not clearly, or does not beat the constant | `TooLittleData` |

@@ -146,7 +146,7 @@ impl<'a, 'm, T: Task> Reading<'a, 'm, T> {
     }
 
     /// Why a row is behind. If the best of its own model does better, whether that one is simpler tells the fault.
-    /// Otherwise its scores do, unless the remedy for that fault was tried in vain.
+    /// Otherwise its scores do, unless the remedy for that fault was tried in vain, or could not be enough.
     fn fault(&self, place: usize) -> FitVerdict {
         let model = self.ranking[place].description().model();
         let leader = self.leaders[model];
@@ -164,8 +164,10 @@ impl<'a, 'm, T: Task> Reading<'a, 'm, T> {
         };
         let remedy_failed =
             (leader..self.ranking.len()).rev().take_while(|&other| self.trails(other, leader)).any(is_remedy);
-        let is_natural = fault == FitVerdict::Overfits && self.has_natural_gap(place);
-        if leader > 0 && (remedy_failed || is_natural) { FitVerdict::Outclassed } else { fault }
+        // With times, drift gives even a constant a gap.
+        let is_beyond_restraint =
+            fault == FitVerdict::Overfits && (self.has_natural_gap(place) || self.training_loss(place) > self.loss(0));
+        if leader > 0 && (remedy_failed || is_beyond_restraint) { FitVerdict::Outclassed } else { fault }
     }
 
     /// A row's deficit is the sum of its excess training loss and its excess gap. The larger part names the fault.
@@ -174,11 +176,7 @@ impl<'a, 'm, T: Task> Reading<'a, 'm, T> {
     /// stands in.
     fn fault_by_scores(&self, place: usize, better: usize) -> FitVerdict {
         let reachable = if self.has_natural_gap(better) { self.loss(better) } else { self.training_loss(better) };
-        // Closing the gap would not help then. With times, drift gives even a constant one.
-        let is_behind_in_training = self.training_loss(place) > self.loss(better);
-        match is_behind_in_training
-            || self.training_loss(place) - reachable >= (self.loss(place) - self.loss(better)) / 2.0
-        {
+        match self.training_loss(place) - reachable >= (self.loss(place) - self.loss(better)) / 2.0 {
             true => FitVerdict::Underfits,
             false => FitVerdict::Overfits,
         }

@@ -5,7 +5,7 @@ use heldout::metric::Precision;
 use heldout::prelude::*;
 use heldout::{Error, Result};
 
-use crate::common::column;
+use crate::common::{Draws, column};
 use crate::verdicts::three_students::{questions, students};
 use crate::verdicts::{by_mse, curve};
 
@@ -152,10 +152,23 @@ fn verdicts_are_refused_without_training_scores() -> Result<()> {
 
 /// On a trend, a constant's validation error is far above its training error, and no restraint could close that gap.
 #[test]
-fn a_constant_that_time_leaves_behind_underfits() -> Result<()> {
+fn a_constant_that_time_leaves_behind_is_outclassed() -> Result<()> {
     let days = Vec::from_iter((0..300).map(f64::from));
     let sales = Vec::from_iter(days.iter().map(|day| day + (1e3 * day * day).sin()));
     let data = Dataset::regression(column(&days), sales)?.with_times(0..300)?;
-    assert_eq!(as_listed(&by_mse().candidate(Constant).candidate(Linear::new()).select(&data)?), [Underfits, FitsWell]);
+    assert_eq!(
+        as_listed(&by_mse().candidate(Constant).candidate(Linear::new()).select(&data)?),
+        [Outclassed, FitsWell]
+    );
+    Ok(())
+}
+
+/// Most of the tree's error is its gap, so capacity is no cure. Nor is restraint: even its training score trails the line.
+#[test]
+fn a_tree_on_a_plane_is_outclassed() -> Result<()> {
+    let x = Draws::new(2).normal_matrix(600, 8);
+    let y = Vec::from_iter(x.rows().into_iter().map(|x| x.sum() + 0.1 * (99.0 * x[0]).sin()));
+    let selector = by_mse().candidate(Tree::new().max_depth(8)).candidate(Linear::new());
+    assert_eq!(as_listed(&selector.select(&Dataset::regression(x, y)?)?), [Outclassed, FitsWell]);
     Ok(())
 }
