@@ -114,12 +114,10 @@ impl<T: Task> Stage<T> {
         };
         let features = features.map_or_else(|| stage.transform.transform(&own.inputs()), Ok)?;
         let is_all_gaps = |column: ArrayView1<'_, f64>| column.iter().all(|value| value.is_nan());
-        let lost = features.columns().into_iter().position(is_all_gaps);
+        let lost = (!self.step.is_built_in()).then(|| features.columns().into_iter().position(is_all_gaps)).flatten();
         let x = stage.rejoin(&rows.inputs(), features)?;
         // One gap spoils a plain mean, and then every value that the mean is taken from. They must not pass for gaps.
-        if let Some(lost) =
-            lost.filter(|_| !self.step.is_built_in() && !own.raw_x().columns().into_iter().any(is_all_gaps))
-        {
+        if let Some(lost) = lost.filter(|_| !own.raw_x().columns().into_iter().any(is_all_gaps)) {
             return Err(PreprocessError::LostColumn { step: stage.name, column: made[lost].name.clone() }.into());
         }
         stage.mark_level_columns(rows, &x);

@@ -48,9 +48,9 @@ pub struct Winner<'m, T: Task, K = Shared> {
 impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
     /// The winner as a [`Model`] again. [`model`](Self::model) gives it fitted.
     pub fn winner(&self) -> Winner<'m, T, K> {
-        let results = self.results();
-        let finishing = results.finishing.as_ref().map(|finishing| (finishing.steps.clone(), self.winner_alone()));
-        Winner { finishing, ..self.plain_winner() }
+        let plain = self.plain_winner();
+        let finishing = self.steps().map(|steps| (steps.clone(), self.alone(plain.clone())));
+        Winner { candidate: plain.candidate, description: plain.description, finishing, threading: PhantomData }
     }
 
     /// A selection of the winner alone on other `data`, such as next month's, with the same metrics and kind of folds.
@@ -70,23 +70,26 @@ impl<'m, T: Task, L, K> Selection<'m, T, L, K> {
     /// # Errors
     /// If the folds do not suit `data`, or the winner or a step after the choice fails on it.
     pub fn refit_on(&self, data: &Dataset<T, L>) -> Result<Self> {
-        let steps = self.results().finishing.as_ref().map(|finishing| &finishing.steps);
-        Ok(Self::new(select_and_finish(&self.winner_alone(), steps, data.rows())?, data))
+        Ok(Self::new(select_and_finish(&self.alone(self.plain_winner()), self.steps(), data.rows())?, data))
     }
 
-    fn plain_winner<Any>(&self) -> Winner<'m, T, Any> {
+    fn steps(&self) -> Option<&Steps<'m, T>> {
+        self.results().finishing.as_ref().map(|finishing| &finishing.steps)
+    }
+
+    fn plain_winner(&self) -> Winner<'m, T> {
         let description = compiled_here!(with_choice as fn(&Results<'_, T>) -> Description)(self.results());
         let candidate = self.results().chosen_row().candidate().clone();
         Winner { candidate, description, finishing: None, threading: PhantomData }
     }
 
-    /// The selector's settings, with no other candidate and no budget.
-    fn winner_alone(&self) -> Settings<'m, T> {
+    /// The selector's settings, with no candidate but `winner`, and no budget.
+    fn alone(&self, winner: Winner<'m, T>) -> Settings<'m, T> {
         let first = &self.results().run.settings;
         // The default is several folds, though `auto` may have given the first selection only one.
         let models = first.recording.models && first.cross_validator.is_some();
         Settings {
-            families: vec![Arc::new(Erased(Single(self.plain_winner::<Shared>())))],
+            families: vec![Arc::new(Erased(Single(winner)))],
             recording: Recording { all_predictions: true, models, ..first.recording },
             elimination: None,
             blends: false,
@@ -140,7 +143,10 @@ fn select_and_finish<'m, T: Task>(
         rows: Rows<T>,
     ) -> Result<Results<'m, T>> {
         let results = select(settings, rows)?;
-        steps.map_or_else(|| Ok(results.clone()), |steps| results.finished_by(steps))
+        match steps {
+            Some(steps) => results.finished_by(steps),
+            None => Ok(results),
+        }
     }
     let run =
         compiled_here!(run as for<'m> fn(&Settings<'m, T>, Option<Steps<'m, T>>, Rows<T>) -> Result<Results<'m, T>>);
