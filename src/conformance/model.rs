@@ -1,9 +1,7 @@
-use std::sync::Arc;
-
 use foldhash::HashSet;
 
 use super::{check_size, ensure, run, unless_refused};
-use crate::data::{Dataset, RowSet, Rows, TargetColumn, Targets, Task};
+use crate::data::{Dataset, RowSet, Rows, Targets, Task};
 use crate::description::WeightUse;
 use crate::error::{Check, Result};
 use crate::metric::Predictions;
@@ -113,17 +111,8 @@ impl<T: Task, F: Family<T>> Subject<'_, T, F> {
 
         let highest = y.iter().fold(y[0], |highest, &target| if target > highest { target } else { highest });
         let spoilt: Vec<T::Target> = (0..len).map(|row| if row % 5 == 0 { highest } else { y[row] }).collect();
-        let mut table = weighted.to_table();
-        table.structure.targets = match T::targets(&spoilt) {
-            Targets::Values(values) => TargetColumn::Values(Arc::new(values.to_vec())),
-            Targets::Classes(codes) => TargetColumn::Classes(Arc::new(codes.to_vec())),
-        };
-        same(
-            &self.training,
-            &expected,
-            &self.refit(&weighted.with_table(table), member)?,
-            "with other targets at weight zero",
-        )
+        let found = self.refit(&weighted.with_targets(spoilt)?, member)?;
+        same(&self.training, &expected, &found, "with other targets at weight zero")
     }
 
     fn absent_class(&self, member: usize) -> Result<()> {

@@ -3,6 +3,7 @@ use crate::error::Result;
 use crate::metric::{Direction, Metric, Outcomes};
 use crate::model::{Model, predict_checked};
 use crate::models::Constant;
+use crate::numeric::weights::weight_of;
 
 /// Squared error, or for classes the error rate. Unlike a user's metric, it is 0 when perfect, so ratios mean something.
 pub(super) struct PlainLoss;
@@ -32,7 +33,7 @@ impl<T: Task> Metric<T> for PlainLoss {
     }
 
     fn score(&self, outcomes: &Outcomes<'_, T>) -> Result<f64> {
-        let weight = |row: usize| outcomes.weights().map_or(1.0, |weights| weights[row]);
+        let weight = |row: usize| weight_of(outcomes.weights(), row);
         let loss = |row: usize| weight(row) * Self::between::<T>(outcomes.truth()[row], outcomes.predicted()[row]);
         Ok((0..outcomes.len()).map(loss).sum::<f64>() / (0..outcomes.len()).map(weight).sum::<f64>())
     }

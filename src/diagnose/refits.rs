@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
 
-use crate::data::{RowSet, Rows, Task, Units};
+use crate::data::{Rows, Task, Units};
 use crate::error::{DataError, Result};
 use crate::metric::{Needs, Pooling, Predictions};
 use crate::model::{AnyPredictor, FoldContext, predict_checked};
@@ -64,7 +64,7 @@ impl<'a, 'm, T: Task> Refits<'a, 'm, T> {
         let step = folds.partitions().map_or(1, |partitions| partitions[0].parts().div_ceil(MOST_FOLDS));
         for number in (0..folds.len()).rev().step_by(step).take(MOST_FOLDS) {
             let FoldContext { training, validation, .. } = FoldContext::new(rows, &folds, number);
-            let judged: RowSet = validation.positions().to_vec().into_iter().filter(|&row| is_new(row)).collect();
+            let judged = validation.positions().filter(&mut is_new);
             total += judged.len();
             all.extend((!judged.is_empty()).then(|| JudgedFold { number, training, judged: rows.subset(&judged) }));
             // More rows of the same groups or times cannot make up for those of other folds.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::data::{RowSet, Rows, Targets, Task, Units, count_codes, number_keys};
 use crate::error::{Result, StatsError};
+use crate::numeric::order::distinct_times;
 use crate::numeric::random::Random;
 
 /// A series is cut into about √(distinct times) stretches, within these bounds. Longer ones are less correlated.
@@ -101,9 +102,7 @@ impl Blocks {
 
 /// Each row's stretch of time, and the number of stretches. Rows of one time stay together.
 pub(crate) fn stretches(times: &[i64], most: usize) -> (Vec<u32>, usize) {
-    let mut distinct = times.to_vec();
-    distinct.sort_unstable();
-    distinct.dedup();
+    let distinct = distinct_times(times);
     let count = distinct.len().isqrt().clamp(STRETCHES.0, STRETCHES.1).min(most).min(distinct.len());
     let starts: Vec<i64> = (1..count).map(|stretch| distinct[stretch * distinct.len() / count]).collect();
     (times.iter().map(|time| starts.partition_point(|start| start <= time) as u32).collect(), count)

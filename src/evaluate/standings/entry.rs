@@ -24,6 +24,11 @@ pub(crate) struct Entry<'a, 'm, T: Task> {
 }
 
 impl<T: Task> Entry<'_, '_, T> {
+    /// Its score by the ranking metric on the folds that it has, unless it has failed or the score is undefined.
+    pub(super) fn score(&self, plan: &Plan<'_, T>) -> Option<f64> {
+        self.failure.is_none().then(|| self.scores.validation(plan, 0).ok()).flatten()
+    }
+
     pub(in crate::evaluate) fn fails_before(&self, batch: usize) -> bool {
         self.failure.as_ref().is_some_and(|(failed, _)| *failed < batch)
     }

@@ -7,8 +7,7 @@ impl<'a, 'm, T: Task> Standings<'a, 'm, T> {
     /// The loss of a settled candidate, which is infinite if it failed.
     pub(super) fn final_loss(&self, entry: &Entry<'a, 'm, T>) -> f64 {
         *entry.loss.get_or_init(|| {
-            let score = entry.failure.is_none().then(|| entry.scores.validation(self.plan, 0).ok()).flatten();
-            score.map_or(f64::INFINITY, |score| self.plan.metric().direction().as_loss(score))
+            entry.score(self.plan).map_or(f64::INFINITY, |score| self.plan.metric().direction().as_loss(score))
         })
     }
 

@@ -90,7 +90,7 @@ impl<'a, 'm, T: Task> Standings<'a, 'm, T> {
     pub fn end_round(&mut self, plan: &Plan<'_, T>) {
         for entry in &mut self.running {
             entry.rounds += 1;
-            entry.standing = entry.failure.is_none().then(|| entry.scores.validation(plan, 0).ok()).flatten();
+            entry.standing = entry.score(plan);
         }
         self.running.sort_by(|a, b| a.best_first(b, plan));
         if let Some(Entry { candidate, standing: Some(score), .. }) = self.running.first() {

@@ -1,6 +1,6 @@
 //! The rounds of one fit, and when to stop them.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::fitted::{FittedBoosting, Link};
 use super::grow::{Grower, Workspace};
@@ -155,7 +155,7 @@ impl<'a> Run<'a> {
 
     /// Grows a tree for each output, and adds them to the margins.
     fn round(&mut self, round: usize) -> Result<Vec<BinTree>, ModelError> {
-        let (outputs, idle) = (self.start.len(), || self.workspaces.lock().unwrap_or_else(PoisonError::into_inner));
+        let (outputs, idle) = (self.start.len(), || parallel::lock(&self.workspaces));
         let trees = parallel::map(0..outputs, |output| {
             self.sample.cancel.check()?;
             let new = || (Slopes::new(self.sample.len()), Workspace::new(self.sample.len()));

@@ -21,6 +21,7 @@ use crate::metric::Predictions;
 use crate::model::BuiltIn;
 use crate::numeric::moments::{Moments, power_of_two_below};
 use crate::numeric::order::first_largest;
+use crate::numeric::weights::weight_of;
 
 /// Ignores the features: predicts the mean target, or the commonest class with the class shares as probabilities.
 #[derive(Debug, Clone, Copy)]
@@ -75,7 +76,7 @@ impl FittedConstant {
         let total = weights.map_or(rows.len() as f64, |weights| weights.iter().sum());
         // Weights that add up to less than 1 keep the sums finite, and a power of two changes no digit.
         let unit = 0.5 / power_of_two_below(total);
-        let (weight, total) = (|row: usize| unit * weights.map_or(1.0, |weights| weights[row]), unit * total);
+        let (weight, total) = (|row: usize| unit * weight_of(weights, row), unit * total);
         Ok(match T::targets(rows.y()) {
             Targets::Values(values) => {
                 let moments = Moments::of(values.iter().enumerate().map(|(row, &y)| (y, weight(row))));

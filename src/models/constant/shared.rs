@@ -4,6 +4,7 @@ use super::{Constant, FittedConstant};
 use crate::data::{RowSet, Rows, Targets, Task};
 use crate::model::built_in::fits;
 use crate::model::{Fits, FoldContext, Setup, Shortcut};
+use crate::numeric::weights::weight_of;
 
 /// Up to this many folds, refitting costs next to nothing.
 const FEW_FOLDS: usize = 32;
@@ -34,7 +35,7 @@ impl<T: Task> Totals<'_, T> {
                 Targets::Values(y) => (usize::from(y[row] < self.origin), (y[row] - self.origin).abs()),
                 Targets::Classes(codes) => (codes[row] as usize, 1.0),
             };
-            let weight = weights.map_or(1.0, |weights| weights[row]);
+            let weight = weight_of(weights, row);
             sums[0] += weight;
             sums[1 + slot] += weight * size;
         });

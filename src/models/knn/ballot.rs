@@ -5,6 +5,7 @@ use ndarray::ArrayView2;
 use super::matrix::Matrix;
 use crate::data::{Cancel, Rows, Targets, Task};
 use crate::error::Result;
+use crate::numeric::weights::weight_of;
 
 /// The rows that an index may draw on, for either task.
 pub(super) struct Examples<'a> {
@@ -34,7 +35,7 @@ impl<'a> Examples<'a> {
     }
 
     pub fn weight(&self, row: usize) -> f64 {
-        self.weights.map_or(1.0, |weights| weights[row])
+        weight_of(self.weights, row)
     }
 
     pub fn class(&self, row: usize) -> u32 {

@@ -14,6 +14,7 @@ use crate::data::{Classification, RowSet, Rows};
 use crate::error::{ModelError, Result};
 use crate::numeric::moments::Scaling;
 use crate::numeric::simd::dot;
+use crate::numeric::weights::weight_of;
 
 /// Fits `models`, which differ only in penalty, on the rows at `positions`.
 pub(super) fn fit_together(
@@ -67,7 +68,7 @@ impl<'a> Training<'a> {
     fn new(source: &'a Rows<Classification>, positions: &RowSet) -> Result<Self> {
         source.subset(positions).check_total_weight()?;
         let (mut rows, weights, codes) = (positions.to_vec(), source.weights(), source.y());
-        let weight = |row: usize| weights.map_or(1.0, |weights| weights[row]);
+        let weight = |row: usize| weight_of(weights, row);
         let total: f64 = rows.iter().map(|&row| weight(row)).sum();
         rows.retain(|&row| weight(row) / total > 0.0);
 

@@ -11,6 +11,7 @@ use super::Adapter;
 use crate::data::{Classification, Regression, Rows};
 use crate::description::Description;
 use crate::error::{Error, ModelError, Result};
+use crate::numeric::order::code_bound;
 
 type Matrix = Array2<f64>;
 
@@ -59,9 +60,9 @@ impl<M> Adapter<Classification, M, Matrix> {
     {
         let description = description.into();
         let name = description.to_string();
-        let fit = move |x, y: Vec<u32>, _: &Rows<Classification>| match y.iter().max().map_or(0, |last| last + 1) {
+        let fit = move |x, y: Vec<u32>, _: &Rows<Classification>| match code_bound(&y) {
             2 => fit(&parameters, x, y.iter().map(|&code| code == 1).collect(), None),
-            found => Err(ModelError::NotTwoClasses { model: name.clone(), found: found as usize }.into()),
+            found => Err(ModelError::NotTwoClasses { model: name.clone(), found }.into()),
         };
         let adapter = Self::new(description, matrix, fit, |model, x| {
             Ok(predict(model, x).iter().map(|answer| u32::from(answer.probability() > 0.5)).collect())

@@ -16,6 +16,7 @@ use crate::metric::Predictions;
 use crate::model::built_in::{fits, pick};
 use crate::model::{AnyPredictor, Fits, FoldContext, Setup, Shortcut};
 use crate::numeric::moments::power_of_two_below;
+use crate::numeric::weights::weight_of;
 use crate::preprocess::Chain;
 
 /// Sorting a row costs about as much as skipping this many in a sorted column.
@@ -71,8 +72,7 @@ impl<'a, T: Task> Sorted<'a, T> {
     /// The rows at `positions` that have any weight.
     fn samples(&self, positions: &RowSet) -> Result<Vec<Sample>> {
         let (y, weights) = (self.rows.y(), self.rows.weights());
-        let mut samples =
-            positions.map(|row| Sample { target: y[row].into(), weight: weights.map_or(1.0, |all| all[row]), row });
+        let mut samples = positions.map(|row| Sample { target: y[row].into(), weight: weight_of(weights, row), row });
         if weights.is_some() {
             self.rows.subset(positions).check_total_weight()?;
             let scale = power_of_two_below(samples.iter().map(|sample| sample.weight).sum()).recip();

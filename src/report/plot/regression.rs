@@ -11,6 +11,7 @@ use crate::error::{PlotError, Result};
 use crate::metric::Outcomes;
 use crate::model::predict_checked;
 use crate::numeric::random::{DEFAULT_SEED, Random};
+use crate::numeric::weights::weight_of;
 use crate::report::number::counted;
 use crate::select::{Results, Selection};
 use crate::text::separated;
@@ -58,7 +59,7 @@ fn trend(points: &[Point], weights: Option<&[f64]>) -> Vec<Point> {
         None => points.len(),
     };
     let mean = |rows: &[usize]| {
-        let weight = |row: usize| weights.map_or(1.0, |weights| weights[row]);
+        let weight = |row: usize| weight_of(weights, row);
         let total: f64 = rows.iter().map(|&row| weight(row)).sum();
         let part = |&row: &usize| (points[row].0 * (weight(row) / total), points[row].1 * (weight(row) / total));
         rows.iter().map(part).reduce(|a, b| (a.0 + b.0, a.1 + b.1))

@@ -188,6 +188,7 @@ fn kernel(squared_distance: f64) -> f64 {
     ((1.0 + squared_distance) * (1.0 + squared_distance)).recip()
 }
 
+/// `simd::dot` rounds by the processor's vector width, which could change what is proposed.
 fn dot(a: &[f64], b: &[f64]) -> f64 {
     lane_sum(a, b, |a, b| a * b)
 }

@@ -1,5 +1,6 @@
 use crate::data::{Rows, Targets, Task, Units};
 use crate::error::{Result, StatsError};
+use crate::numeric::weights::weight_of;
 use crate::stats::estimate::effective_count;
 use crate::stats::{Blocks, Variance};
 
@@ -42,7 +43,7 @@ impl<'a> Sample<'a> {
     }
 
     pub fn weight(&self, row: usize) -> f64 {
-        self.weights.map_or(1.0, |weights| weights[row])
+        weight_of(self.weights, row)
     }
 
     pub fn total_weight(&self) -> f64 {
